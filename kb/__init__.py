@@ -1,0 +1,1 @@
+"""kb keeps a team's decisions as plain files in git."""

@@ -1,0 +1,1 @@
+"""What every other package needs: running git, configuration, errors and text."""

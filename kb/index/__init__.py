@@ -1,0 +1,1 @@
+"""The caches. Each can be deleted, and is rebuilt from the files."""

@@ -1,0 +1,1 @@
+"""Answers from the knowledge: listing, look-up and search."""

@@ -1,0 +1,18 @@
+"""The closed sets of words that records use."""
+
+from typing import Literal, get_args
+
+Kind = Literal["decision"]
+Status = Literal["proposed", "accepted", "rejected", "deprecated", "superseded", "withdrawn", "unknown"]
+Scope = Literal["technical", "industry", "meta"]
+Grounding = Literal["structural", "stated", "corroborated", "external", "model"]
+ReviewMode = Literal["local", "pull-request"]
+
+KINDS: tuple[str, ...] = get_args(Kind)
+STATUSES: tuple[str, ...] = get_args(Status)
+SCOPES: tuple[str, ...] = get_args(Scope)
+GROUNDINGS: tuple[str, ...] = get_args(Grounding)
+REVIEW_MODES: tuple[str, ...] = get_args(ReviewMode)
+
+# Nobody on the team said these, so readers get them only on request.
+UNSTATED_GROUNDINGS = ("external", "model")

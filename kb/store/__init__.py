@@ -1,0 +1,1 @@
+"""The knowledge branch and its proposals. The only code that moves a ref."""
