@@ -1,0 +1,45 @@
+"""Turns the paths that a decision names into the code that it applies to."""
+
+import posixpath
+from collections.abc import Iterable
+from collections.abc import Set as AbstractSet
+
+from kb.sources.documents.paths import extension, folder_of, is_document
+
+_MAX_PATTERNS = 8
+_ILLUSTRATIONS = frozenset(
+    (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf", ".drawio", ".puml", ".mmd", ".excalidraw")
+)
+_DOCUMENTATION = frozenset(("doc", "docs", "documentation", "images", "img"))
+
+
+def applies_to(document: str, named: Iterable[str], paths: AbstractSet[str]) -> tuple[str, ...]:
+    found = dict.fromkeys(filter(None, (_existing(document, name, paths) for name in named)))
+    kept = [path for path in found if _is_code(document, path)]
+    # "src/" beside "src/orders/" is only the way to it.
+    narrowest = [
+        path for path in kept if not any(other != path and other.startswith(path) for other in kept if path[-1] == "/")
+    ]
+    return tuple(sorted(path + "**" if path.endswith("/") else path for path in narrowest[:_MAX_PATTERNS]))
+
+
+def _existing(document: str, name: str, paths: AbstractSet[str]) -> str | None:
+    """A name may start from the document, from the root, or from a folder between them, as in a monorepo."""
+    if "*" in name:
+        name = folder_of(name.partition("*")[0])
+    base = folder_of(document)
+    while name.strip("./"):
+        path = posixpath.normpath(f"{base}/{name}").lstrip("/")
+        if path in paths or (path := path + "/") in paths:
+            return path
+        if not base or name.startswith("../"):
+            break
+        base = folder_of(base)
+    return None
+
+
+def _is_code(document: str, path: str) -> bool:
+    if is_document(path) or extension(path) in _ILLUSTRATIONS or document.startswith(path):
+        return False
+    beside_document = "/" in document and path.startswith(folder_of(document) + "/")
+    return not beside_document and not _DOCUMENTATION.intersection(path.lower().split("/")[:-1])

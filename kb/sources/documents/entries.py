@@ -1,0 +1,36 @@
+"""Gathers the fields of one decision."""
+
+from kb.sources.documents import mentions
+from kb.sources.documents.dates import decision_date
+from kb.sources.documents.options import rejected_options
+from kb.sources.documents.outline import Outline
+from kb.sources.documents.passages import decision_passage, reason_passage
+from kb.sources.documents.reading import Entry
+from kb.sources.documents.references import replacements
+from kb.sources.documents.statuses import stated_status, status_in
+from kb.sources.documents.titles import Title
+
+
+def describe(title: Title, outline: Outline, anchor: str = "") -> Entry:
+    status, status_warnings = stated_status(outline)
+    if status == "unknown" and not status_warnings:
+        status = status_in(title.remark) or status
+    date, date_warnings = decision_date(outline, title.date)
+    decision = decision_passage(outline)
+    return Entry(
+        title=title.text,
+        anchor=anchor,
+        series=title.series,
+        number=title.number,
+        status=status,
+        date=date,
+        decision=decision,
+        why=reason_passage(outline, status, decision),
+        rejected=rejected_options(outline, title.text, decision),
+        deciders=mentions.deciders(outline),
+        tags=mentions.tags(outline),
+        named_paths=mentions.named_paths(outline),
+        supersedes=replacements(outline, "supersedes"),
+        superseded_by=replacements(outline, "superseded_by"),
+        warnings=(*status_warnings, *date_warnings),
+    )

@@ -1,0 +1,41 @@
+from kb.sources.documents.languages.language import Language
+
+LANGUAGE = Language(
+    locale="nb",
+    labels={
+        "title": "tittel",
+        "date": "dato",
+        "deciders": "beslutningstakere",
+        "supersedes": "erstatter",
+        "superseded_by": "erstattet av",
+        "decision": "beslutning, avgjørelse, valgt løsning",
+        "summary": "sammendrag, oppsummering",
+        "proposal": "løsning",
+        "rationale": "begrunnelse",
+        "motivation": "problemstilling",
+        "context": "bakgrunn",
+        "options": "alternativer, vurderte alternativer, alternativer vurdert",
+        "other": "fordeler, ulemper",
+    },
+    statuses={
+        "proposed": "foreslått",
+        "accepted": "akseptert, godkjent, vedtatt, besluttet",
+        "rejected": "avvist, forkastet",
+        "deprecated": "utdatert, foreldet",
+        "superseded": "erstattet",
+        "withdrawn": "trukket",
+    },
+    cues={
+        "supersedes": "erstatter",
+        "superseded_by": "erstattet av",
+        "itself": "denne, beslutningen",
+        "and": "og",
+        "negation": "ikke",
+        "deciding": "vi velger, vi bruker, vi har besluttet",
+        "reasoning": "fordi",
+        "chosen": "valgt",
+        "drawback": "ulemper",
+        "template": "mal",
+        "log": "beslutninger, beslutningslogg",
+    },
+)

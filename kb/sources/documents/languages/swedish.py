@@ -1,0 +1,42 @@
+from kb.sources.documents.languages.language import Language
+
+LANGUAGE = Language(
+    locale="sv",
+    labels={
+        "deciders": "beslutsfattare",
+        "supersedes": "ersätter",
+        "superseded_by": "ersatt av, ersätts av",
+        "decision": "beslut, valt alternativ",
+        "summary": "sammanfattning",
+        "proposal": "förslag, lösning",
+        "context": "bakgrund, sammanhang",
+        "options": "alternativ, övervägda alternativ",
+        "consequences": "konsekvenser",
+        "agenda": "dagordning, närvarande",
+        "other": "fördelar, nackdelar",
+    },
+    statuses={
+        "proposed": "föreslagen, föreslaget, förslag, utkast",
+        "accepted": "accepterad, accepterat, godkänd, godkänt, beslutad, beslutat, antagen, antaget",
+        "rejected": "avvisad, avvisat, avslagen, avslaget, förkastad",
+        "deprecated": "föråldrad, utfasad",
+        "superseded": "ersatt",
+        "withdrawn": "tillbakadragen",
+    },
+    cues={
+        "supersedes": "ersätter",
+        "superseded_by": "ersatt av, ersätts av",
+        "partly": "delvis",
+        "itself": "detta, beslut",
+        "filler": "av",
+        "and": "och",
+        "negation": "inte, istället för",
+        "deciding": "vi väljer, vi använder, vi har beslutat",
+        "reasoning": "eftersom",
+        "chosen": "vald, valt",
+        "option": "alternativ",
+        "drawback": "nackdelar",
+        "template": "mall",
+        "log": "beslut, beslutslogg, arkitekturbeslut",
+    },
+)

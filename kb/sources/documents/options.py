@@ -1,0 +1,164 @@
+"""Lists the options that were weighed and not chosen."""
+
+import re
+from dataclasses import dataclass
+
+from kb.sources.documents.labels import split_label
+from kb.sources.documents.languages import cue_pattern, has_cue, phrases
+from kb.sources.documents.markup import inline
+from kb.sources.documents.markup.blocks import Block
+from kb.sources.documents.outline import Outline, Section, block_role, under_heading, under_item
+from kb.sources.documents.prose import sentences, shorten
+from kb.sources.documents.words import fold, words
+
+_MAX_OPTIONS = 6
+_MAX_LINE = 200
+_MOST_WEIGHED = 30
+_KEY = r"(\d{1,2}[a-z]?|[a-z]\d?)"
+_OPTION_KEY = re.compile(rf"{cue_pattern('option').pattern} {_KEY}\b")
+_LEADING_KEY = re.compile(rf"\W*{_KEY}[.):] ", re.I)
+_REMARK = re.compile(r"[(\[][^()\[\]]{1,40}[)\]]|[-–—:] \W*\w+\W*$")
+_NAME_END = re.compile(r"[:.,;(]\s|\s[-–—(]")
+
+
+@dataclass(frozen=True)
+class _Option:
+    text: str
+    details: list[Block]
+    position: int
+
+    @property
+    def key(self) -> str:
+        """The 2 of "Option 2", or else its place in the list."""
+        match = _OPTION_KEY.match(fold(self.text)) or _LEADING_KEY.match(self.text)
+        return match[1].lower() if match else str(self.position)
+
+    @property
+    def name(self) -> str:
+        text = re.sub(rf"^\W*(?:\w+ )?{_KEY}\W*[.):–—-]\W", "", inline.plain(self.text), flags=re.I).strip()
+        return fold(_NAME_END.split(text)[0])
+
+
+def rejected_options(outline: Outline, title: str, decision: str) -> tuple[str, ...]:
+    for section in outline.find("options", "alternatives", "comparison")[:5]:
+        options = _options(section)
+        chosen = _chosen(options, title, decision, surely_listed=section.role != "alternatives")
+        # Where the chosen option is in the list and cannot be told, naming any would risk naming that one.
+        if options and (chosen or section.role == "alternatives"):
+            lines = (_line(option, outline) for option in options if option not in chosen)
+            return tuple(dict.fromkeys(filter(None, lines)))[:_MAX_OPTIONS]
+    return ()
+
+
+def _options(section: Section) -> list[_Option]:
+    blocks = section.blocks
+    headings = [index for index, block in enumerate(blocks) if block.kind == "heading" and not _is_aspect(block)]
+    items = [index for index, block in enumerate(section.own_blocks) if block.kind == "item" and not block.label]
+    leads = [index for index, block in enumerate(blocks) if _is_lead(block)]
+    if headings and not (items and section.role == "options" and not leads):
+        found = [(blocks[index].text, under_heading(blocks, index)) for index in _outermost(blocks, headings)]
+    elif leads and (not items or leads[0] < items[0]):
+        ends = [*leads[1:], len(blocks)]
+        found = [(blocks[start].text, blocks[start + 1 : end]) for start, end in zip(leads, ends, strict=True)]
+    elif items:
+        found = [(blocks[index].text, under_item(blocks, index)) for index in _outermost(blocks, items)]
+    elif rows := [block for block in blocks if block.kind == "row" and block.level and len(block.cells) > 1]:
+        found = [(f"{row.cells[0]}: {row.cells[-1]}" if len(row.cells) == 2 else row.cells[0], []) for row in rows]
+    else:
+        found = [
+            (block.text, []) for block in blocks[:1] if block.kind == "paragraph" and section.role == "alternatives"
+        ]
+    return [_Option(text, details, position) for position, (text, details) in enumerate(found[:_MOST_WEIGHED], 1)]
+
+
+def _outermost(blocks: list[Block], indexes: list[int]) -> list[int]:
+    top = min(blocks[index].level for index in indexes)
+    return [index for index in indexes if blocks[index].level == top][:_MOST_WEIGHED]
+
+
+def _is_aspect(heading: Block) -> bool:
+    return block_role(heading) is not None and not _OPTION_KEY.match(fold(heading.text))
+
+
+def _is_lead(block: Block) -> bool:
+    """A paragraph that opens an option, with its name in bold or its number."""
+    if block.kind != "paragraph" or block.level or block.label:
+        return False
+    return block.text.startswith("**") or _OPTION_KEY.match(fold(block.text[:40])) is not None
+
+
+def _chosen(options: list[_Option], title: str, decision: str, *, surely_listed: bool) -> list[_Option]:
+    if marked := [option for option in options if _is_marked(option)]:
+        return marked
+    statement = _affirmed(decision)
+    keys = _OPTION_KEY.findall(statement)
+    by_key = [option for option in options if option.key in keys]
+    by_name = [option for option in options if option.name and f" {option.name} " in f" {statement} "]
+    # "PostgreSQL" is also found inside "PostgreSQL with Citus".
+    by_name = [
+        each for each in by_name if not any(each.name != other.name and each.name in other.name for other in by_name)
+    ]
+    if by_key or by_name:
+        return by_key + by_name
+    said = {word[:6] for word in words(f"{statement} {title}")}
+    shares = [_share_said(option, said) for option in options]
+    best = max(shares, default=0.0)
+    threshold = 0.5 if surely_listed else 0.85
+    return [option for option, share in zip(options, shares, strict=True) if share >= max(threshold, best - 0.15)]
+
+
+def _affirmed(decision: str) -> str:
+    """The sentence that makes the choice, without its reasons or what it turns down."""
+    found = sentences(inline.plain(decision))
+    deciding = [sentence for sentence in found if has_cue("deciding", sentence)][:2] or found[:1]
+    clauses = [re.split(r",? because\b", sentence)[0] for sentence in deciding]
+    return " ".join(_until_negation(fold(clause)) for clause in clauses)
+
+
+def _until_negation(folded: str) -> str:
+    negation = cue_pattern("negation").search(folded, 25)
+    return folded[: negation.start()] if negation else folded
+
+
+def _share_said(option: _Option, said: set[str]) -> float:
+    stems = {word[:6] for word in option.name.split() if len(word) > 2 and word not in phrases("filler")}
+    return len(stems & said) / len(stems) if stems else 0.0
+
+
+def _is_marked(option: _Option) -> bool:
+    text = inline.plain(option.text)
+    remarks = [*_REMARK.findall(text[:_MAX_LINE]), split_label(text)[0]]
+    remarks += [block.text for block in option.details[:10] if block_role(block) in ("status", "decision")]
+    short = [remark for remark in remarks if len(words(remark)) <= 4]
+    return "✅" in text[:3] + text[-3:] or any(
+        has_cue("chosen", each) and not has_cue("negation", each) for each in short
+    )
+
+
+def _line(option: _Option, outline: Outline) -> str:
+    text = shorten(inline.LINK.sub(r"\1", inline.portable(option.text)), _MAX_LINE).rstrip(": ")
+    if not words(text) or fold(text) in ("none", "n a", "tbd", "todo"):
+        return ""
+    reason = _objection(option.details or _discussion(option, outline))
+    return f"{text.rstrip('.')}: {reason}" if reason and len(text) + len(reason) < _MAX_LINE else text
+
+
+def _discussion(option: _Option, outline: Outline) -> list[Block]:
+    """What the section of pros and cons says under the option's name."""
+    for section in outline.find("comparison")[:1]:
+        for other in _options(section):
+            if other.name == option.name:
+                return other.details
+    return []
+
+
+def _objection(details: list[Block]) -> str:
+    """The first sentence that is marked as speaking against an option."""
+    announced = False
+    for block in details[:40]:
+        text = inline.LINK.sub(r"\1", inline.portable(block.text)) if block.kind in ("paragraph", "item") else ""
+        against = cue_pattern("drawback").match(fold(block.label or block.text[:40]))
+        if (announced or against) and len(words(text)) > 2 and not text.endswith(":"):
+            return re.sub(r"^\W*\w+\W*, because ", "", sentences(text)[0])
+        announced = bool(against)
+    return ""

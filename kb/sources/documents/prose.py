@@ -1,0 +1,148 @@
+"""Shortens a section to a few sentences of its own words."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from kb.sources.documents.markup import inline
+from kb.sources.documents.markup.blocks import Block
+from kb.sources.documents.words import words
+
+MAX_PASSAGE = 600
+
+_ENOUGH = 320
+_MAX_BLOCKS = 40
+_BOUNDARY = re.compile(r"`+|\*\*|[\[\]()]|(?<=[.!?])\s+|(?<=[.!?][\"”»*)])\s+|(?<=[.!?]\*\*)\s+")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:e\.?g|i\.?e|vs|cf|approx|incl|bzw|ca|z\. ?b|d\. ?h|p\. ?ex|no|nr)|^\W*\d+)\.$", re.I
+)
+_PLACEHOLDER = re.compile(r"\W*(?:tbd|todo|n/?a|none|tba|wip)\W*|\{.*\}|\[[^\]]*\]|\\?<.*>", re.I)
+
+
+def sentences(text: str) -> list[str]:
+    """Splits Markdown at sentence ends, but never inside code, bold text, a link or brackets."""
+    found: list[str] = []
+    start = depth = 0
+    in_code = in_bold = False
+    for match in _BOUNDARY.finditer(text):
+        mark = match[0]
+        if mark[0] == "`":
+            in_code = not in_code
+        elif in_code:
+            continue
+        elif mark == "**":
+            in_bold = not in_bold
+        elif mark in "[]()":
+            depth = depth + 1 if mark in "[(" else max(depth - 1, 0)
+        elif (
+            not depth and not in_bold and not _ABBREVIATION.search(text[max(start, match.start() - 12) : match.start()])
+        ):
+            found.append(text[start : match.start()])
+            start = match.end()
+    return [*found, text[start:]] if text[start:] else found
+
+
+def shorten(text: str, limit: int) -> str:
+    """As many whole sentences as fit. If not even one does, its opening words."""
+    if len(text) > limit:
+        text = inline.LINK.sub(r"\1", text)
+    kept = ""
+    for sentence in sentences(text):
+        if len(kept) + len(sentence) >= limit:
+            break
+        kept = f"{kept} {sentence}".lstrip()
+    if kept or not text:
+        return kept
+    return inline.plain(text)[: limit - 1].rsplit(" ", 1)[0].rstrip(",;:").replace("<", r"\<") + "…"
+
+
+def passage(blocks: list[Block], limit: int = MAX_PASSAGE) -> str:
+    """The opening paragraphs and lists of these blocks, as Markdown."""
+    pieces = list(_readable(blocks[:_MAX_BLOCKS]))
+    kept: list[Block] = []
+    room = limit
+    for index, piece in enumerate(pieces):
+        introduced = bool(kept) and (kept[-1].text.rstrip("*").endswith(":") or piece.kind == "item")
+        if limit - room >= _ENOUGH and not introduced:
+            break
+        share = _share(pieces, index, room)
+        text = shorten(piece.text, share)
+        if text.endswith("…") and kept and not (introduced and kept[-1].kind != "item" and share > 80):
+            break
+        kept.append(replace(piece, text=text))
+        room -= len(text) + 4
+        if room < 40 or (piece.kind != "item" and len(text) < len(inline.LINK.sub(r"\1", piece.text))):
+            break
+    return _joined(kept)
+
+
+def _share(pieces: list[Block], index: int, room: int) -> int:
+    """The items of a list share the room, so that a long first item does not hide the others."""
+    if pieces[index].kind != "item":
+        return room
+    following = next((count for count, piece in enumerate(pieces[index:]) if piece.kind != "item"), len(pieces) - index)
+    first_sentence = next((each for each in sentences(pieces[index].text) if len(each) > 30), "")
+    return min(room, max(room // following, len(first_sentence) + 32))
+
+
+def _readable(blocks: list[Block]) -> Iterator[Block]:
+    """The blocks that can be quoted, as paragraphs and a flat list."""
+    heading = ""
+    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+        if block.kind == "heading":
+            heading = re.sub(r"^[\d.]+\s+", "", inline.plain(block.text)).rstrip(":.")
+            continue
+        introduces = following is not None and following.kind in ("item", "row")
+        if _is_nested_detail(block, blocks):
+            continue
+        text = _quotable_text(block)
+        if text.rstrip("*").endswith(":") and not introduces:
+            text = _without_lead_in(text, following)
+        if words(text) and not _PLACEHOLDER.fullmatch(text):
+            kind = "item" if block.kind in ("item", "row") else "paragraph"
+            if heading and kind == "item":
+                yield Block("paragraph", block.line, f"{heading}:")
+            elif heading:
+                text = f"**{heading}.** {text}"
+            yield Block(
+                "item" if kind == "item" else "paragraph", block.line, text, block.level * (block.kind == "item")
+            )
+            heading = ""
+
+
+def _is_nested_detail(block: Block, blocks: list[Block]) -> bool:
+    return block.kind == "paragraph" and block.level > blocks[0].level
+
+
+def _quotable_text(block: Block) -> str:
+    if block.kind == "row":
+        cells = [text for cell in block.cells[:3] if (text := inline.portable(cell))]
+        return " — ".join(cells) if block.level else ""
+    if block.kind not in ("paragraph", "item"):
+        return ""
+    text = re.sub(r"^(?:\[[ xX]\]|#+) ", "", inline.portable(block.text))
+    return f"{block.label}: {text}".strip() if block.label else text
+
+
+def _without_lead_in(text: str, following: Block | None) -> str:
+    """A sentence that announces code or a picture is dropped, unless it says something itself."""
+    if following is not None and following.kind == "paragraph" and words(inline.plain(following.text)):
+        return text
+    *earlier, last = sentences(text)
+    if len(words(last)) < 8 or (earlier and re.search(r"follow|below|example|like (?:this|so)", last)):
+        return " ".join(earlier)
+    return re.sub(r"\s?:(\**)$", r".\1", text)
+
+
+def _joined(pieces: list[Block]) -> str:
+    while pieces and pieces[-1].text.rstrip("*").endswith(":"):
+        last = pieces.pop()
+        if text := _without_lead_in(last.text, None):
+            pieces.append(replace(last, text=text))
+    top = min((piece.level for piece in pieces if piece.level), default=0)
+    lines: list[str] = []
+    for previous, piece in zip([None, *pieces], pieces, strict=False):
+        in_list = previous is not None and previous.kind == piece.kind == "item"
+        marker = ("  - " if in_list and top and piece.level > top else "- ") if piece.kind == "item" else ""
+        lines.append(("\n" if in_list else "\n\n") + marker + piece.text)
+    return "".join(lines).strip()

@@ -1,0 +1,121 @@
+"""Finds where a decision says that it replaces another as a whole, or was replaced."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from kb.sources.documents.languages import STATUS_PHRASES, cue_pattern, has_cue, phrases
+from kb.sources.documents.markup import inline
+from kb.sources.documents.markup.blocks import Block
+from kb.sources.documents.names import SERIES_PATTERN, tidy_series
+from kb.sources.documents.outline import Outline
+from kb.sources.documents.prose import sentences
+from kb.sources.documents.reading import Reference
+from kb.sources.documents.words import fold, words
+
+Direction = Literal["supersedes", "superseded_by"]
+
+_MAX_REFERENCES = 50
+_NUMBER = rf"(?:(?P<series>(?i:{SERIES_PATTERN})|[A-Z]{{1,6}})s?[-_ ]?)?#?(?P<number>\d{{1,6}})(?![\d/]|[.-]\d)"
+_NUMBERED = re.compile(rf"(?<![\w/#.-]){_NUMBER}")
+_MENTION = re.compile(
+    rf"{inline.LINK.pattern}|(?<![\w/#.-])(?:(?P<path>[\w./:-]{{0,200}}(?:/[\w.()-]{{2,200}}/?|\.(?:md|rst|adoc)\b)"
+    rf"(?![\w/])|\d{{3,8}}-[a-z][\w.-]{{1,200}})|{_NUMBER})"
+)
+_WORD = re.compile(r"[^\W_]+")
+_NARROWING = re.compile(r"['’]s\b|\W{0,4}(?:§|(?:for|regarding|where|wherever|with respect to|as to|on the)\b)")
+_NOTHING = ("", "n a", "na", "none", "nothing", "tbd", "no", "null")
+
+
+def replacements(outline: Outline, direction: Direction) -> tuple[Reference, ...]:
+    found: dict[tuple[str, int | None, str], Reference] = {}
+    for reference in _stated(outline, direction):
+        found.setdefault((reference.target, reference.number, reference.text), reference)
+        if len(found) == _MAX_REFERENCES:
+            break
+    return tuple(found.values())
+
+
+def _stated(outline: Outline, direction: Direction) -> Iterator[Reference]:
+    for section in outline.find(direction):
+        for block in section.own_blocks[:_MAX_REFERENCES]:
+            for line in inline.lines(block.text):
+                yield from _listed(line, block.line, in_field=section.is_prominent)
+    for section in outline.fields("status"):
+        for block in section.own_blocks[:12]:
+            for line in inline.lines(block.text):
+                yield from _in_status(line, block.line, direction)
+    for block in outline.blocks:
+        if block.kind in ("paragraph", "item", "heading") and has_cue(direction, block.text[: inline.MAX_CHARACTERS]):
+            yield from _in_prose(block, direction)
+
+
+def _in_status(text: str, line: int, direction: Direction) -> Iterator[Reference]:
+    before, after = _around_verb(text, direction)
+    if after is None and direction == "superseded_by":
+        # "Superseded: ADR-19" leaves out the "by".
+        first = _WORD.search(text)
+        if first and STATUS_PHRASES.get(fold(first[0])) == "superseded":
+            after = text[first.end() :]
+    if after is not None and not has_cue("partly", before[-30:]) and not has_cue("negation", before[-12:]):
+        yield from _listed(after, line, in_field=True)
+
+
+def _in_prose(block: Block, direction: Direction) -> Iterator[Reference]:
+    for sentence in sentences(block.text[: inline.MAX_CHARACTERS]):
+        before, after = _around_verb(sentence, direction)
+        subject = [word for word in words(before) if word.isalpha() and word not in STATUS_PHRASES]
+        # "ADR-3 supersedes ADR-2" speaks of others.
+        if after is not None and _only_small_words(subject) and not re.search(r"\]\(|[A-Z]{2}[- ]?\d", before):
+            yield from _listed(after, block.line, in_field=False)
+
+
+def _around_verb(text: str, direction: Direction) -> tuple[str, str | None]:
+    spans = list(_WORD.finditer(text))
+    folded = [fold(span[0]).replace(" ", "") for span in spans]
+    joined = " ".join(folded)
+    verb = cue_pattern(direction).search(joined)
+    # Without accents, "remplace" also opens "remplacé par".
+    if verb is None or (direction == "supersedes" and cue_pattern("superseded_by").match(joined, verb.start())):
+        return text, None
+    first = joined.count(" ", 0, verb.start())
+    return text[: spans[first].start()], text[spans[first + verb[0].count(" ")].end() :]
+
+
+def _listed(text: str, line: int, *, in_field: bool) -> Iterator[Reference]:
+    """The references that open the text. In a field, a bare number or a title will do."""
+    mentions = list(_MENTION.finditer(text))
+    end = 0
+    for mention in mentions:
+        gap = re.sub(r"\([^()]*\)", "", text[end : mention.start()])
+        if (
+            not _only_small_words(words(gap))
+            or _is_narrowed(text[mention.end() :])
+            or (end and re.search(r"[.;]\s", gap))
+        ):
+            break
+        reference = _reference(mention, line)
+        if in_field or end or words(gap) or reference.target or reference.series:
+            yield reference
+        end = mention.end()
+    name = inline.plain(text).strip(" :.\"'`")
+    if in_field and not mentions and fold(name) not in _NOTHING:
+        yield Reference(name[:120], line)
+
+
+def _only_small_words(found: list[str]) -> bool:
+    return all(word in phrases("filler") or word in phrases("itself") or word in phrases("and") for word in found)
+
+
+def _is_narrowed(rest: str) -> bool:
+    return _NARROWING.match(rest) is not None or has_cue("partly", " ".join(words(re.split(r"[.:;]\s", rest)[0])[:3]))
+
+
+def _reference(mention: re.Match[str], line: int) -> Reference:
+    is_link = mention[2] is not None
+    text = inline.plain(mention[1]) if is_link else mention[0]
+    target = mention[2] if is_link else (mention["path"] or "").rstrip(".")
+    numbered = _NUMBERED.match(text) if is_link else mention
+    if numbered is None or numbered["number"] is None:
+        return Reference(text[:120], line, target)
+    return Reference(text[:120], line, target, tidy_series(numbered["series"] or ""), int(numbered["number"]))
