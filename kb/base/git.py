@@ -1,0 +1,75 @@
+"""Runs the installed git, which knows the user's credentials, identity and signing settings."""
+
+import os
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+from kb.base.errors import KbError
+
+LOCAL_SECONDS = 600.0
+NETWORK_SECONDS = 60.0
+
+# In a hook these name the commit being made. A child that inherited them would damage the user's index.
+_LOCATION_VARIABLES = frozenset(
+    {"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_OBJECT_DIRECTORY"}
+)
+# The repository's hooks are written for its code, and kb runs none of that.
+_SETTINGS = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
+_UNATTENDED = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never", "SSH_ASKPASS_REQUIRE": "never"}
+
+
+class GitFailed(KbError):
+    def __init__(self, command: str, status: int, reason: str) -> None:
+        super().__init__(f"git {command} failed: {reason}")
+        self.status = status
+        self.reason = reason
+
+
+class Git:
+    """git, run in one folder. `git_dir` pins the repository; without it git finds one as it would for the user."""
+
+    def __init__(self, folder: Path, git_dir: Path | None = None) -> None:
+        self.folder = folder
+        self.git_dir = git_dir
+
+    def run(self, *args: str, stdin: str = "") -> str:
+        """The command's output, less its last newline."""
+        output = self._execute(args, stdin.encode("utf-8", "surrogateescape"), LOCAL_SECONDS)
+        return output.decode("utf-8", "surrogateescape").removesuffix("\n")
+
+    def ask(self, *args: str) -> str | None:
+        """For commands that answer "no" with exit status 1."""
+        try:
+            return self.run(*args)
+        except GitFailed as failure:
+            if failure.status == 1:
+                return None
+            raise
+
+    def over_network(self, *args: str, stdin: str = "", seconds: float = NETWORK_SECONDS) -> str:
+        """With nobody at a terminal, a password prompt would wait for ever, so none is allowed."""
+        output = self._execute(args, stdin.encode(), seconds, {} if os.isatty(0) else _UNATTENDED)
+        return output.decode("utf-8", "replace")
+
+    def _execute(
+        self, args: tuple[str, ...], stdin: bytes, seconds: float, extra: Mapping[str, str] | None = None
+    ) -> bytes:
+        environment = {**os.environ, "LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", **(extra or {})}
+        if self.git_dir:
+            environment = {name: value for name, value in environment.items() if name not in _LOCATION_VARIABLES}
+            environment["GIT_DIR"] = str(self.git_dir)
+        command = ["git", *_SETTINGS, *args]
+        name = args[2] if args[0] == "-c" else args[0]
+        try:
+            done = subprocess.run(
+                command, cwd=self.folder, env=environment, input=stdin, capture_output=True, timeout=seconds
+            )
+        except FileNotFoundError as error:
+            raise KbError("git is not installed, or is not on PATH.", "Install git 2.31 or later.") from error
+        except subprocess.TimeoutExpired as error:
+            raise GitFailed(name, -1, f"no answer within {seconds:.0f} seconds") from error
+        if done.returncode:
+            reason = done.stderr.decode("utf-8", "replace").strip().removeprefix("fatal: ")
+            raise GitFailed(name, done.returncode, reason or f"exit status {done.returncode}")
+        return done.stdout

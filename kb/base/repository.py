@@ -1,0 +1,73 @@
+"""Finds the user's repository, and reads its settings and refs."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+
+from kb.base.errors import KbError
+from kb.base.git import Git, GitFailed
+
+_QUESTIONS = ("--git-dir", "--git-common-dir", "--show-object-format", "--is-shallow-repository")
+
+
+class Repository:
+    """Every path here is asked of git, so linked worktrees and bare repositories need no special care."""
+
+    def __init__(self, folder: Path | str = ".") -> None:
+        folder = Path(folder).absolute()
+        git_dir, common_dir, object_format, shallow, in_worktree, *way_up = _describe(folder)
+        if object_format != "sha1":
+            raise KbError(f"This repository uses {object_format} object ids, and kb can only read SHA-1 repositories.")
+        self.common_dir = Path(common_dir)
+        self.linked = git_dir != common_dir
+        self.cache_dir = self.common_dir / "kb"
+        self.shallow = shallow == "true"
+        self.top = folder.resolve().joinpath(*way_up).resolve() if in_worktree == "true" else None
+        self.git = Git(self.top or Path(git_dir), Path(git_dir))
+
+    @cached_property
+    def config(self) -> dict[str, str]:
+        settings = (item.partition("\n") for item in self.git.run("config", "--list", "-z").split("\0"))
+        return {key: value for key, _, value in settings}
+
+    @cached_property
+    def remotes(self) -> list[str]:
+        return [found[1] for key in self.config if (found := re.fullmatch(r"remote\.(.+)\.url", key))]
+
+    def refs(self) -> dict[str, str]:
+        """Each branch and remote branch with its commit, or with its target if it is symbolic."""
+        listing = self.git.run(
+            "for-each-ref", "--format=%(refname) %(objectname) %(symref)", "refs/heads", "refs/remotes"
+        )
+        rows = (line.split(" ") for line in listing.split("\n") if line)
+        return {name: target or commit for name, commit, target in rows}
+
+    def commit_of(self, revision: str) -> str | None:
+        return self.git.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+
+    def is_ancestor(self, older: str, newer: str) -> bool:
+        return older == newer or self.git.ask("merge-base", "--is-ancestor", older, newer) is not None
+
+    def ahead(self, preferred: str | None, other: str | None) -> str | None:
+        """Whichever commit contains the other. Where neither does, the preferred one."""
+        if preferred and other and self.is_ancestor(preferred, other):
+            return other
+        return preferred or other
+
+
+def _describe(folder: Path) -> list[str]:
+    if not folder.is_dir():
+        raise KbError(f"{folder} is not a folder.")
+    try:
+        answer = Git(folder).run(
+            "rev-parse", "--path-format=absolute", *_QUESTIONS, "--is-inside-work-tree", "--show-cdup"
+        )
+    except GitFailed as failure:
+        if "not a git repository" not in failure.reason:
+            raise
+        raise KbError(
+            f"{folder} is not in a git repository.", "Run kb inside one, name one with `kb -C DIR`, or run `git init`."
+        ) from failure
+    if answer.startswith("--path-format"):
+        raise KbError("This version of git is too old for kb.", "Install git 2.31 or later.")
+    return answer.split("\n")

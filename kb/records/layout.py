@@ -1,0 +1,62 @@
+"""Where each kind of file lives on the knowledge branch."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from kb.records.types import ID_PATTERN
+
+SETTINGS = "kb.yaml"
+DECISIONS = "decisions"
+LEDGER = "ledger"
+MARKS = "marks"
+
+# A commit rewrites every folder that it touches, and forges list only the first 1,000 names of one.
+FLAT_FOLDER_LIMIT = 500
+
+
+def is_record(path: str) -> bool:
+    return path.startswith(f"{DECISIONS}/") and path.endswith(".md") and not path.endswith("/README.md")
+
+
+def is_entry(path: str) -> bool:
+    return path.startswith(f"{LEDGER}/") and path.endswith(".yaml")
+
+
+def is_unit_file(path: str) -> bool:
+    return is_record(path) or is_entry(path)
+
+
+def is_mark(path: str) -> bool:
+    return path.startswith(f"{MARKS}/") and path.endswith(".yaml")
+
+
+def mark_path(topic: str) -> str:
+    return f"{MARKS}/{topic}.yaml"
+
+
+def stem(path: str) -> str:
+    return PurePosixPath(path).stem
+
+
+class Placer:
+    """Names new files: directly in their folder while it is small, and in its sub-folders after that."""
+
+    def __init__(self, existing: Iterable[str]) -> None:
+        self._occupancy = Counter(path.rpartition("/")[0] for path in existing)
+
+    def record_path(self, record_id: str) -> str:
+        return self._place(DECISIONS, record_id, ".md")
+
+    def entry_path(self, record_id: str) -> str:
+        return self._place(LEDGER, record_id, ".yaml")
+
+    def _place(self, folder: str, record_id: str, suffix: str) -> str:
+        if not re.fullmatch(ID_PATTERN, record_id):
+            raise ValueError(f"not a record id: {record_id!r}")
+        if self._occupancy[folder] >= FLAT_FOLDER_LIMIT:
+            folder = f"{folder}/{hashlib.sha256(record_id.encode()).hexdigest()[:2]}"
+        self._occupancy[folder] += 1
+        return f"{folder}/{record_id}{suffix}"

@@ -1,0 +1,18 @@
+"""The JSON Schema of each kind of file, generated from its type."""
+
+import json
+
+import msgspec
+
+from kb.records.types import Decision, LedgerEntry, Mark, Settings
+
+_TYPES = {"decision": Decision, "ledger-entry": LedgerEntry, "mark": Mark, "settings": Settings}
+
+
+def schema_files() -> dict[str, str]:
+    """The content of schemas/, by file name."""
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return {
+        f"{name}.schema.json": json.dumps(dialect | msgspec.json.schema(described), indent=2) + "\n"
+        for name, described in _TYPES.items()
+    }

@@ -1,0 +1,47 @@
+"""A record as readers get it: its header, with all that is derived from the other records and from the code."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Iterable
+
+from kb.records.types import Decision
+
+_RETIRED = ("superseded", "deprecated", "rejected", "withdrawn")
+_NEVER_ADOPTED = ("proposed", "rejected", "withdrawn")
+
+
+class Summary(Decision, kw_only=True):
+    file: str
+    # The day on which git first saw the source, for a record that states no date.
+    first_seen: datetime.date | None = None
+    current: bool = True
+    superseded_by: tuple[str, ...] = ()
+    # Those of `superseded_by` that were adopted.
+    replaced_by: tuple[str, ...] = ()
+    stale: bool = False
+    stale_reason: str | None = None
+    pending: bool = False
+    # What the proposal does to it: new, changed, removed and so on.
+    change: str | None = None
+
+    @property
+    def day(self) -> datetime.date | None:
+        return self.date or self.first_seen
+
+
+def derive_standing(summaries: Iterable[Summary], settled: Iterable[Decision]) -> None:
+    """Fills in successors, and who is current. Only the `settled` headers, which were reviewed, can retire a record."""
+    by_id = {summary.id: summary for summary in summaries}
+    stated, adopted = _successors(by_id.values()), _successors(h for h in settled if h.status not in _NEVER_ADOPTED)
+    for summary in by_id.values():
+        summary.superseded_by = tuple(sorted({*stated[summary.id], *adopted[summary.id]}))
+        summary.replaced_by = tuple(sorted(adopted[summary.id]))
+        summary.current = summary.status not in _RETIRED and not summary.replaced_by
+
+
+def _successors(headers: Iterable[Decision]) -> dict[str, set[str]]:
+    successors = defaultdict(set)
+    for header in headers:
+        for replaced in set(header.supersedes) - {header.id}:
+            successors[replaced].add(header.id)
+    return successors

@@ -1,0 +1,93 @@
+"""The types of the files on the knowledge branch. schemas/ is generated from them."""
+
+import datetime
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from kb.records.vocabulary import Grounding, Kind, ReviewMode, Scope, Status
+
+FORMAT = 1
+
+ID_PATTERN = "^[a-z0-9][a-z0-9-]{0,99}$"
+Id = Annotated[str, Meta(pattern=ID_PATTERN, description="Lower-case letters, digits and hyphens.")]
+ObjectId = Annotated[str, Meta(pattern="^[0-9a-f]{40}$", description="A git object id.")]
+
+
+class Source(Struct, kw_only=True, frozen=True):
+    """Where a claim comes from."""
+
+    path: Annotated[str, Meta(description="A file on the source branch.")]
+    anchor: Annotated[str, Meta(description="The entry, where the file is a log of many decisions.")] = ""
+    blob: ObjectId | None = None
+    quote: str | None = None
+
+
+class Decision(Struct, kw_only=True):
+    """The front matter of decisions/<id>.md. Keys that kb does not know are kept."""
+
+    id: Id
+    kind: Kind
+    title: Annotated[str, Meta(min_length=1)]
+    number: Annotated[str, Meta(description="The team's own label, such as ADR-12.")] | None = None
+    status: Annotated[Status, Meta(description="What the team says of it. This is not the state of review.")] = "unknown"
+    date: datetime.date | None = None
+    scope: Scope = "technical"
+    grounding: Grounding = "stated"
+    deciders: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    services: tuple[str, ...] = ()
+    supersedes: tuple[Id, ...] = ()
+    applies_to: Annotated[tuple[str, ...], Meta(description="Patterns for the paths that it governs.")] = ()
+    sources: tuple[Source, ...] = ()
+
+
+class Origin(Struct, kw_only=True, frozen=True):
+    """The place that a record was extracted from."""
+
+    path: str
+    anchor: str = ""
+
+
+class LedgerEntry(Struct, kw_only=True, omit_defaults=True):
+    """ledger/<id>.yaml: a record as it was extracted. An entry without its record is a dismissal."""
+
+    id: Id
+    kind: Kind
+    title: str
+    number: str | None = None
+    producer: Annotated[str, Meta(description="The pass that made the record. No other pass changes it.")]
+    source: Origin
+    sketch: Annotated[str, Meta(description="A fingerprint of the wording, to know the source after a rename.")] = ""
+    fields: Annotated[dict[str, str], Meta(description="A hash of each field as extracted.")]
+    dismissed: Annotated[str, Meta(description="Why the record was dismissed.")] | None = None
+    kept: Annotated[str, Meta(description="Why the record stays although its source is gone.")] | None = None
+
+
+class Mark(Struct, kw_only=True):
+    """marks/<topic>.yaml: the code that a topic was last changed from, so that scans only go forward."""
+
+    commit: ObjectId
+    committed: Annotated[int, Meta(description="That commit's own time, in seconds since 1970.")]
+    extractor: int
+
+
+class Settings(Struct, kw_only=True):
+    """kb.yaml: the team's settings. It also marks the branch as kb's."""
+
+    format: Annotated[int, Meta(ge=1, description="The version of the branch's format.")]
+    source_branch: Annotated[str, Meta(description="The branch to scan, if not the default one.")] | None = None
+    review: ReviewMode = "local"
+    include: Annotated[tuple[str, ...], Meta(description="Files to take as decisions, whatever they look like.")] = ()
+    exclude: Annotated[tuple[str, ...], Meta(description="Files never to read. This wins over `include`.")] = ()
+
+
+class Problem(Struct, frozen=True):
+    """Something wrong with one file."""
+
+    file: str
+    line: int | None
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.file}{f':{self.line}' if self.line else ''}: {self.message}"

@@ -1,0 +1,140 @@
+"""What people write themselves: new decisions, edits, supersessions and settings."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from kb.base.errors import KbError, Unreadable
+from kb.base.patterns import compile_patterns
+from kb.records import layout
+from kb.records.fields import ORDER, decision_fields
+from kb.records.ids import make_id
+from kb.records.page import write_record
+from kb.records.parsing import parse_record, parse_settings
+from kb.records.types import Settings
+from kb.store import history
+from kb.store.commits import Message
+from kb.store.desk import Desk, desk_for, everywhere, find_record
+from kb.store.review import with_reasons
+from kb.store.snapshot import File, Unit
+from kb.store.store import Store
+
+
+class Written(NamedTuple):
+    id: str
+    file: str
+    branch: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    title: str
+    date: datetime.date
+    decision: str = ""
+    why: str = ""
+    rejected: Sequence[str] = ()
+    status: str = "accepted"
+    scope: str = "technical"
+    deciders: Sequence[str] = ()
+    tags: Sequence[str] = ()
+    services: Sequence[str] = ()
+    supersedes: Sequence[str] = ()
+    applies_to: Sequence[str] = ()
+
+
+def compose(store: Store, draft: Draft) -> bytes:
+    """The file for a new decision. Its id comes from its words and its author, so that clones need no counter."""
+    draft = replace(draft, title=" ".join(draft.title.split()))
+    if not draft.title:
+        raise KbError("A decision needs a title.")
+    author = store.repository.git.run("var", "GIT_AUTHOR_IDENT").rpartition(">")[0]
+    taken = {record_id for snapshot in everywhere(store) for record_id in snapshot.units}
+    header = vars(draft) | {
+        "id": make_id(draft.title, f"{author}\n{draft}", taken),
+        "kind": "decision",
+        "grounding": "stated",
+        "supersedes": [find_record(store, name) for name in draft.supersedes],
+    }
+    return write_record(decision_fields(header, draft.decision, draft.why, draft.rejected))
+
+
+def add_record(store: Store, data: bytes) -> Written:
+    header = parse_record(data).header
+    if any(header.id in snapshot.units for snapshot in everywhere(store)):
+        raise KbError(f"There is a record with the id {header.id} already.")
+    desk = desk_for(store)
+    file = store.shelf.file(layout.Placer(desk.snapshot.files).record_path(header.id), data)
+    desk.commit({file.path: file.blob}, Message("new", f"Record “{header.title}”", records=[header.id]))
+    return Written(header.id, file.path, desk.branch)
+
+
+def edit_record(store: Store, desk: Desk, record_id: str, shown: File, data: bytes) -> Written:
+    """Replaces the file that a person was shown with their version of it."""
+    header = parse_record(data).header
+    if header.id != record_id:
+        raise Unreadable(f"the id must stay {record_id}", 2)
+    if desk.snapshot.unit(record_id).record != shown:
+        raise KbError(f"{record_id} changed while you were editing it, so your version was not stored.")
+    desk.commit({shown.path: store.objects.write(data)}, Message("edit", f"Edit “{header.title}”", records=[record_id]))
+    return Written(record_id, shown.path, desk.branch)
+
+
+def supersede(store: Store, old_name: str, new_name: str) -> Written:
+    old_id, new_id = find_record(store, old_name), find_record(store, new_name)
+    if new_id in _replaced_by(store, old_id):
+        raise KbError(f"{new_id} cannot supersede {old_id}: it would replace itself.")
+    desk = desk_for(store, new_id)
+    desk.snapshot.require_readable(new_id)
+    file = desk.snapshot.unit(new_id).record
+    if file is None:
+        raise KbError(f"The proposal removes {new_id}, so it cannot supersede anything.")
+    replaced = list(dict.fromkeys([*desk.snapshot.records[new_id].header.supersedes, old_id]))
+    data = store.shelf.page(file).with_value("supersedes", replaced, ORDER).render()
+    subject = f"Supersede “{desk.snapshot.title(old_id)}” by “{desk.snapshot.title(new_id)}”"
+    desk.commit({file.path: store.objects.write(data)}, Message("supersede", subject, records=[new_id, old_id]))
+    return Written(new_id, file.path, desk.branch)
+
+
+def bring_back(store: Store, record_id: str) -> Written | None:
+    """Restores a dismissed record as it last stood, edits included. One that was never reviewed gives None."""
+    desk, reviewed = desk_for(store, record_id), store.snapshot(store.tip).unit(record_id)
+    file = reviewed.record or history.last_version(store, record_id)
+    if file is None:
+        return None
+    desk.snapshot.require_readable(record_id)
+    unit = desk.snapshot.unit(record_id)
+    restored = Unit(file, with_reasons(store.shelf, unit.entry, dismissed=None))
+    title = desk.snapshot.changed(unit.changes_to(restored)).title(record_id)
+    desk.commit(unit.changes_to(restored), Message("restore", f"Restore “{title}”", records=[record_id]))
+    return Written(record_id, file.path, desk.branch)
+
+
+def configure(store: Store, values: dict[str, Any]) -> str:
+    """Sets keys of kb.yaml, or removes them for None. Returns the branch that has the change."""
+    # Until the branch is pushed there is nothing that a pull request could be opened against.
+    desk = desk_for(store) if store.remote(store.names.branch) else Desk(store, None)
+    page = store.shelf.page(File(layout.SETTINGS, desk.snapshot.files[layout.SETTINGS]))
+    for key, value in values.items():
+        page = page.with_value(key, value, Settings.__struct_fields__)
+    check_settings(store, parse_settings(data := page.render()))
+    desk.commit({layout.SETTINGS: store.objects.write(data)}, Message("config", f"Set {', '.join(values)}"))
+    return desk.branch
+
+
+def check_settings(store: Store, settings: Settings) -> None:
+    compile_patterns([*settings.include, *settings.exclude])
+    branch = settings.source_branch
+    if branch and (store.names.is_kbs(branch) or not (store.local(branch) or store.remote(branch))):
+        raise KbError(f"`{branch}` is not a branch of code in this clone.")
+
+
+def _replaced_by(store: Store, record_id: str) -> set[str]:
+    """The record, and all that it supersedes, directly or through others."""
+    records = {key: record for snapshot in everywhere(store) for key, record in snapshot.records.items()}
+    found, frontier = {record_id}, [record_id]
+    while frontier:
+        if record := records.get(frontier.pop()):
+            frontier += set(record.header.supersedes) - found
+            found.update(record.header.supersedes)
+    return found

@@ -1,0 +1,116 @@
+"""What a proposal would do to one record, in words that a reviewer uses."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from kb.base.text import counted
+from kb.records.fields import differing_fields, edited_fields, label
+from kb.records.ids import Known
+from kb.records.types import Source
+from kb.store.objects import Changes
+from kb.store.snapshot import Snapshot, Unit
+
+Action = Literal["new", "changed", "removed", "dismissed", "restored", "noted"]
+
+_LISTED_IN_A_COMMIT = 50
+
+
+@dataclass(frozen=True)
+class Change:
+    id: str
+    topic: str
+    reviewed: Snapshot
+    proposed: Snapshot
+
+    @property
+    def before(self) -> Unit:
+        return self.reviewed.unit(self.id)
+
+    @property
+    def after(self) -> Unit:
+        return self.proposed.unit(self.id)
+
+    @property
+    def action(self) -> Action:
+        """`noted` touches only the ledger: a dismissed source moved, or the source changed a field that was edited."""
+        before, after = self.before, self.after
+        if before.record == after.record:
+            return "dismissed" if before.absent else "noted"
+        if after.record:
+            return "changed" if before.record else "restored" if before.entry else "new"
+        return "dismissed" if after.entry else "removed"
+
+    @property
+    def files(self) -> Changes:
+        return self.before.changes_to(self.after)
+
+    @property
+    def title(self) -> str:
+        return self._telling.title(self.id)
+
+    @property
+    def known_as(self) -> Known:
+        return self._telling.known_as(self.id)
+
+    @property
+    def kind(self) -> str | None:
+        record, entry = self._telling.records.get(self.id), self._telling.entries.get(self.id)
+        return record.header.kind if record else entry.kind if entry else None
+
+    @property
+    def source(self) -> Source | None:
+        record, entry = self._telling.records.get(self.id), self._telling.entries.get(self.id)
+        if record and record.header.sources:
+            return record.header.sources[0]
+        return Source(path=entry.source.path, anchor=entry.source.anchor) if entry else None
+
+    @property
+    def fields(self) -> list[str]:
+        """The fields that get another value."""
+        if self.id not in self.reviewed.records or self.id not in self.proposed.records:
+            return []
+        pages = [self.reviewed.shelf.page(unit.record) for unit in (self.before, self.after) if unit.record]
+        return [label(name) for name in differing_fields(*pages)]
+
+    @property
+    def overruled(self) -> list[str]:
+        """The fields that the source has changed, where a person's edit stands instead."""
+        old, new = self.reviewed.entries.get(self.id), self.proposed.entries.get(self.id)
+        if not (old and new and self.before.record and self.after.record):
+            return []
+        changed = [name for name in old.fields | new.fields if old.fields.get(name) != new.fields.get(name)]
+        page = self.reviewed.shelf.page(self.after.record) if self.id in self.proposed.records else None
+        edited = map(label, edited_fields(page, new.fields)) if page else ()
+        return [name for name in edited if name in changed and name != "sources"]
+
+    @property
+    def _telling(self) -> Snapshot:
+        return self.reviewed if self.after.absent else self.proposed
+
+
+def tally(changes: Sequence[Change]) -> str:
+    """Such as "3 new, 1 changed"."""
+    return ", ".join(f"{count:,} {action}" for action, count in Counter(c.action for c in changes).most_common())
+
+
+def headline(verb: str, changes: Sequence[Change]) -> str:
+    if len(changes) != 1:
+        return f"{verb} {counted(len(changes), 'record')}: {tally(changes)}" if changes else f"{verb} other files"
+    (change,) = changes
+    what = {"changed": " a change to", "removed": " the removal of", "dismissed": " the dismissal of"}
+    what |= {"restored": " the return of", "noted": " a ledger note on"}
+    return f"{verb}{what.get(change.action, '')} “{change.title}”"
+
+
+def itemised(changes: Sequence[Change]) -> str:
+    """The body of a commit message."""
+    lines = []
+    for change in changes[:_LISTED_IN_A_COMMIT]:
+        detail = f" ({', '.join(fields)})" if (fields := change.fields) else ""
+        kept = f"; the source changed {', '.join(names)}, but the edit stands" if (names := change.overruled) else ""
+        lines.append(f"- {change.action}: {change.title}{detail}{kept}")
+    if len(changes) > _LISTED_IN_A_COMMIT:
+        lines.append(f"- and {len(changes) - _LISTED_IN_A_COMMIT:,} more")
+    return "\n".join(lines)

@@ -1,0 +1,102 @@
+"""Makes commits and moves refs, through git, so that the user's identity and signing settings apply."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from kb.base.errors import KbError
+from kb.base.git import GitFailed
+from kb.base.text import printable
+from kb.store import worktree
+from kb.store.objects import Changes
+from kb.store.store import Store
+
+ACTION = "Kb-Action"
+_SUBJECT_LETTERS = 72
+
+
+class RefMoved(KbError):
+    """Somebody else moved the ref first."""
+
+
+@dataclass(frozen=True)
+class Message:
+    action: str
+    subject: str
+    body: str = ""
+    records: Sequence[str] = ()
+    code_commit: str | None = None
+
+    def __str__(self) -> str:
+        subject = " ".join(self.subject.split())
+        if len(subject) > _SUBJECT_LETTERS:
+            subject = f"{subject[: _SUBJECT_LETTERS - 1].rstrip()}…"
+        trailers = [f"{ACTION}: {self.action}", *(f"Kb-Record: {record_id}" for record_id in self.records)]
+        if self.code_commit:
+            trailers.append(f"Kb-Code-Commit: {self.code_commit}")
+        return printable("\n\n".join(filter(None, [subject, self.body.strip(), "\n".join(trailers)]))) + "\n"
+
+
+def require_identity(store: Store) -> None:
+    try:
+        for role in ("GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"):
+            store.repository.git.run("var", role)
+    except GitFailed as failure:
+        raise KbError(
+            "git does not know who you are, so kb cannot commit. Nothing was changed.",
+            'Run `git config --global user.name "Your Name"` and `git config --global user.email you@example.com`.',
+        ) from failure
+
+
+def write_commit(store: Store, parents: Sequence[str], changes: Changes, message: Message) -> str:
+    """A commit of the first parent's files with the changes made. No branch points to it yet."""
+    git = store.repository.git
+    tree = store.objects.write_tree(parents[0] if parents else None, changes)
+    # Unlike `git commit`, commit-tree does not read this setting itself.
+    signing = ["-S"] if git.ask("config", "--type=bool", "commit.gpgSign") == "true" else []
+    lineage = [word for parent in parents for word in ("-p", parent)]
+    return git.run("-c", "i18n.commitEncoding=UTF-8", "commit-tree", *signing, *lineage, tree, stdin=str(message))
+
+
+def move_branch(store: Store, branch: str, new: str | None) -> None:
+    """Moves or deletes a branch, provided that it is still where the store last saw it."""
+    ref, old = store.names.local_ref(branch), store.local(branch)
+    if new == old:
+        return
+    worktree.require_free(store.repository, ref)
+    checkout = worktree.find(store.repository)
+    if checkout and old and checkout.ref == ref:
+        _move_checked_out(store, checkout, ref, old, new or store.require_tip())
+    else:
+        _swap(store, ref, old, new)
+    store.reload()
+
+
+def commit_to_knowledge(store: Store, changes: Changes, message: Message, *also_after: str) -> None:
+    commit = write_commit(store, [store.require_tip(), *also_after], changes, message)
+    move_branch(store, store.names.branch, commit)
+
+
+def _move_checked_out(store: Store, checkout: worktree.Worktree, ref: str, old: str, new: str) -> None:
+    # The files go first. Left behind, they would make the next commit there undo this one without a word.
+    checkout.require_idle()
+    _require_unmoved(store, ref, old)
+    checkout.switch(old, new)
+    try:
+        _swap(store, ref, old, new)
+    except KbError:
+        checkout.switch(new, store.repository.commit_of(ref) or old)
+        raise
+
+
+def _swap(store: Store, ref: str, old: str | None, new: str | None) -> None:
+    arguments = (ref, new) if new else ("-d", ref)
+    try:
+        store.repository.git.run("update-ref", "-m", "kb", *arguments, old or "")
+    except GitFailed:
+        _require_unmoved(store, ref, old)
+        raise
+
+
+def _require_unmoved(store: Store, ref: str, old: str | None) -> None:
+    if store.repository.commit_of(ref) != old:
+        raise RefMoved(f"{ref} keeps moving while kb works on it.", "Try again in a moment.")

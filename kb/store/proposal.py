@@ -1,0 +1,136 @@
+"""A topic's proposal: what the knowledge would be if everything unreviewed in that topic were approved."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from kb.base.errors import KbError
+from kb.records import layout
+from kb.store.changes import Change, headline, itemised
+from kb.store.commits import ACTION, Message, move_branch, write_commit
+from kb.store.merge import Conflict, Merge
+from kb.store.objects import Changes, changes_between
+from kb.store.snapshot import Snapshot
+from kb.store.store import Store
+
+_PROPOSE = "propose"
+
+
+class Proposal:
+    """Rebuilt for each use from the knowledge, the remote's proposal and whatever was never pushed.
+
+    Making one changes nothing. Only `save` and `commit` move its branch.
+    """
+
+    def __init__(self, store: Store, topic: str) -> None:
+        self.topic = topic
+        self.branch = store.names.proposal(topic)
+        self.reviewed = self.proposed = store.snapshot(store.tip)
+        self.conflicts: list[Conflict] = []
+        self._store = store
+        self._local, self._remote = store.local(self.branch), store.remote(self.branch)
+        self._remote_is_open = False
+        if store.tip:
+            self._rebuild(store.tip)
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        if self.proposed is self.reviewed:
+            return []
+        before, after = self.reviewed.units, self.proposed.units
+        changed = (record_id for record_id in before | after if before.get(record_id) != after.get(record_id))
+        found = (Change(record_id, self.topic, self.reviewed, self.proposed) for record_id in changed)
+        return sorted(found, key=lambda change: (change.known_as.path, change.id))
+
+    @property
+    def other_changes(self) -> Changes:
+        """Changes to files that are not records, such as the settings and the topic's mark."""
+        return changes_between(self.reviewed.other_files, self.proposed.other_files)
+
+    @property
+    def is_empty(self) -> bool:
+        return _is_empty(self.reviewed, self.proposed)
+
+    @property
+    def code_commit(self) -> str | None:
+        return mark.commit if (mark := self.proposed.mark(self.topic)) else None
+
+    @property
+    def peoples_work(self) -> str | None:
+        """The local branch, if it has unpushed commits that a person made. kb never rewrites those."""
+        if not self._local:
+            return None
+        published = filter(None, (self._store.tip, self._remote))
+        actions = f"--format=%H %(trailers:key={ACTION},valueonly,separator=%x2C)"
+        listing = self._store.repository.git.run("log", actions, self._local, "--not", *published, "--")
+        return self._local if any(row.split()[1:] != [_PROPOSE] for row in listing.splitlines()) else None
+
+    def amend(self, changes: Changes) -> None:
+        """Changes what is proposed, in memory."""
+        self.proposed = self.proposed.changed(changes)
+        self.__dict__.pop("changes", None)
+
+    def require_agreement(self, settled: Collection[str] = ()) -> None:
+        """Stops where two people changed one field, unless the user has named that record to settle it."""
+        if open_conflicts := [conflict for conflict in self.conflicts if conflict.subject not in settled]:
+            named = "; ".join(f"{conflict.field} of {conflict.subject}" for conflict in open_conflicts)
+            subjects = " ".join(dict.fromkeys(conflict.subject for conflict in open_conflicts))
+            raise KbError(
+                f"Two people changed the same thing, and `{self.branch}` no longer merges: {named}.",
+                f"`kb approve {subjects}` takes the proposal's side, and `kb dismiss {subjects}` keeps what is reviewed.",
+                f"Or settle it with git: `git -C .knowledge merge {self.branch}`.",
+            )
+
+    def save(self) -> None:
+        """Makes the branch hold what is proposed, on top of the knowledge and the remote's proposal."""
+        tip = self._saved_tip()
+        move_branch(self._store, self.branch, tip)
+        self._local = tip
+
+    def commit(self, changes: Changes, message: Message) -> None:
+        """Adds a person's change, as a commit of its own."""
+        parent = self._saved_tip() or self._store.require_tip()
+        tip = write_commit(self._store, [parent], changes, message)
+        move_branch(self._store, self.branch, tip)
+        self._local = tip
+        self.amend(changes)
+
+    def _rebuild(self, base: str) -> None:
+        store, local, remote = self._store, self._local, self._remote
+        tips = [base]
+        if remote:
+            merge = Merge(store, self.reviewed, [base], remote)
+            self._remote_is_open = not _is_empty(self.reviewed, merge.result)
+            # A local branch that grew from the remote's holds all of it, and whatever was settled since.
+            if not (local and store.repository.is_ancestor(remote, local)):
+                self.proposed, self.conflicts = merge.result, merge.conflicts
+                tips.append(remote)
+        if local:
+            merge = Merge(store, self.proposed, tips, local)
+            self.proposed, self.conflicts = merge.result, self.conflicts + merge.conflicts
+
+    def _saved_tip(self) -> str | None:
+        store, base = self._store, self._store.require_tip()
+        if self.is_empty and not self._remote_is_open:
+            return None
+        is_ancestor = store.repository.is_ancestor
+        required = [base, *filter(None, [self._remote])]
+        for tip in filter(None, (self._local, self._remote)):
+            if all(is_ancestor(one, tip) for one in required) and store.snapshot(tip).files == self.proposed.files:
+                return tip
+        wanted = list(dict.fromkeys([*required, *filter(None, [self.peoples_work])]))
+        parents = [one for one in wanted if not any(one != other and is_ancestor(one, other) for other in wanted)]
+        records = [change.id for change in self.changes]
+        subject = headline("Propose", self.changes) if not self.is_empty else "Withdraw what was settled elsewhere"
+        message = Message(_PROPOSE, subject, itemised(self.changes), records, self.code_commit)
+        return write_commit(
+            store, parents, changes_between(store.snapshot(parents[0]).files, self.proposed.files), message
+        )
+
+
+def proposals(store: Store) -> list[Proposal]:
+    return [Proposal(store, topic) for topic in store.topics]
+
+
+def _is_empty(reviewed: Snapshot, proposed: Snapshot) -> bool:
+    """A mark is never worth a proposal by itself."""
+    return all(map(layout.is_mark, changes_between(reviewed.files, proposed.files)))

@@ -1,0 +1,142 @@
+"""The knowledge branch as it stands at one moment: its tips, its settings and the code that it describes."""
+
+from functools import cached_property
+
+from kb.base.errors import KbError, Unreadable
+from kb.base.repository import Repository
+from kb.records import layout
+from kb.records.parsing import NotKnowledge, parse_settings
+from kb.records.types import FORMAT, Settings
+from kb.store.names import WORKTREE, Names
+from kb.store.objects import NotDownloaded, Objects
+from kb.store.snapshot import Shelf, Snapshot
+
+_USUAL_SOURCE_BRANCHES = ("main", "master", "trunk")
+
+
+class NoKnowledge(KbError):
+    """This clone has no knowledge branch."""
+
+
+class BrokenSettings(KbError):
+    def __init__(self, error: Unreadable) -> None:
+        super().__init__(
+            f"{layout.SETTINGS}:{error.line}: {error.message}",
+            f"Mend {WORKTREE}/{layout.SETTINGS} and commit it there. `kb validate` checks it first.",
+        )
+
+
+class Store:
+    """A `dry` store writes neither objects nor caches."""
+
+    def __init__(self, repository: Repository, *, dry: bool = False) -> None:
+        self.repository = repository
+        self.dry = dry
+        self.names = Names(repository)
+        self.objects = Objects(repository, dry=dry)
+        self.shelf = Shelf(repository, self.objects, dry=dry)
+        self.refs = repository.refs()
+        self._snapshots: dict[str | None, Snapshot] = {None: Snapshot(self.shelf, {})}
+
+    def reload(self) -> None:
+        """Looks at the refs again, after one has moved."""
+        self.refs = self.repository.refs()
+        for name in ("tip", "settings", "source_tip"):
+            self.__dict__.pop(name, None)
+
+    def local(self, branch: str) -> str | None:
+        return self._commit_of(self.names.local_ref(branch))
+
+    def remote(self, branch: str) -> str | None:
+        return self._commit_of(self.names.remote_ref(branch))
+
+    def snapshot(self, commit: str | None) -> Snapshot:
+        if commit and commit not in self._snapshots:
+            self._snapshots[commit] = Snapshot(self.shelf, self.objects.files(commit))
+        return self._snapshots[commit]
+
+    @cached_property
+    def tip(self) -> str | None:
+        """The commit that proposals are made against. In pull-request mode, local commits do not count."""
+        local, remote = self.local(self.names.branch), self.remote(self.names.branch)
+        ahead = self.repository.ahead(local, remote)
+        modes = {self.settings_at(commit).review for commit in {ahead, remote} if commit}
+        return remote if remote and "pull-request" in modes else ahead
+
+    @cached_property
+    def settings(self) -> Settings:
+        return self.settings_at(self.tip) if self.tip else Settings(format=FORMAT)
+
+    @property
+    def by_pull_request(self) -> bool:
+        return self.settings.review == "pull-request"
+
+    @property
+    def reviewed(self) -> str | None:
+        """The commit that readers get."""
+        return self.remote(self.names.branch) if self.by_pull_request else self.tip
+
+    @property
+    def topics(self) -> list[str]:
+        prefixes = [ref(self.names.proposal("")) for ref in (self.names.local_ref, self.names.remote_ref)]
+        return sorted({ref.removeprefix(prefix) for prefix in prefixes for ref in self.refs if ref.startswith(prefix)})
+
+    def require_tip(self) -> str:
+        if self.tip:
+            return self.tip
+        branch, remote = self.names.branch, self.names.remote
+        hints = ["Run `kb scan` to find this repository's decisions."]
+        if remote:
+            fetch = f"git fetch {remote} {branch}:{self.names.remote_ref(branch)}"
+            hints.append(f"If your team has the branch, this clone left it out: run `kb init`, or `{fetch}`.")
+        raise NoKnowledge(f"There is no `{branch}` branch in this clone.", *hints)
+
+    def settings_at(self, commit: str) -> Settings:
+        try:
+            blob = self.objects.blob_at(commit, layout.SETTINGS)
+            if blob is None:
+                raise NotKnowledge(f"it has no {layout.SETTINGS}")
+            return parse_settings(self.shelf.read(blob))
+        except NotKnowledge as error:
+            raise NotKnowledge(
+                f"The branch `{self.names.branch}` is not kb's: {error.message}. It was left alone.",
+                "Give kb another name with `git config kb.branch NAME`.",
+            ) from error
+        except NotDownloaded as error:
+            raise KbError(f"This partial clone has not downloaded `{self.names.branch}`.", "Run `kb init`.") from error
+        except Unreadable as error:
+            raise BrokenSettings(error) from error
+
+    @property
+    def default_branch(self) -> str | None:
+        """The repository's default branch, where something says which that is."""
+        remote_head = self.refs.get(self.names.remote_ref("HEAD"), "").removeprefix(self.names.remote_ref(""))
+        candidates = (remote_head, self.repository.config.get("init.defaultbranch"), *_USUAL_SOURCE_BRANCHES)
+        usable = (name for name in candidates if name and not self.names.is_kbs(name))
+        return next((name for name in usable if self.local(name) or self.remote(name)), None)
+
+    @property
+    def source_branch(self) -> str | None:
+        return self.settings.source_branch or self.default_branch
+
+    @cached_property
+    def source_tip(self) -> str | None:
+        """The code that scans read. A checkout without branches, as in CI, has only its HEAD."""
+        if branch := self.source_branch:
+            return self.repository.ahead(self.local(branch), self.remote(branch))
+        head = self.repository.commit_of("HEAD")
+        return None if head is None or self.objects.blob_at(head, layout.SETTINGS) else head
+
+    def require_source_tip(self) -> str:
+        if self.source_tip:
+            return self.source_tip
+        if self.settings.source_branch:
+            raise KbError(
+                f"The source branch `{self.settings.source_branch}` is not in this clone.",
+                "Fetch it, or name another with `kb config source_branch NAME`.",
+            )
+        raise KbError("This repository has no commits yet, and kb reads only committed files.", "Commit, and try again.")
+
+    def _commit_of(self, ref: str) -> str | None:
+        target = self.refs.get(ref)
+        return self.refs.get(target) if target and target.startswith("refs/") else target
