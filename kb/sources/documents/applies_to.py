@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterable
 from collections.abc import Set as AbstractSet
 
+from kb.sources.documents.names import name_of
 from kb.sources.documents.paths import extension, folder_of, is_document
 
 _MAX_PATTERNS = 8
@@ -13,9 +14,12 @@ _ILLUSTRATIONS = frozenset(
 _DOCUMENTATION = frozenset(("doc", "docs", "documentation", "images", "img"))
 
 
-def applies_to(document: str, named: Iterable[str], paths: AbstractSet[str]) -> tuple[str, ...]:
+def applies_to(
+    document: str, named: Iterable[str], paths: AbstractSet[str], record_folders: AbstractSet[str]
+) -> tuple[str, ...]:
+    """`record_folders` are those that hold one record and its attachments."""
     found = dict.fromkeys(filter(None, (_existing(document, name, paths) for name in named)))
-    kept = [path for path in found if _is_code(document, path)]
+    kept = [path for path in found if _is_code(document, path) and f"{folder_of(path)}/" not in record_folders]
     # "src/" beside "src/orders/" is only the way to it.
     narrowest = [
         path for path in kept if not any(other != path and other.startswith(path) for other in kept if path[-1] == "/")
@@ -39,7 +43,8 @@ def _existing(document: str, name: str, paths: AbstractSet[str]) -> str | None:
 
 
 def _is_code(document: str, path: str) -> bool:
-    if is_document(path) or extension(path) in _ILLUSTRATIONS or document.startswith(path):
+    if is_document(path) or extension(path) in _ILLUSTRATIONS:
         return False
-    beside_document = "/" in document and path.startswith(folder_of(document) + "/")
-    return not beside_document and not _DOCUMENTATION.intersection(path.lower().split("/")[:-1])
+    # What lies beside a numbered record is its attachment, but a lone DECISIONS.md may lie among the code.
+    is_attachment = "/" in document and path.startswith(f"{folder_of(document)}/") and name_of(document).is_serial
+    return not is_attachment and _DOCUMENTATION.isdisjoint(path.lower().split("/")[:-1])

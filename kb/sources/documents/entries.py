@@ -2,9 +2,10 @@
 
 from kb.sources.documents import mentions
 from kb.sources.documents.dates import decision_date
-from kb.sources.documents.options import rejected_options
+from kb.sources.documents.options import weigh_options
 from kb.sources.documents.outline import Outline
 from kb.sources.documents.passages import decision_passage, reason_passage
+from kb.sources.documents.prose import MAX_PASSAGE
 from kb.sources.documents.reading import Entry
 from kb.sources.documents.references import replacements
 from kb.sources.documents.statuses import stated_status, status_in
@@ -16,7 +17,11 @@ def describe(title: Title, outline: Outline, anchor: str = "") -> Entry:
     if status == "unknown" and not status_warnings:
         status = status_in(title.remark) or status
     date, date_warnings = decision_date(outline, title.date)
-    decision = decision_passage(outline)
+    # A terse entry states its decision in its title.
+    decision = decision_passage(outline) or title.text
+    choice = weigh_options(outline, title.text, decision)
+    if choice.unnamed:
+        decision = f"{choice.unnamed}\n\n{decision_passage(outline, MAX_PASSAGE - len(choice.unnamed) - 2)}"
     return Entry(
         title=title.text,
         anchor=anchor,
@@ -26,7 +31,7 @@ def describe(title: Title, outline: Outline, anchor: str = "") -> Entry:
         date=date,
         decision=decision,
         why=reason_passage(outline, status, decision),
-        rejected=rejected_options(outline, title.text, decision),
+        rejected=choice.rejected,
         deciders=mentions.deciders(outline),
         tags=mentions.tags(outline),
         named_paths=mentions.named_paths(outline),

@@ -92,7 +92,7 @@ def _field_lines(text: str) -> Iterator[tuple[int, str]]:
     for offset, line in enumerate(text.split("\n")):
         several = line.count(":") > 1 and role_of(split_label(line)[0]) in FIELD_ROLES - {"title"}
         for part in _NEXT_FIELD.split(line) if several else [line]:
-            yield offset, part.strip()
+            yield offset, part.strip().removesuffix("\\")
 
 
 def _header_in_code(block: Block) -> list[Block]:

@@ -9,18 +9,18 @@ from kb.sources.documents.paths import folder_of, identity, is_front_page, stem
 from kb.sources.documents.words import fold, words
 
 _FOREIGN_FOLDERS = {
-    "it is someone else's code": "node modules, vendor, vendored, third party, thirdparty, 3rdparty, site packages",
-    "it is test data or an example": "test, tests, testdata, test data, fixture, fixtures, snapshots, examples, samples",
-    "it is a template": "template, templates, issue template, pull request template, issue templates, archetypes",
-    "it is a blog post or a release note": "blog, blogs, posts, news, changelog, changelogs, releases, release notes",
-    "it is instructions for a tool": "skills, prompts, commands",
+    r"node modules|vendor(?:ed)?|(?:third|3rd) ?party|site packages": "it is someone else's code",
+    r"(?:.* )?(?:tests|fixtures?|testdata|snapshots)|test(?: .*)?|examples|samples": "it is test data or an example",
+    r"(?:.* )?templates|(?:issue |pull request )?template|archetypes": "it is a template",
+    r"blogs?|posts|news|changelogs?|releases|release notes": "it is a blog post or a release note",
+    r"versioned docs|i18n": "it is a copy of another page",
+    r"skills|prompts": "it is instructions for a tool",
 }
-_FOLDER_REASONS = {name: reason for reason, names in _FOREIGN_FOLDERS.items() for name in names.split(", ")}
 _STOCK_FILES = re.compile(
     r"change ?log|changes|history|news|release notes|contributing|code of conduct|licen[cs]e|security|summary|toc"
     r"|skill|agents|claude|nav|sidebar"
 )
-_DECISIONS_ENDING = re.compile(rf"{cue_pattern('log').pattern}(?: (?:log|archive|docs))?$")
+_RECORDS_ENDING = re.compile(r"\b(?:adrs?|decision records?)$")
 _PROPOSALS_ENDING = re.compile(rf"{cue_pattern('proposals').pattern}$")
 
 
@@ -37,7 +37,8 @@ class Location:
 
     @property
     def is_suggestive(self) -> bool:
-        return self.among_decisions or self.among_proposals or self.is_named_as_log or is_known_series(self.name.series)
+        is_filed = self.among_decisions or self.among_proposals
+        return is_filed or mentions_decisions(self.name.subject) or is_known_series(self.name.series)
 
     @property
     def is_named_as_log(self) -> bool:
@@ -49,11 +50,13 @@ def locate(path: str) -> Location:
     folders = [fold(folder) for folder in folder_of(identity(path)).split("/")]
     # A record may be filed one or two folders down, by topic or by status.
     near = folders[-3:]
+    named_as_proposal = not name.is_serial and _PROPOSALS_ENDING.search(fold(name.subject)) is not None
     series = [folder.removesuffix("s") for folder in folders if folder.removesuffix("s") in SERIES]
     return Location(
         name=name,
         among_decisions=any(map(names_decisions, near)),
-        among_proposals=any(_PROPOSALS_ENDING.search(folder) or folder == f"{name.series.lower()}s" for folder in near),
+        among_proposals=named_as_proposal
+        or any(_PROPOSALS_ENDING.search(folder) or folder == f"{name.series.lower()}s" for folder in near),
         is_front_page=is_front_page(path) and not name.is_serial,
         series=series[-1].upper() if series and series[-1] != "decision" else "",
         objection=_objection(path, name),
@@ -61,9 +64,17 @@ def locate(path: str) -> Location:
 
 
 def names_decisions(text: str) -> bool:
-    """Whether a name such as "Architecture decision log" announces decisions."""
+    """Whether a name is that of a collection: "Architecture decision log" is, and "Making decisions" is not."""
     folded = " ".join(word for word in words(text[:200]) if not word.isdigit())
-    return len(folded.split()) <= 5 and _DECISIONS_ENDING.search(folded) is not None
+    rest, count = cue_pattern("log").subn("", folded)
+    if count and len(rest.split()) <= 2 and _RECORDS_ENDING.search(folded):
+        return True
+    return count > 0 and phrases("qualifier").issuperset(rest.split())
+
+
+def mentions_decisions(text: str) -> bool:
+    """Whether a short name, or the part of a title on one side of a dash, has a word for decisions in it."""
+    return any(len(words(part)) <= 5 and has_cue("log", part) for part in re.split(r"[:(]|\s[-–—|]\s", text))
 
 
 def is_known_series(series: str) -> bool:
@@ -77,7 +88,7 @@ def is_decision_series(series: str) -> bool:
 def _objection(path: str, name: Name) -> str:
     filed = False
     for folder in map(fold, folder_of(path).split("/")):
-        reason = _FOLDER_REASONS.get(folder, "")
+        reason = next((text for names, text in _FOREIGN_FOLDERS.items() if re.fullmatch(names, folder)), "")
         # Under a folder of decisions, `tests/` is a topic.
         if reason and (not filed or folder in phrases("template")):
             return f"{reason}, by its folder"

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from kb.base.errors import Unreadable
-from kb.sources.documents.labels import runs, split_label, with_labels
+from kb.sources.documents.labels import runs, with_labels
 from kb.sources.documents.languages import has_cue, role_of
-from kb.sources.documents.location import Location, is_decision_series, names_decisions
+from kb.sources.documents.languages.language import Role
+from kb.sources.documents.location import Location, is_decision_series, mentions_decisions, names_decisions
 from kb.sources.documents.markup import inline
 from kb.sources.documents.markup.blocks import Block
 from kb.sources.documents.names import label
@@ -20,6 +21,7 @@ from kb.sources.documents.words import slug, words
 
 MAX_ENTRIES = 2000
 
+_REASONS: set[Role] = {"context", "rationale", "motivation", "alternatives", "options", "consequences"}
 _PLACEHOLDER = re.compile(r"(?:\w+[- ])?(?:n{1,4}|x{3,4}|yyyy.mm.dd)\s*[-–—:.]|[\[{<].*[\]}>]$|title$", re.I)
 _BOLD_OPENING = re.compile(r"\*\*(.+?)\*\*[\s:.–—-]*(.*)", re.S)
 
@@ -40,51 +42,103 @@ def may_be_log(location: Location) -> bool:
 
 def split_log(location: Location, title: Title, outline: Outline, *, included: bool) -> list[LogEntry]:
     """The entries of a log, or nothing if the document is not one."""
-    if not may_be_log(location) or (title.series and title.text and not names_decisions(title.text)):
+    if not may_be_log(location) or _is_one_record(location, title, outline):
         return []
-    announced = location.is_named_as_log or names_decisions(title.text)
-    is_one_record = bool(outline.fields("decision")) and bool(outline.fields("status", "context"))
-    if is_one_record or (outline.fields("status") and not announced):
-        return []
+    hinted = included or mentions_decisions(location.name.subject) or mentions_decisions(title.text)
     # A folder's README introduces its records, in sections and lists that are not decisions.
-    trusted = (announced or included) and not location.is_front_page
-    entries = _under_headings(outline.blocks, announced=announced or included, trusted=trusted)
-    if announced or included:
-        entries = entries or list(_in_tables(outline.blocks)) or (_in_list(outline.blocks) if trusted else [])
+    named = (location.is_named_as_log or names_decisions(title.text)) and not location.is_front_page
+    blocks = outline.blocks
+    entries = _under_headings(blocks, _is_marked if named else _is_shaped if hinted else _is_complete)
+    if len(entries) < (1 if named else 2):
+        entries = list(_in_tables(blocks)) if named or location.is_named_as_log or included else []
+    if not entries and (named or included):
+        entries = _in_list(blocks, dated_only=True)
+    if not entries and named and location.is_named_as_log and not _is_about_records(location, blocks):
+        entries = _under_headings(blocks, _is_plain) or _in_list(blocks, dated_only=False)
     if len(entries) > MAX_ENTRIES:
         raise Unreadable(f"the log has more than {MAX_ENTRIES:,} entries", entries[MAX_ENTRIES].line)
     return _anchored([entry for entry in entries if entry.title.text and not _is_sample(entry.title)])
 
 
-def _under_headings(blocks: list[Block], *, announced: bool, trusted: bool) -> list[LogEntry]:
+def _is_one_record(location: Location, title: Title, outline: Outline) -> bool:
+    if title.number is not None and title.series and not names_decisions(title.text):
+        return True
+    if outline.fields("decision") and outline.fields("status", "context"):
+        return True
+    return bool(outline.fields("status")) and not (
+        mentions_decisions(location.name.subject) or mentions_decisions(title.text)
+    )
+
+
+def _is_about_records(location: Location, blocks: list[Block]) -> bool:
+    """Whether the file explains or lists records that are kept elsewhere."""
+    headings = " ".join(block.text for block in blocks if block.kind == "heading")
+    return (
+        location.among_decisions
+        or has_cue("template", headings)
+        or re.search(r"(?i)\badrs?\b", f"{location.name.subject} {headings}") is not None
+    )
+
+
+def _is_complete(title: Title, body: Outline) -> bool:
+    """Enough to be an entry in a file that says nothing of decisions."""
+    roles = _own_roles(body)
+    return (
+        "decision" in roles
+        and bool(roles & _REASONS)
+        and ("status" in roles or is_decision_series(title.series) or title.date is not None)
+    )
+
+
+def _is_shaped(title: Title, body: Outline) -> bool:
+    roles = _own_roles(body)
+    return "decision" in roles or (bool(roles & _REASONS) and ("status" in roles or bool(title.series)))
+
+
+def _is_marked(title: Title, body: Outline) -> bool:
+    """Enough in a file that calls itself a log."""
+    is_numbered = bool(title.series) or title.number is not None or title.date is not None
+    return bool(_own_roles(body) & {"decision", "status", "date", *_REASONS}) or (
+        is_numbered and _is_plain(title, body)
+    )
+
+
+def _is_plain(title: Title, body: Outline) -> bool:
+    """Any heading that does not group others."""
+    return all(block_role(block) for block in body.blocks if block.kind == "heading") or (
+        bool(title.series) and title.number is not None
+    )
+
+
+def _own_roles(body: Outline) -> set[Role]:
+    return {section.role for section in body.sections if section.is_prominent}
+
+
+def _under_headings(blocks: list[Block], is_entry: Callable[[Title, Outline], bool]) -> list[LogEntry]:
     entries: list[LogEntry] = []
     index = 0
-    while index < len(blocks):
-        if blocks[index].kind == "heading" and (entry := _heading_entry(blocks, index, announced, trusted)):
+    while index < len(blocks) and len(entries) <= MAX_ENTRIES:
+        if blocks[index].kind == "heading" and (entry := _heading_entry(blocks, index, is_entry)):
             entries.append(entry)
             index += len(entry.blocks)
         index += 1
-    return entries if len(entries) >= (1 if trusted else 2) else []
+    return entries
 
 
-def _heading_entry(blocks: list[Block], index: int, announced: bool, trusted: bool) -> LogEntry | None:
+def _heading_entry(blocks: list[Block], index: int, is_entry: Callable[[Title, Outline], bool]) -> LogEntry | None:
     heading, body = blocks[index], under_heading(blocks, index)
-    if not body or role_of(heading.text) or _links_to_document(heading.text) or _is_pointer(body):
+    if (
+        role_of(heading.text)
+        or (names_decisions(heading.text)
+        and not re.search(r"\d", heading.text))
+        or _links_to_document(heading.text)
+    ):
         return None
     title = parse_title(heading.text, heading.line)
-    if title.series and all(block.kind != "heading" or block.level > heading.level for block in body):
+    if title.series:
         body = body + _sibling_sections(blocks, index + 1 + len(body), heading.level)
     outline = Outline(body)
-    roles = {section.role for section in outline.sections if section.is_prominent}
-    reasoned = bool(roles & {"context", "rationale", "motivation", "alternatives", "options", "consequences"})
-    if announced:
-        marked = title.series or title.date or (title.number is not None and trusted)
-        shaped = roles & {"decision", "status"} or (trusted and (reasoned or "date" in roles))
-        is_entry = shaped or (marked and not _groups_entries(body) and (trusted or reasoned))
-    else:
-        decides = "decision" in roles and reasoned
-        is_entry = (decides and ("status" in roles or title.date)) or (is_decision_series(title.series) and decides)
-    if not is_entry:
+    if not body or _is_pointer(body) or not is_entry(title, outline):
         return None
     if not title.text:
         title = title._replace(text=_first_sentence(outline))
@@ -97,10 +151,6 @@ def _sibling_sections(blocks: list[Block], start: int, level: int) -> list[Block
     while end < len(blocks) and blocks[end].level == level and role_of(blocks[end].text) not in (None, "other"):
         end += 1 + len(under_heading(blocks, end))
     return blocks[start:end]
-
-
-def _groups_entries(body: list[Block]) -> bool:
-    return body[0].kind == "heading" and not block_role(body[0])
 
 
 def _is_pointer(body: list[Block]) -> bool:
@@ -136,21 +186,21 @@ def _is_index_row(row: Block) -> bool:
     return any(map(_links_to_document, row.cells[:2]))
 
 
-def _in_list(blocks: list[Block]) -> list[LogEntry]:
+def _in_list(blocks: list[Block], *, dated_only: bool) -> list[LogEntry]:
     items = [
         index for index, block in enumerate(blocks) if block.kind == "item" and block.level == 1 and not block.label
     ]
-    entries = [entry for index in items if (entry := _item_entry(blocks, index))]
+    entries = [entry for index in items if (entry := _item_entry(blocks, index, dated_only))]
     return entries if len(entries) >= 2 and 2 * len(entries) > len(items) else []
 
 
-def _item_entry(blocks: list[Block], index: int) -> LogEntry | None:
+def _item_entry(blocks: list[Block], index: int, dated_only: bool) -> LogEntry | None:
     item, details = blocks[index], under_item(blocks, index)
     if _links_to_document(item.text[:200]):
         return None
     bold = _BOLD_OPENING.match(item.text)
     title = parse_title(bold[1] if bold and parse_title(bold[1], item.line).text else item.text, item.line)
-    if not (title.date or title.series or (bold and bold[2] and role_of(split_label(item.text)[0]) is None)):
+    if not (title.date or title.series or (bold and bold[2] and not dated_only)):
         return None
     text = bold[2] if bold and bold[2] else title.text
     body = [*with_labels([Block("paragraph", item.line, text)]), *details]

@@ -17,7 +17,7 @@ _DATED = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?!\d)")
 _NUMBERED = (
     re.compile(rf"(?P<series>{SERIES_PATTERN})[-_ .]?(?P<number>\d{{1,6}})(?!\d)", re.I),
     re.compile(r"(?P<series>[a-z]{1,6})[-_ ]?(?P<number>0\d{2,5}|\d{3,4})(?![^-_ .])", re.I),
-    re.compile(r"(?P<series>)(?P<number>\d{1,6})(?![^-_ .])"),
+    re.compile(r"(?!(?:19|20)\d\d-\d\d\b)(?P<series>)(?P<number>\d{1,6})(?![^-_ .])"),
 )
 
 

@@ -1,7 +1,10 @@
 """Lists the options that were weighed and not chosen."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from kb.sources.documents.labels import split_label
 from kb.sources.documents.languages import cue_pattern, has_cue, phrases
@@ -15,8 +18,9 @@ _MAX_OPTIONS = 6
 _MAX_LINE = 200
 _MOST_WEIGHED = 30
 _KEY = r"(\d{1,2}[a-z]?|[a-z]\d?)"
-_OPTION_KEY = re.compile(rf"{cue_pattern('option').pattern} {_KEY}\b")
+_OPTION_KEY = re.compile(rf"\b(?:{'|'.join(sorted(phrases('option')))})(?: |(?=\d)){_KEY}\b")
 _LEADING_KEY = re.compile(rf"\W*{_KEY}[.):] ", re.I)
+_NUMBERING = re.compile(rf"^\W{{0,3}}(?:\w+ |[a-z]+(?=\d))?{_KEY}(?:\W{{0,3}}[.):–—-]\W|$)", re.I)
 _REMARK = re.compile(r"[(\[][^()\[\]]{1,40}[)\]]|[-–—:] \W*\w+\W*$")
 _NAME_END = re.compile(r"[:.,;(]\s|\s[-–—(]")
 
@@ -33,21 +37,48 @@ class _Option:
         match = _OPTION_KEY.match(fold(self.text)) or _LEADING_KEY.match(self.text)
         return match[1].lower() if match else str(self.position)
 
-    @property
+    @cached_property
     def name(self) -> str:
-        text = re.sub(rf"^\W*(?:\w+ )?{_KEY}\W*[.):–—-]\W", "", inline.plain(self.text), flags=re.I).strip()
+        text = _NUMBERING.sub("", inline.plain(self.text)).strip()
         return fold(_NAME_END.split(text)[0])
 
 
-def rejected_options(outline: Outline, title: str, decision: str) -> tuple[str, ...]:
+class Choice(NamedTuple):
+    # The chosen option's name, where the decision gives only its number.
+    unnamed: str = ""
+    rejected: tuple[str, ...] = ()
+
+
+def weigh_options(outline: Outline, title: str, decision: str) -> Choice:
     for section in outline.find("options", "alternatives", "comparison")[:5]:
         options = _options(section)
         chosen = _chosen(options, title, decision, surely_listed=section.role != "alternatives")
+        chosen = chosen or _proposed(options, outline)
         # Where the chosen option is in the list and cannot be told, naming any would risk naming that one.
         if options and (chosen or section.role == "alternatives"):
             lines = (_line(option, outline) for option in options if option not in chosen)
-            return tuple(dict.fromkeys(filter(None, lines)))[:_MAX_OPTIONS]
-    return ()
+            return Choice(_unnamed(chosen, decision), tuple(dict.fromkeys(filter(None, lines)))[:_MAX_OPTIONS])
+    return Choice()
+
+
+def _unnamed(chosen: list[_Option], decision: str) -> str:
+    if len(chosen) != 1 or chosen[0].key not in _OPTION_KEY.findall(fold(decision)):
+        return ""
+    return _summary(chosen[0]) if not chosen[0].name or _share_said(chosen[0], decision) < 0.5 else ""
+
+
+def _proposed(options: list[_Option], outline: Outline) -> list[_Option]:
+    """A proposal may list the spelling that it goes on to propose among its alternatives."""
+    opening = fold(
+        " ".join(
+            block.text[:_MAX_LINE] for section in outline.fields("proposal")[:1] for block in section.own_blocks[:3]
+        )
+    )
+    return [
+        option
+        for option in options
+        if len(option.text) < _MAX_LINE and len(words(option.text)) > 2 and fold(option.text) in opening
+    ]
 
 
 def _options(section: Section) -> list[_Option]:
@@ -65,10 +96,15 @@ def _options(section: Section) -> list[_Option]:
     elif rows := [block for block in blocks if block.kind == "row" and block.level and len(block.cells) > 1]:
         found = [(f"{row.cells[0]}: {row.cells[-1]}" if len(row.cells) == 2 else row.cells[0], []) for row in rows]
     else:
-        found = [
-            (block.text, []) for block in blocks[:1] if block.kind == "paragraph" and section.role == "alternatives"
-        ]
+        found = [(block.text, []) for block in section.own_blocks if _suggests(block, section)]
     return [_Option(text, details, position) for position, (text, details) in enumerate(found[:_MOST_WEIGHED], 1)]
+
+
+def _suggests(block: Block, section: Section) -> bool:
+    """Whether a paragraph of running text brings up an alternative."""
+    if block.kind != "paragraph" or section.role != "alternatives" or block.text.endswith(":"):
+        return False
+    return block.line == section.opener.line or has_cue("suggesting", "".join(sentences(block.text[:_MAX_LINE])[:1]))
 
 
 def _outermost(blocks: list[Block], indexes: list[int]) -> list[int]:
@@ -100,8 +136,7 @@ def _chosen(options: list[_Option], title: str, decision: str, *, surely_listed:
     ]
     if by_key or by_name:
         return by_key + by_name
-    said = {word[:6] for word in words(f"{statement} {title}")}
-    shares = [_share_said(option, said) for option in options]
+    shares = [_share_said(option, f"{statement} {title}") for option in options]
     best = max(shares, default=0.0)
     threshold = 0.5 if surely_listed else 0.85
     return [option for option, share in zip(options, shares, strict=True) if share >= max(threshold, best - 0.15)]
@@ -120,14 +155,19 @@ def _until_negation(folded: str) -> str:
     return folded[: negation.start()] if negation else folded
 
 
-def _share_said(option: _Option, said: set[str]) -> float:
+def _share_said(option: _Option, text: str) -> float:
+    said = {word[:6] for word in words(text)}
     stems = {word[:6] for word in option.name.split() if len(word) > 2 and word not in phrases("filler")}
     return len(stems & said) / len(stems) if stems else 0.0
 
 
 def _is_marked(option: _Option) -> bool:
     text = inline.plain(option.text)
-    remarks = [*_REMARK.findall(text[:_MAX_LINE]), split_label(text)[0]]
+    remarks = [
+        *_REMARK.findall(text[:_MAX_LINE]),
+        split_label(text)[0],
+        *re.findall(r"^\*\*(\w+ \w+)\*\*", option.text),
+    ]
     remarks += [block.text for block in option.details[:10] if block_role(block) in ("status", "decision")]
     short = [remark for remark in remarks if len(words(remark)) <= 4]
     return "✅" in text[:3] + text[-3:] or any(
@@ -135,12 +175,29 @@ def _is_marked(option: _Option) -> bool:
     )
 
 
+def _summary(option: _Option) -> str:
+    """The option's heading or opening. One that is only called "Option 2" is told by its first sentence."""
+    text = _unlinked(option.text)
+    if not option.name:
+        described = (_unlinked(block.text) for block in option.details[:3] if block.kind == "paragraph")
+        text = f"{text.rstrip(':')}: {''.join(sentences(next(described, ''))[:1])}"
+    return re.sub(r"^\d+[.)] ", "", shorten(text, _MAX_LINE)).rstrip(": ")
+
+
 def _line(option: _Option, outline: Outline) -> str:
-    text = shorten(inline.LINK.sub(r"\1", inline.portable(option.text)), _MAX_LINE).rstrip(": ")
+    text = _summary(option)
     if not words(text) or fold(text) in ("none", "n a", "tbd", "todo"):
         return ""
-    reason = _objection(option.details or _discussion(option, outline))
-    return f"{text.rstrip('.')}: {reason}" if reason and len(text) + len(reason) < _MAX_LINE else text
+    if text.endswith("because") and option.details:
+        return shorten(f"{text} {_unlinked(option.details[0].text)}", _MAX_LINE)
+    reason = next(_objections(option.details or _discussion(option, outline)), "")
+    if not reason or reason in text or len(text) + len(reason) > _MAX_LINE + _MAX_LINE // 4:
+        return text
+    return f"{text} {reason}" if text.rstrip("*").endswith((".", "?")) else f"{text}: {reason}"
+
+
+def _unlinked(text: str) -> str:
+    return inline.LINK.sub(r"\1", inline.portable(text))
 
 
 def _discussion(option: _Option, outline: Outline) -> list[Block]:
@@ -152,13 +209,17 @@ def _discussion(option: _Option, outline: Outline) -> list[Block]:
     return []
 
 
-def _objection(details: list[Block]) -> str:
-    """The first sentence that is marked as speaking against an option."""
+def _objections(details: list[Block]) -> Iterator[str]:
+    """The sentences that are marked as speaking against an option, then those that only sound so."""
+    blocks = [block for block in details[:40] if block.kind in ("paragraph", "item", "heading")]
     announced = False
-    for block in details[:40]:
-        text = inline.LINK.sub(r"\1", inline.portable(block.text)) if block.kind in ("paragraph", "item") else ""
+    for block in blocks:
+        text = "" if block.kind == "heading" else _unlinked(block.text)
         against = cue_pattern("drawback").match(fold(block.label or block.text[:40]))
         if (announced or against) and len(words(text)) > 2 and not text.endswith(":"):
-            return re.sub(r"^\W*\w+\W*, because ", "", sentences(text)[0])
+            yield re.sub(r"^\W*\w+\W*, because ", "", sentences(text)[0])
         announced = bool(against)
-    return ""
+    for block in blocks[:4]:
+        if block.kind == "paragraph":
+            found = sentences(_unlinked(block.text))
+            yield from (each for each in found if has_cue("objecting", each) and not each.endswith(":"))

@@ -1,17 +1,18 @@
 """Chooses the passages that say what was decided and why."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from kb.records.vocabulary import Status
 from kb.sources.documents.labels import FIELD_ROLES
-from kb.sources.documents.languages import has_cue
+from kb.sources.documents.languages import cue_pattern, has_cue
 from kb.sources.documents.languages.language import Cue, Role
 from kb.sources.documents.markup.blocks import Block
 from kb.sources.documents.outline import Outline, Section, block_role
 from kb.sources.documents.prose import MAX_PASSAGE, passage, sentences
 from kb.sources.documents.statuses import notice_status, status_in
-from kb.sources.documents.words import words
+from kb.sources.documents.words import fold, words
 
 # Inside a section, these begin something else.
 _DIGRESSIONS: tuple[Role, ...] = (
@@ -21,60 +22,56 @@ _MAX_VERDICT = 320
 _SECTIONS_TRIED = 8
 
 
-def decision_passage(outline: Outline) -> str:
-    return next(filter(None, _decisions(outline)), "")
+def decision_passage(outline: Outline, limit: int = MAX_PASSAGE) -> str:
+    return next(filter(None, (passage(blocks, limit) for blocks in _decisions(outline))), "")
 
 
 def reason_passage(outline: Outline, status: Status, decision: str) -> str:
-    verdict = next(filter(None, _verdicts(outline)), "") if status in ("rejected", "withdrawn") else ""
-    verdict = "" if verdict in decision else verdict
-    reasons = _reasons(outline, MAX_PASSAGE - len(verdict))
-    reason = next((text for text in reasons if text and text[:80] not in decision and text[:80] not in verdict), "")
+    verdicts = _verdicts(outline) if status in ("rejected", "withdrawn") else ()
+    verdict = _first_unsaid(verdicts, _MAX_VERDICT, decision)
+    reason = _first_unsaid(_reasons(outline), MAX_PASSAGE - len(verdict) - 2, f"{decision} {verdict}")
     return f"{verdict}\n\n{reason}".strip()
 
 
-def _decisions(outline: Outline) -> Iterator[str]:
+def _first_unsaid(candidates: Iterable[list[Block]], limit: int, said: str) -> str:
+    passages = (passage(blocks, limit) for blocks in candidates)
+    return next((text for text in passages if text[:80] not in said), "")
+
+
+def _decisions(outline: Outline) -> Iterator[list[Block]]:
+    """Where the decision may be, the likeliest place first."""
     for section in outline.find("decision")[:_SECTIONS_TRIED]:
         if section.is_prominent or section.is_heading or not outline.fields("summary", "proposal"):
-            yield passage(_from_cue(_body(section), "deciding"))
+            yield _from_cue(_body(section), "deciding")
     for section in outline.fields("summary", "proposal")[:_SECTIONS_TRIED]:
-        yield passage(_from_cue(_body(section), "deciding"))
-    for section in outline.find("proposal", "summary")[:_SECTIONS_TRIED]:
-        yield passage(_body(section))
-    yield passage(_opening_prose(outline))
-    yield passage(_from_cue([block for block in outline.blocks if _is_prose(block)], "deciding"))
+        yield _from_cue(_body(section), "deciding")
+    yield from map(_body, outline.find("proposal", "summary")[:_SECTIONS_TRIED])
+    yield _opening_prose(outline)
+    yield _from_cue([block for block in outline.blocks[:200] if _is_prose(block)], "deciding")
 
 
-def _reasons(outline: Outline, limit: int) -> Iterator[str]:
+def _reasons(outline: Outline) -> Iterator[list[Block]]:
     # A record's rationale defends its decision. A proposal's defends details, and its motivation gives the reason.
-    first: tuple[Role, ...] = (
-        ("rationale", "motivation") if "decision" in outline.roles else ("motivation", "rationale")
-    )
+    first: list[Role] = ["rationale", "motivation"] if "decision" in outline.roles else ["motivation", "rationale"]
     for section in outline.find(*first, "context", "drivers", "goals", "notes")[:40]:
         parent_role = block_role(section.parent) if section.parent else None
         if section.is_prominent or parent_role in ("decision", "context", "motivation"):
-            yield passage(_from_cue(_body(section), "reasoning"), limit)
-    for section in outline.find("context", "motivation", "rationale")[:_SECTIONS_TRIED]:
-        yield passage(_body(section), limit)
-    yield passage(_opening_prose(outline), limit)
-    for section in outline.fields("summary")[:_SECTIONS_TRIED]:
-        yield passage(_body(section), limit)
-    yield passage(
-        [block for block in outline.blocks[:60] if _is_prose(block) and has_cue("reasoning", block.text)][:1], limit
-    )
+            yield _from_cue(_body(section), "reasoning")
+    yield from map(_body, outline.find("context", "motivation", "rationale")[:_SECTIONS_TRIED])
+    yield _opening_prose(outline)
+    yield from map(_body, outline.fields("summary")[:_SECTIONS_TRIED])
+    yield from ([block] for block in outline.blocks[:30] if _is_prose(block) and _makes_point(block, "reasoning"))
 
 
-def _verdicts(outline: Outline) -> Iterator[str]:
+def _verdicts(outline: Outline) -> Iterator[list[Block]]:
     """What the document says of having been turned down."""
     for section in outline.find("verdict")[:_SECTIONS_TRIED]:
-        yield passage(section.blocks, _MAX_VERDICT)
-    for section in outline.fields("status", "proposal")[:_SECTIONS_TRIED]:
-        blocks = [block for block in section.own_blocks if len(words(block.text)) > 6 and not block.label]
-        if section.role == "status" or any(map(_is_notice, blocks[:1])):
-            yield passage(blocks, _MAX_VERDICT)
-    for block in outline.blocks[:60]:
-        if block.kind == "paragraph" and len(words(block.text)) > 8 and _is_notice(block):
-            yield passage([block], _MAX_VERDICT)
+        yield [block for block in section.blocks if " " in block.text]
+    for section in outline.fields("status")[:_SECTIONS_TRIED]:
+        yield [block for block in section.own_blocks if len(words(block.text)) > 6 and not block.label]
+    for block in outline.blocks[:200]:
+        if block.kind == "paragraph" and len(words(block.text)) > 8 and (_is_notice(block) or _turns_down(block)):
+            yield [block]
 
 
 def _body(section: Section) -> list[Block]:
@@ -83,7 +80,14 @@ def _body(section: Section) -> list[Block]:
     while blocks and blocks[0].kind == "heading" and block_role(blocks[0]):
         blocks = blocks[1:] if block_role(blocks[0]) != "consequences" else []
     blocks = list(takewhile(lambda block: not _digresses(block, section), blocks))
-    return [block for block in blocks if not block.aside] or blocks
+    pairs = zip([section.opener, *blocks], blocks, strict=False)
+    return [block for before, block in pairs if not _is_aside(block) or before.text.endswith(":")] or blocks
+
+
+def _is_aside(block: Block) -> bool:
+    """A quotation, a note, or an editor's paragraph in italics."""
+    in_italics = re.fullmatch(r"[*_][^*_]{80,}[*_]", block.text) is not None
+    return block.aside or in_italics or (block_role(block) == "notes" and block.label.lower() in ("note", "notes"))
 
 
 def _digresses(block: Block, section: Section) -> bool:
@@ -94,15 +98,22 @@ def _digresses(block: Block, section: Section) -> bool:
 def _from_cue(blocks: list[Block], cue: Cue) -> list[Block]:
     """A long section may open with background. Then start at the first paragraph that comes to the point."""
     seen = 0
-    for index, block in enumerate(blocks[:12]):
+    for index, block in enumerate(blocks[:20]):
         if block.kind == "heading":
             break
-        if block.kind != "code" and has_cue(cue, f"{block.label} {block.text[:MAX_PASSAGE]}"):
-            return (
-                blocks[index:] if seen > MAX_PASSAGE // 2 and block.kind == "paragraph" and not block.level else blocks
-            )
+        if block.kind != "code" and _makes_point(block, cue):
+            is_late = seen > MAX_PASSAGE // 2 and block.kind == "paragraph" and not block.level
+            return blocks[index:] if is_late else blocks
         seen += len(block.text) * (block.kind != "code")
     return blocks
+
+
+def _makes_point(block: Block, cue: Cue) -> bool:
+    text = fold(f"{block.label} {block.text[:MAX_PASSAGE]}")
+    # "We decided against it" is not yet the decision.
+    return any(
+        not has_cue("refusing", text[match.start() : match.end() + 8]) for match in cue_pattern(cue).finditer(text)
+    )
 
 
 def _opening_prose(outline: Outline) -> list[Block]:
@@ -119,3 +130,7 @@ def _is_prose(block: Block) -> bool:
 
 def _is_notice(block: Block) -> bool:
     return block.kind == "paragraph" and any(map(notice_status, sentences(block.text[:300])[:1]))
+
+
+def _turns_down(block: Block) -> bool:
+    return _is_aside(block) and has_cue("refusing", block.text[:MAX_PASSAGE])

@@ -19,7 +19,6 @@ from kb.sources.documents.paths import stem
 from kb.sources.documents.reading import Reading, WrittenDate
 from kb.sources.documents.recognition import NOT_A_RECORD, is_worth_parsing, judge
 from kb.sources.documents.titles import Title, parse_title, take_title
-from kb.sources.documents.words import words
 
 # A heading left over from the template, perhaps after the project's name.
 _GENERIC_TITLE = re.compile(r"(?:.* [-–—] )?(?:adr|(?:architectur(?:e|al) )?decision record)(?: template)?", re.I)
@@ -83,9 +82,19 @@ def _completed(title: Title, path: str, location: Location, outline: Outline) ->
         text = " ".join(re.split(r"[-_\s]+", name.subject or stem(path))).strip() or path
         text = text[0].upper() + text[1:]
     fields = [parse_title(block.text, 1) for section in outline.fields("number") for block in section.blocks[:1]]
-    number = next((each.number for each in (name, title, *fields) if each.number is not None), None)
-    in_labels = (word.upper() for block in outline.preamble for word in words(block.label)[:1] if word in SERIES)
+    numbers = (name.number, title.number, *(field.number for field in fields))
+    number = next((each for each in numbers if each is not None), None)
     usual = "ADR" if location.among_decisions or outline.fields("decision") else ""
-    series = name.series or title.series or location.series or usual or next(in_labels, "")
+    series = name.series or title.series or location.series or _series_in_header(outline, number) or usual
     date = WrittenDate(name.date.isoformat(), (name.date,)) if name.date else title.date
     return Title(text, series, number, date, title.remark)
+
+
+def _series_in_header(outline: Outline, number: int | None) -> str:
+    """The header may name the series beside the document's own number, as in "RFC PR: rfcs#230" or "SE-0274"."""
+    header = "\n".join(
+        f"{block.label} {block.text[:300]}" for block in outline.preamble[:20] if block.level or block.label
+    )
+    known = "|".join(SERIES)
+    match = re.search(rf"\b([A-Z]{{2,4}})-0*{number}\b|\b((?i:{known}))s?(?:[ #]|/pull/)0*{number}\b", header)
+    return (match[1] or match[2]).upper() if match else ""

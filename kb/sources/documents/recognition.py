@@ -20,7 +20,7 @@ _ARGUMENT: tuple[set[Role], ...] = (
     _WEIGHING, {"consequences"},
 )  # fmt: skip
 _LINE_OPENING = re.compile(
-    r"^[^\w\n]{0,12}(?:\d[\d.]{0,6} |<\w{1,6}>)?_{0,2}([^\W\d_][^\n:|*_<=]{1,50})(?:[:|*_<=]|$)", re.M
+    r"^[^\w\n]{0,12}(?:\d[\d.]{0,6} |<\w{1,6}>)?_{0,2}([^\W\d_][^\n:|*_<=]{1,60})(?:[:|*_<=]|$)", re.M
 )
 _PLACEHOLDER_TITLE = re.compile(
     r"[\[{<].*[\]}>]|(?:\w+[- ])?(?:n{3,}|x{3,}|number)\b.*|(?:(?:your|short|adr|decision|the) )*title(?: (?:of|goes|here)\b.*)?",
@@ -41,7 +41,7 @@ def is_worth_parsing(location: Location, text: str) -> bool:
         return True
     roles = {role_of(opening.strip()) for opening in _LINE_OPENING.findall(text)}
     parts = sum(bool(group & roles) for group in _ARGUMENT)
-    if location.name.is_serial and (parts >= 2 or "status" in roles):
+    if location.name.is_serial and (parts >= 2 or roles & {"status", "created"}):
         return True
     return bool(
         ("decision" in roles and parts >= 2) or ("status" in roles and parts) or (roles & _WEIGHING and parts >= 3)
@@ -66,7 +66,8 @@ def judge(location: Location, title: Title, outline: Outline, *, has_sidecar: bo
         return Judgement("it is an index or an introduction, not a decision")
     if not numbered and has_cue("guide", f"{location.name.subject} {title.text}"):
         return Judgement("it is a guide, not a decision")
-    return Judgement(NOT_A_RECORD, numbered or (location.is_suggestive and (has_status or _parts(roles) >= 2)))
+    hints = _parts(roles) + 2 * has_status + location.is_suggestive + location.among_proposals
+    return Judgement(NOT_A_RECORD, numbered or hints >= 3)
 
 
 def _parts(roles: set[Role]) -> int:
@@ -82,15 +83,17 @@ def _has_shape(location: Location, title: Title, roles: set[Role], has_status: b
     if decides and has_status and parts >= 2:
         return True
     if location.is_front_page and not (has_status and parts >= 2):
-        return False
+        return decides and signed and bool(roles & _BACKGROUND) and not location.is_named_as_log
     if decides and roles & _BACKGROUND and roles & {"consequences", *_WEIGHING}:
         return numbered or signed or not has_cue("guide", f"{location.name.subject} {title.text}")
     if location.among_decisions or is_decision_series(series):
-        return has_status or (decides and (numbered or parts >= 2)) or (numbered and (parts > 0 or signed))
+        filed_and_numbered = location.among_decisions and location.name.is_serial
+        return has_status or filed_and_numbered or (decides and parts >= 2) or (numbered and (parts > 0 or signed))
     if location.among_proposals or is_known_series(series):
         argues = bool(roles & {"motivation", "goals", "rationale", *_WEIGHING})
-        return (has_status and (numbered or signed or parts >= 2)) or (argues and parts >= (2 if numbered else 3))
-    if has_status and (numbered or signed) and parts >= 3:
+        in_order = numbered or signed
+        return (has_status and (in_order or parts >= 2)) or (argues and parts >= (2 if in_order else 3))
+    if has_status and (numbered or signed) and parts >= (2 if "authors" in roles else 3):
         return bool(roles & {"motivation", "rationale", *_WEIGHING})
     return bool(
         "motivation" in roles and roles & _WEIGHING and parts >= 4 and (numbered or signed or "proposal" in roles)

@@ -23,11 +23,12 @@ def settle(readings: Mapping[str, Reading], paths: AbstractSet[str]) -> Findings
     entries = {Place(path, entry.anchor): entry for path, reading in records.items() for entry in reading.entries}
     predecessors, warnings = find_predecessors(entries)
     orders = _date_orders(entries)
+    record_folders = {f"{identity(path)}/" for path in records}
     decisions = []
     for place, entry in entries.items():
         decision = _decision(place, entry, orders)
         decision.supersedes = predecessors.get(place, ())
-        decision.applies_to = applies_to(place.path, entry.named_paths, paths)
+        decision.applies_to = applies_to(place.path, entry.named_paths, paths, record_folders)
         decisions.append(decision)
         warnings += [Remark(place.path, note.message, note.line) for note in entry.warnings]
         if entry.date and decision.date is None:
@@ -46,13 +47,17 @@ def stated_alone(path: str, reading: Reading) -> list[FoundDecision]:
 def _records(readings: Mapping[str, Reading]) -> dict[str, Reading]:
     """The sure records, and the doubtful ones in folders where they do not outnumber the sure ones."""
     candidates = {path: readings[path] for path in sorted(readings) if readings[path].entries}
-    doubtful = {path: _shelf(path) for path, reading in candidates.items() if reading.doubt}
-    if not doubtful:
-        return candidates
-    sure = Counter(_shelf(path) for path in candidates if path not in doubtful)
+    doubtful = {path: _kin(path) for path, reading in candidates.items() if reading.doubt}
+    shelves = {shelf for shelf, _ in doubtful.values()}
+    sure = Counter(_kin(path) for path in candidates if path not in doubtful and _shelf(path) in shelves)
     unsure = Counter(doubtful.values())
-    left_out = {path for path, shelf in doubtful.items() if sure[shelf] < max(2, unsure[shelf])}
+    left_out = {path for path, kin in doubtful.items() if sure[kin] < max(2, unsure[kin])}
     return {path: reading for path, reading in candidates.items() if path not in left_out}
+
+
+def _kin(path: str) -> tuple[str, bool]:
+    """Numbered records vouch for numbered neighbours, and not for the notes that lie among them."""
+    return _shelf(path), name_of(path).is_serial
 
 
 def _shelf(path: str) -> str:

@@ -90,9 +90,9 @@ def _whole_text(block: Block) -> str:
 
 
 def _is_menu(lines: list[str]) -> bool:
-    choices = re.split(r"[|/,]| or ", " | ".join(lines))
+    choices = re.split(r"[|/,]| or ", " | ".join(map(inline.plain, lines)))
     named = {STATUS_PHRASES.get(fold(choice)) for choice in choices} - {None}
-    return len(named) >= 3 or (len(named) == 2 and len(lines) == 1 and "|" in lines[0])
+    return len(named) >= 3 or (len(named) == 2 and len(lines) == 1 and "|" in inline.plain(lines[0]))
 
 
 def _furthest(lines: list[str]) -> Status | None:

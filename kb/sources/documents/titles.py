@@ -29,9 +29,10 @@ _PREFIXES = (
     re.compile(r"(?P<series>)(?P<number>0\d{1,5})[-_.\s]+"),
 )
 _UNNUMBERED_PREFIX = re.compile(
-    rf"\[?(?:{'|'.join(SERIES)}|{_KIND}|title)(?:[- ]?[nx?]{{3,5}})?(?:\s*[:\]]\s*|\s+[-–—]\s+)", re.I
+    rf"\[?(?:(?P<series>{'|'.join(SERIES)})|{_KIND}|title)(?:[- ]?[nx?]{{3,5}})?(?:\s*[:\]]\s*|\s+[-–—]\s+)", re.I
 )
 _CLOSING_REMARK = re.compile(r"\s*[(\[]([^()\[\]]{1,200})[)\]]$")
+_ORNAMENT = re.compile(r"^[^\w\[(#\"'`“„«<{.@$/-]+")
 _PUNCTUATION = " -–—:|·[](),"
 
 
@@ -55,20 +56,20 @@ def take_title(blocks: list[Block]) -> tuple[Title, list[Block]]:
 
 
 def parse_title(markdown: str, line: int) -> Title:
-    text = re.sub(r"^[^\w\[(#\"'`“«<{.@$/-]+", "", inline.plain(markdown))
+    text = _ORNAMENT.sub("", inline.plain(markdown))
     date, text = _take_date(text, line)
     series, number = "", None
     if match := next(filter(None, (prefix.match(text) for prefix in _PREFIXES)), None):
         series = "ADR" if " " in match["series"] else tidy_series(match["series"])
         number, text = int(match["number"]), text[match.end() :]
     elif match := _UNNUMBERED_PREFIX.match(text):
-        text = text[match.end() :]
+        series, text = tidy_series(match["series"] or ""), text[match.end() :]
     if date is None:
         date, text = _take_date(text, line)
     remark = ""
     if (closing := _CLOSING_REMARK.search(text)) and _is_bookkeeping(closing[1], line):
         remark, text = closing[1], text[: closing.start()]
-    return Title(_cut(text.strip()), series, number, date or find_date(remark, line), remark)
+    return Title(_cut(_ORNAMENT.sub("", text).strip()), series, number, date or find_date(remark, line), remark)
 
 
 def _take_date(text: str, line: int) -> tuple[WrittenDate | None, str]:

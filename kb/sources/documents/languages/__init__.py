@@ -55,12 +55,12 @@ def role_of(label: str) -> Role | None:
 @lru_cache(maxsize=4096)
 def _role_of(label: str) -> Role | None:
     label = _DECORATION.sub("", label)
-    parts = fold(re.sub("[&/,]", " and ", label)).split()
+    parts = fold(re.sub("[&/,]| [-–—] ", " and ", label)).split()
     if role := _ROLES.get(fold(label)):
         return role
     for length in range(min(len(parts), 4), 0, -1):
         opening = " ".join(parts[:length])
-        joined = length < len(parts) <= length + 4 and parts[length] in phrases("and")
+        joined = length < len(parts) <= length + 5 and parts[length] in phrases("and")
         if role := _ROLES.get(opening + "*") or (_ROLES.get(opening) if joined else None):
             return role
     return None

@@ -49,6 +49,9 @@ Cue = Literal[
     "negation",
     "deciding",
     "reasoning",
+    "refusing",
+    "suggesting",  # Brings up an alternative.
+    "objecting",  # Says why it will not do.
     "chosen",
     "option",
     "drawback",
@@ -56,6 +59,7 @@ Cue = Literal[
     "meeting",
     "guide",
     "log",  # Names of a file, heading or folder that collects decisions.
+    "qualifier",  # Words that such a name may also have.
     "proposals",  # Names of a folder that collects proposals.
 ]
 

@@ -16,12 +16,15 @@ from kb.sources.documents.markup.html import html_blocks
 _PARSER = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_NESTING + 4}).enable("table").disable("inline")
 _REFERENCE_LINK = re.compile(r"(?<![\]\\\w])\[([^\[\]]{1,200})\](?:\[([^\[\]]{0,200})\])?(?!\()")
 _UNSPACED_HEADING = re.compile(r"^(#{2,6})(?=[^\W\d])", re.M)
-_SITE_SYNTAX = re.compile(r"^(?::::.*|!!! .*|\{[{%][<%]? .*[%}]\}|import .* from ['\"].*|\[\[?_?TOC_?\]\]?)$", re.M)
+_SITE_SYNTAX = re.compile(r"^(?::::.*|\{[{%][<%]? .*[%}]\}|import .* from ['\"].*|\[\[?_?TOC_?\]\]?)$", re.M)
+# MkDocs indents an admonition's body, which plain Markdown would take for code.
+_ADMONITION = re.compile(r"^(?:!!!|\?\?\?\+?) .*((?:\n(?:    .*)?$)*+)", re.M)
 _CONTAINERS = ("bullet_list", "ordered_list", "blockquote")
 
 
 def parse(text: str) -> list[Block]:
     env: dict[str, Any] = {}
+    text = _ADMONITION.sub(lambda match: match[1].replace("\n    ", "\n> "), text)
     tokens = _PARSER.parse(_UNSPACED_HEADING.sub(r"\1 ", _SITE_SYNTAX.sub("", text)), env)
     if references := env.get("references"):
         for token in tokens:

@@ -61,6 +61,7 @@ class _Walk:
         self.line = 1
         self.sections = 0
         self.lists = 0
+        self.opens_item = False
 
     def children(self, parent: nodes.Element, depth: int) -> Iterator[Block]:
         check_nesting(depth // 2, self.line)
@@ -83,8 +84,8 @@ class _Walk:
         elif isinstance(node, nodes.literal_block | nodes.doctest_block):
             yield Block("code", self.line, node.astext(), self.lists)
         elif isinstance(node, nodes.TextElement):
-            opens_item = isinstance(node.parent, nodes.list_item) and node.parent[0] is node
-            yield Block("item" if opens_item else "paragraph", self.line, _inline(node), self.lists)
+            yield Block("item" if self.opens_item else "paragraph", self.line, _inline(node), self.lists)
+            self.opens_item = False
         elif isinstance(node, nodes.field):
             self.line = node.line or self.line
             yield Block("field", self.line, _paragraphs(node), label=node[0].astext())
@@ -94,8 +95,10 @@ class _Walk:
                 yield Block("row", self.line, level=min(index, 1), cells=tuple(map(_paragraphs, row.children)))
         elif isinstance(node, nodes.list_item):
             self.lists += 1
+            self.opens_item = True
             yield from self.children(node, depth)
             self.lists -= 1
+            self.opens_item = False
         elif isinstance(node, nodes.Admonition):
             yield from (replace(block, aside=True) for block in self.children(node, depth))
         else:
