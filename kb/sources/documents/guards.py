@@ -7,6 +7,7 @@ from kb.base.limits import MAX_DOCUMENT_BYTES
 from kb.base.text import decode_text
 
 MAX_LINES = 30_000
+MAX_TABLE_CELLS = 60_000
 
 _FENCE_OR_CONFLICT = re.compile(r"^(?:[ \t]*(```|~~~)|(<{7}|>{7})(?: |$))", re.M)
 
@@ -23,6 +24,8 @@ def readable_text(data: bytes) -> str:
 def check_parsable(text: str) -> None:
     if text.count("\n") > MAX_LINES:
         raise Unreadable(f"the document has more than {MAX_LINES:,} lines", MAX_LINES + 1)
+    if text.count("|") > MAX_TABLE_CELLS:
+        raise Unreadable(f"the document's tables have more than {MAX_TABLE_CELLS:,} cells")
     if line := _conflict_line(text):
         raise Unreadable("the file has merge conflict markers left in it", line)
 

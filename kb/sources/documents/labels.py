@@ -31,6 +31,7 @@ _LABELLED = (
     re.compile(r"[^\w*\[`]{0,4}(\*\*|__|\*|_)(?P<label>[^*_:\n]{1,50}?) ?(?:[:.]\1|\1 ?[:：—–-]|\1$)(?P<value>.*)"),
     re.compile(r"[^\w*\[`]{0,4}(?P<mark>\*\*|__|\*|_|)(?P<label>[^\W\d_][^*:`\n]{0,50}?) ?[:：](?!//)(?P<value>.*)"),
 )
+_MAX_FIELDS_IN_LINE = 8
 _BOLD_THEN_VALUE = re.compile(r"(\*\*|__)(?P<label>[^*_:\n]{1,50})\1 (?P<value>.*)")
 _NEXT_FIELD = re.compile(
     r"<br ?/?>|(?:\s[|·•—–]|[,;.])\s(?=[*_]{0,2}[^\W\d][\w -]{1,20}[*_]{0,2} ?:)|\s(?=\*\*[\w -]{1,20}(?::\*\*|\*\*:))"
@@ -91,7 +92,7 @@ def _field_lines(text: str) -> Iterator[tuple[int, str]]:
     """Each line with its offset. A line such as `Status: accepted | Date: 2024-03-11` counts as several."""
     for offset, line in enumerate(text.split("\n")):
         several = line.count(":") > 1 and role_of(split_label(line)[0]) in FIELD_ROLES - {"title"}
-        for part in _NEXT_FIELD.split(line) if several else [line]:
+        for part in _NEXT_FIELD.split(line, _MAX_FIELDS_IN_LINE) if several else [line]:
             yield offset, part.strip().removesuffix("\\")
 
 

@@ -77,6 +77,12 @@ def mentions_decisions(text: str) -> bool:
     return any(len(words(part)) <= 5 and has_cue("log", part) for part in re.split(r"[:(]|\s[-–—|]\s", text))
 
 
+def names_template(text: str) -> bool:
+    """Whether a name says only that it is a template, as "Decision record template" does."""
+    found = set(words(text))
+    return bool(found & phrases("template")) and found <= phrases("template") | phrases("itself") | phrases("qualifier")
+
+
 def is_known_series(series: str) -> bool:
     return is_decision_series(series) or any(part in PROPOSAL_SERIES for part in words(series))
 
@@ -101,9 +107,7 @@ def _objection(path: str, name: Name) -> str:
 
 
 def _is_template_name(name: Name) -> bool:
-    """`0012-email-template` is a decision about templates, but `0000-template` and `adr-template` are not."""
+    """`0012-email-template` is a decision about templates, but `0000-template` and `short-template` are not."""
     subject = words(name.subject)
-    if not phrases("template").intersection(subject):
-        return False
-    others = [word for word in subject if word not in phrases("template") and word not in phrases("itself")]
-    return not others or not (name.number or name.date)
+    at_either_end = not phrases("template").isdisjoint(subject[:1] + subject[-1:])
+    return names_template(name.subject) or (at_either_end and not (name.number or name.date))

@@ -9,7 +9,13 @@ from kb.base.errors import Unreadable
 from kb.sources.documents.labels import runs, with_labels
 from kb.sources.documents.languages import has_cue, role_of
 from kb.sources.documents.languages.language import Role
-from kb.sources.documents.location import Location, is_decision_series, mentions_decisions, names_decisions
+from kb.sources.documents.location import (
+    Location,
+    is_decision_series,
+    mentions_decisions,
+    names_decisions,
+    names_template,
+)
 from kb.sources.documents.markup import inline
 from kb.sources.documents.markup.blocks import Block
 from kb.sources.documents.names import label
@@ -129,8 +135,7 @@ def _heading_entry(blocks: list[Block], index: int, is_entry: Callable[[Title, O
     heading, body = blocks[index], under_heading(blocks, index)
     if (
         role_of(heading.text)
-        or (names_decisions(heading.text)
-        and not re.search(r"\d", heading.text))
+        or (names_decisions(heading.text) and not re.search(r"\d", heading.text))
         or _links_to_document(heading.text)
     ):
         return None
@@ -224,9 +229,7 @@ def _line_at(blocks: list[Block], index: int) -> int | None:
 
 
 def _is_sample(title: Title) -> bool:
-    return _PLACEHOLDER.match(title.text) is not None or (
-        len(words(title.text)) <= 3 and has_cue("template", title.text)
-    )
+    return _PLACEHOLDER.match(title.text) is not None or names_template(title.text)
 
 
 def _anchored(entries: list[LogEntry]) -> list[LogEntry]:

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from kb.sources.documents.languages import says_nothing
 from kb.sources.documents.languages.language import Role
 from kb.sources.documents.markup import inline
 from kb.sources.documents.outline import Outline
-from kb.sources.documents.words import fold
 
 _MAX_VALUES = 20
 _MAX_PATHS = 60
 _NOT_A_NAME = re.compile(r"<[^<>]*>|\([^()]*\)|[\w.+-]{1,64}@[\w-]+\.[\w.]+")
-_NOTHING = ("", "n a", "none", "tbd", "todo", "tba")
 _ADDRESS = re.compile(r"https?://\S+")
 _PATH = re.compile(r"(?<![\w./@*-])[\w./@*-]{3,200}(?![\w./@*-])")
 _FILE_NAME = re.compile(r".*[^\W\d].*\.[a-z]\w{0,9}|[A-Z]\w+file")
@@ -37,7 +36,7 @@ def _values(outline: Outline, role: Role) -> tuple[str, ...]:
     blocks = [block for section in outline.fields(role)[:1] for block in section.own_blocks[:_MAX_VALUES]]
     lines = [_NOT_A_NAME.sub("", inline.plain(line)) for block in blocks for line in inline.lines(block.text)]
     values = (value.strip(" .[]\"'") for line in lines for value in re.split(r"[,;]| and | & | (?=[@#])", line))
-    real = (value for value in values if fold(value) not in _NOTHING and len(value.split()) <= 5 and "{" not in value)
+    real = (value for value in values if not says_nothing(value) and len(value.split()) <= 5 and "{" not in value)
     return tuple(dict.fromkeys(value[:80] for value in real))[:_MAX_VALUES]
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kb.sources.documents.labels import split_label
-from kb.sources.documents.languages import cue_pattern, has_cue, phrases
+from kb.sources.documents.languages import cue_pattern, has_cue, phrases, says_nothing
 from kb.sources.documents.markup import inline
 from kb.sources.documents.markup.blocks import Block
 from kb.sources.documents.outline import Outline, Section, block_role, under_heading, under_item
@@ -21,6 +21,8 @@ _KEY = r"(\d{1,2}[a-z]?|[a-z]\d?)"
 _OPTION_KEY = re.compile(rf"\b(?:{'|'.join(sorted(phrases('option')))})(?: |(?=\d)){_KEY}\b")
 _LEADING_KEY = re.compile(rf"\W*{_KEY}[.):] ", re.I)
 _NUMBERING = re.compile(rf"^\W{{0,3}}(?:\w+ |[a-z]+(?=\d))?{_KEY}(?:\W{{0,3}}[.):–—-]\W|$)", re.I)
+# Options listed inside one sentence: "(a) keep it, (b) rewrite it".
+_RUN_IN = re.compile(r"(?:^|(?:\s(?:or|and))?\s)(?=\([a-f1-6]\) )")
 _REMARK = re.compile(r"[(\[][^()\[\]]{1,40}[)\]]|[-–—:] \W*\w+\W*$")
 _NAME_END = re.compile(r"[:.,;(]\s|\s[-–—(]")
 
@@ -62,7 +64,7 @@ def weigh_options(outline: Outline, title: str, decision: str) -> Choice:
 
 
 def _unnamed(chosen: list[_Option], decision: str) -> str:
-    if len(chosen) != 1 or chosen[0].key not in _OPTION_KEY.findall(fold(decision)):
+    if len(chosen) != 1 or chosen[0].key not in _keys(decision):
         return ""
     return _summary(chosen[0]) if not chosen[0].name or _share_said(chosen[0], decision) < 0.5 else ""
 
@@ -95,6 +97,8 @@ def _options(section: Section) -> list[_Option]:
         found = [(blocks[index].text, under_item(blocks, index)) for index in _outermost(blocks, items)]
     elif rows := [block for block in blocks if block.kind == "row" and block.level and len(block.cells) > 1]:
         found = [(f"{row.cells[0]}: {row.cells[-1]}" if len(row.cells) == 2 else row.cells[0], []) for row in rows]
+    elif blocks and len(run_in := _RUN_IN.split(blocks[0].text[: inline.MAX_CHARACTERS])) > 2:
+        found = [(text.strip(" ,;.\n"), []) for text in run_in[1:]]
     else:
         found = [(block.text, []) for block in section.own_blocks if _suggests(block, section)]
     return [_Option(text, details, position) for position, (text, details) in enumerate(found[:_MOST_WEIGHED], 1)]
@@ -127,7 +131,7 @@ def _chosen(options: list[_Option], title: str, decision: str, *, surely_listed:
     if marked := [option for option in options if _is_marked(option)]:
         return marked
     statement = _affirmed(decision)
-    keys = _OPTION_KEY.findall(statement)
+    keys = _keys(decision)
     by_key = [option for option in options if option.key in keys]
     by_name = [option for option in options if option.name and f" {option.name} " in f" {statement} "]
     # "PostgreSQL" is also found inside "PostgreSQL with Citus".
@@ -142,12 +146,17 @@ def _chosen(options: list[_Option], title: str, decision: str, *, surely_listed:
     return [option for option, share in zip(options, shares, strict=True) if share >= max(threshold, best - 0.15)]
 
 
+def _keys(decision: str) -> list[str]:
+    """The numbers or letters by which the decision names what it chose."""
+    opening = re.match(rf"(?:\w+ )?\(?{_KEY}\)", inline.plain(decision))
+    return [opening[1]] if opening else _OPTION_KEY.findall(_affirmed(decision))
+
+
 def _affirmed(decision: str) -> str:
     """The sentence that makes the choice, without its reasons or what it turns down."""
     found = sentences(inline.plain(decision))
     deciding = [sentence for sentence in found if has_cue("deciding", sentence)][:2] or found[:1]
-    clauses = [re.split(r",? because\b", sentence)[0] for sentence in deciding]
-    return " ".join(_until_negation(fold(clause)) for clause in clauses)
+    return " ".join(_until_negation(cue_pattern("because").split(fold(sentence))[0]) for sentence in deciding)
 
 
 def _until_negation(folded: str) -> str:
@@ -186,12 +195,12 @@ def _summary(option: _Option) -> str:
 
 def _line(option: _Option, outline: Outline) -> str:
     text = _summary(option)
-    if not words(text) or fold(text) in ("none", "n a", "tbd", "todo"):
+    if says_nothing(text):
         return ""
-    if text.endswith("because") and option.details:
+    if fold(text).rpartition(" ")[2] in phrases("because") and option.details:
         return shorten(f"{text} {_unlinked(option.details[0].text)}", _MAX_LINE)
     reason = next(_objections(option.details or _discussion(option, outline)), "")
-    if not reason or reason in text or len(text) + len(reason) > _MAX_LINE + _MAX_LINE // 4:
+    if not reason or has_cue("because", text) or reason in text or len(text) + len(reason) > _MAX_LINE + _MAX_LINE // 4:
         return text
     return f"{text} {reason}" if text.rstrip("*").endswith((".", "?")) else f"{text}: {reason}"
 

@@ -6,10 +6,10 @@ from itertools import takewhile
 
 from kb.records.vocabulary import Status
 from kb.sources.documents.labels import FIELD_ROLES
-from kb.sources.documents.languages import cue_pattern, has_cue
+from kb.sources.documents.languages import cue_pattern, has_cue, role_of
 from kb.sources.documents.languages.language import Cue, Role
 from kb.sources.documents.markup.blocks import Block
-from kb.sources.documents.outline import Outline, Section, block_role
+from kb.sources.documents.outline import Outline, Section, block_role, under_heading
 from kb.sources.documents.prose import MAX_PASSAGE, passage, sentences
 from kb.sources.documents.statuses import notice_status, status_in
 from kb.sources.documents.words import fold, words
@@ -48,6 +48,7 @@ def _decisions(outline: Outline) -> Iterator[list[Block]]:
     yield from map(_body, outline.find("proposal", "summary")[:_SECTIONS_TRIED])
     yield _opening_prose(outline)
     yield _from_cue([block for block in outline.blocks[:200] if _is_prose(block)], "deciding")
+    yield [block for block in outline.preamble[:40] if block.kind == "item" and not block.label]
 
 
 def _reasons(outline: Outline) -> Iterator[list[Block]]:
@@ -58,9 +59,17 @@ def _reasons(outline: Outline) -> Iterator[list[Block]]:
         if section.is_prominent or parent_role in ("decision", "context", "motivation"):
             yield _from_cue(_body(section), "reasoning")
     yield from map(_body, outline.find("context", "motivation", "rationale")[:_SECTIONS_TRIED])
+    for index, block in enumerate(outline.blocks[:200]):
+        if block.kind == "heading" and _asks_why(block.text):
+            yield under_heading(outline.blocks, index)
     yield _opening_prose(outline)
     yield from map(_body, outline.fields("summary")[:_SECTIONS_TRIED])
     yield from ([block] for block in outline.blocks[:30] if _is_prose(block) and _makes_point(block, "reasoning"))
+
+
+def _asks_why(heading: str) -> bool:
+    opening = words(heading)[:2]
+    return len(opening) == 2 and role_of(opening[0]) == "motivation" and not has_cue("negation", opening[1])
 
 
 def _verdicts(outline: Outline) -> Iterator[list[Block]]:

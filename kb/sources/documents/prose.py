@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from kb.sources.documents.languages import has_cue, says_nothing
 from kb.sources.documents.markup import inline
 from kb.sources.documents.markup.blocks import Block
 from kb.sources.documents.words import words
@@ -16,7 +17,7 @@ _BOUNDARY = re.compile(r"`+|\*\*|[\[\]()]|(?<=[.!?])\s+|(?<=[.!?][\"”»*)])\s+
 _ABBREVIATION = re.compile(
     r"(?:\b(?:e\.?g|i\.?e|vs|cf|approx|incl|bzw|ca|z\. ?b|d\. ?h|p\. ?ex|no|nr)|^\W*\d+)\.$", re.I
 )
-_PLACEHOLDER = re.compile(r"\W*(?:tbd|todo|n/?a|none|tba|wip)\W*|\{.*\}|\[[^\]]*\]|\\?<.*>", re.I)
+_PLACEHOLDER = re.compile(r"\{.*\}|\[[^\]]*\]|\\?<.*>")
 
 
 def sentences(text: str) -> list[str]:
@@ -62,12 +63,12 @@ def passage(blocks: list[Block], limit: int = MAX_PASSAGE) -> str:
     kept: list[Block] = []
     room = limit
     for index, piece in enumerate(pieces):
-        introduced = bool(kept) and (kept[-1].text.rstrip("*").endswith(":") or piece.kind == "item")
+        introduced = bool(kept) and (_is_lead_in(kept[-1].text) or piece.kind == "item")
         if limit - room >= _ENOUGH and not introduced:
             break
         share = _share(pieces, index, room)
         text = shorten(piece.text, share)
-        if text.endswith("…") and kept and not (introduced and kept[-1].kind != "item" and share > 80):
+        if text.endswith("…") and kept and (limit - room > _ENOUGH // 2 or share < 80):
             break
         kept.append(replace(piece, text=text))
         room -= len(text) + 4
@@ -86,32 +87,39 @@ def _share(pieces: list[Block], index: int, room: int) -> int:
 
 
 def _readable(blocks: list[Block]) -> Iterator[Block]:
-    """The blocks that can be quoted, as paragraphs and a flat list."""
+    """The blocks that can be quoted, as paragraphs and list items. A heading joins the text under it."""
     heading = ""
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         if block.kind == "heading":
             heading = re.sub(r"^[\d.]+\s+", "", inline.plain(block.text)).rstrip(":.")
-            continue
-        introduces = following is not None and following.kind in ("item", "row")
-        if _is_nested_detail(block, blocks):
+        if block.kind == "paragraph" and block.level > blocks[0].level:
             continue
         text = _quotable_text(block)
-        if text.rstrip("*").endswith(":") and not introduces:
-            text = _without_lead_in(text, following)
-        if words(text) and not _PLACEHOLDER.fullmatch(text):
-            kind = "item" if block.kind in ("item", "row") else "paragraph"
-            if heading and kind == "item":
+        if text and _dangles(text, block, following):
+            text = _without_lead_in(text)
+        if says_nothing(text) or _PLACEHOLDER.fullmatch(text):
+            continue
+        if block.kind == "paragraph":
+            yield Block("paragraph", block.line, f"**{heading}.** {text}" if heading else text)
+        else:
+            if heading:
                 yield Block("paragraph", block.line, f"{heading}:")
-            elif heading:
-                text = f"**{heading}.** {text}"
-            yield Block(
-                "item" if kind == "item" else "paragraph", block.line, text, block.level * (block.kind == "item")
-            )
-            heading = ""
+            yield Block("item", block.line, text, block.level)
+        heading = ""
 
 
-def _is_nested_detail(block: Block, blocks: list[Block]) -> bool:
-    return block.kind == "paragraph" and block.level > blocks[0].level
+def _dangles(text: str, block: Block, following: Block | None) -> bool:
+    """Whether the text leads into something that will not be quoted."""
+    if following is None:
+        return _is_lead_in(text)
+    if following.kind == "code":
+        return _is_lead_in(text) or (block.kind == "paragraph" and text[-1].isalpha())
+    is_picture = following.kind == "paragraph" and not inline.plain(following.text)
+    return _is_lead_in(text) and (is_picture or (following.kind == "paragraph" and following.level > block.level))
+
+
+def _is_lead_in(text: str) -> bool:
+    return text.rstrip("*").endswith(":")
 
 
 def _quotable_text(block: Block) -> str:
@@ -124,20 +132,18 @@ def _quotable_text(block: Block) -> str:
     return f"{block.label}: {text}".strip() if block.label else text
 
 
-def _without_lead_in(text: str, following: Block | None) -> str:
-    """A sentence that announces code or a picture is dropped, unless it says something itself."""
-    if following is not None and following.kind == "paragraph" and words(inline.plain(following.text)):
-        return text
+def _without_lead_in(text: str) -> str:
+    """A closing sentence that announces what is left out is dropped, unless it says something itself."""
     *earlier, last = sentences(text)
-    if len(words(last)) < 8 or (earlier and re.search(r"follow|below|example|like (?:this|so)", last)):
+    if len(words(last)) < 6 or (has_cue("pointing", last) and (earlier or len(words(last)) < 25)):
         return " ".join(earlier)
-    return re.sub(r"\s?:(\**)$", r".\1", text)
+    return re.sub(r" ?:?(\**)$", r".\1", text, count=1)
 
 
 def _joined(pieces: list[Block]) -> str:
-    while pieces and pieces[-1].text.rstrip("*").endswith(":"):
+    while pieces and _is_lead_in(pieces[-1].text):
         last = pieces.pop()
-        if text := _without_lead_in(last.text, None):
+        if (text := _without_lead_in(last.text)) and text != last.text:
             pieces.append(replace(last, text=text))
     top = min((piece.level for piece in pieces if piece.level), default=0)
     lines: list[str] = []

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kb.sources.documents.languages import has_cue, role_of
 from kb.sources.documents.languages.language import Role
-from kb.sources.documents.location import Location, is_decision_series, is_known_series
+from kb.sources.documents.location import Location, is_decision_series, is_known_series, names_template
 from kb.sources.documents.outline import Outline
 from kb.sources.documents.statuses import offers_choices, stated_status
 from kb.sources.documents.titles import Title
@@ -23,7 +23,8 @@ _LINE_OPENING = re.compile(
     r"^[^\w\n]{0,12}(?:\d[\d.]{0,6} |<\w{1,6}>)?_{0,2}([^\W\d_][^\n:|*_<=]{1,60})(?:[:|*_<=]|$)", re.M
 )
 _PLACEHOLDER_TITLE = re.compile(
-    r"[\[{<].*[\]}>]|(?:\w+[- ])?(?:n{3,}|x{3,}|number)\b.*|(?:(?:your|short|adr|decision|the) )*title(?: (?:of|goes|here)\b.*)?",
+    r"\[[^\]]*\]|\{.*\}|<[^>]*>|(?:\w+[- ])?(?:n{3,}|x{3,}|number[.:])(?!\w).*"
+    r"|(?:(?:your|short|adr|decision|the) )*title(?: (?:of|goes|here)\b.*)?",
     re.I,
 )
 
@@ -39,8 +40,8 @@ def is_worth_parsing(location: Location, text: str) -> bool:
     """A quick look at how lines open spares ordinary documents the full parse."""
     if location.is_suggestive:
         return True
-    roles = {role_of(opening.strip()) for opening in _LINE_OPENING.findall(text)}
-    parts = sum(bool(group & roles) for group in _ARGUMENT)
+    roles = {role for opening in set(_LINE_OPENING.findall(text)) if (role := role_of(opening.strip()))}
+    parts = _parts(roles)
     if location.name.is_serial and (parts >= 2 or roles & {"status", "created"}):
         return True
     return bool(
@@ -52,9 +53,7 @@ def judge(location: Location, title: Title, outline: Outline, *, has_sidecar: bo
     has_status = stated_status(outline)[0] != "unknown"
     roles = {section.role for section in outline.sections if section.is_heading or section.is_prominent}
     numbered = location.name.is_serial or bool(title.series)
-    if _PLACEHOLDER_TITLE.fullmatch(title.text) or (
-        offers_choices(outline) and not (location.name.number or location.name.date)
-    ):
+    if _is_template(location, title, outline):
         return Judgement("it is a template: its title or status is still to be filled in")
     if not outline.blocks:
         return Judgement("it has no text under its title")
@@ -68,6 +67,16 @@ def judge(location: Location, title: Title, outline: Outline, *, has_sidecar: bo
         return Judgement("it is a guide, not a decision")
     hints = _parts(roles) + 2 * has_status + location.is_suggestive + location.among_proposals
     return Judgement(NOT_A_RECORD, numbered or hints >= 3)
+
+
+def _is_template(location: Location, title: Title, outline: Outline) -> bool:
+    if _PLACEHOLDER_TITLE.fullmatch(title.text):
+        return True
+    if location.name.number or location.name.date:
+        # A real record may keep the menu of statuses, but then it has more than quoted instructions.
+        written = (block for block in outline.blocks if block.kind == "paragraph" and not block.aside)
+        return offers_choices(outline) and all(len(block.text.split()) < 5 for block in written)
+    return offers_choices(outline) or names_template(title.text)
 
 
 def _parts(roles: set[Role]) -> int:

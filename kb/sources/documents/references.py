@@ -4,9 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from kb.sources.documents.languages import STATUS_PHRASES, cue_pattern, has_cue, phrases
+from kb.sources.documents.languages import (
+    STATUS_PHRASES,
+    any_of,
+    cue_pattern,
+    has_cue,
+    phrases,
+    says_nothing,
+    telling_words,
+)
 from kb.sources.documents.markup import inline
-from kb.sources.documents.markup.blocks import Block
 from kb.sources.documents.names import SERIES_PATTERN, tidy_series
 from kb.sources.documents.outline import Outline
 from kb.sources.documents.prose import sentences
@@ -22,9 +29,8 @@ _MENTION = re.compile(
     rf"{inline.LINK.pattern}|(?<![\w/#.-])(?:(?P<path>[\w./:-]{{0,200}}(?:/[\w.()-]{{2,200}}/?|\.(?:md|rst|adoc)\b)"
     rf"(?![\w/])|\d{{3,8}}-[a-z][\w.-]{{1,200}})|{_NUMBER})"
 )
+_ANY_VERB = any_of(phrases("supersedes") | phrases("superseded_by"))
 _WORD = re.compile(r"[^\W_]+")
-_NARROWING = re.compile(r"['’]s\b|\W{0,4}(?:§|(?:for|regarding|where|wherever|with respect to|as to|on the)\b)")
-_NOTHING = ("", "n a", "na", "none", "nothing", "tbd", "no", "null")
 
 
 def replacements(outline: Outline, direction: Direction) -> tuple[Reference, ...]:
@@ -46,8 +52,10 @@ def _stated(outline: Outline, direction: Direction) -> Iterator[Reference]:
             for line in inline.lines(block.text):
                 yield from _in_status(line, block.line, direction)
     for block in outline.blocks:
-        if block.kind in ("paragraph", "item", "heading") and has_cue(direction, block.text[: inline.MAX_CHARACTERS]):
-            yield from _in_prose(block, direction)
+        text = block.text[: inline.MAX_CHARACTERS]
+        if block.kind in ("paragraph", "item", "heading") and _ANY_VERB.search(fold(text)):
+            for sentence in sentences(text):
+                yield from _in_sentence(sentence, block.line, direction)
 
 
 def _in_status(text: str, line: int, direction: Direction) -> Iterator[Reference]:
@@ -61,13 +69,18 @@ def _in_status(text: str, line: int, direction: Direction) -> Iterator[Reference
         yield from _listed(after, line, in_field=True)
 
 
-def _in_prose(block: Block, direction: Direction) -> Iterator[Reference]:
-    for sentence in sentences(block.text[: inline.MAX_CHARACTERS]):
-        before, after = _around_verb(sentence, direction)
-        subject = [word for word in words(before) if word.isalpha() and word not in STATUS_PHRASES]
-        # "ADR-3 supersedes ADR-2" speaks of others.
-        if after is not None and _only_small_words(subject) and not re.search(r"\]\(|[A-Z]{2}[- ]?\d", before):
-            yield from _listed(after, block.line, in_field=False)
+def _in_sentence(sentence: str, line: int, direction: Direction) -> Iterator[Reference]:
+    before, after = _around_verb(sentence, direction)
+    is_about_itself = all(word in STATUS_PHRASES for word in telling_words(before))
+    # "ADR-3 supersedes ADR-2" speaks of others.
+    if after is not None and is_about_itself and not re.search(r"\]\(|[A-Z]{2}[- ]?\d", before):
+        yield from _listed(after, line, in_field=False)
+    if direction == "supersedes":
+        # "ADR-2 is superseded by this decision."
+        before, after = _around_verb(sentence, "superseded_by")
+        agent = words(after or "")[:2]
+        if len(agent) == 2 and phrases("itself").issuperset(agent) and not telling_words(_MENTION.sub("", before)):
+            yield from _listed(before, line, in_field=False)
 
 
 def _around_verb(text: str, direction: Direction) -> tuple[str, str | None]:
@@ -88,27 +101,23 @@ def _listed(text: str, line: int, *, in_field: bool) -> Iterator[Reference]:
     end = 0
     for mention in mentions:
         gap = re.sub(r"\([^()]*\)", "", text[end : mention.start()])
-        if (
-            not _only_small_words(words(gap))
-            or _is_narrowed(text[mention.end() :])
-            or (end and re.search(r"[.;]\s", gap))
-        ):
+        if telling_words(gap) or _is_narrowed(mention) or (end and re.search(r"[.;]\s", gap)):
             break
         reference = _reference(mention, line)
         if in_field or end or words(gap) or reference.target or reference.series:
             yield reference
         end = mention.end()
     name = inline.plain(text).strip(" :.\"'`")
-    if in_field and not mentions and fold(name) not in _NOTHING:
+    if in_field and not mentions and not says_nothing(name):
         yield Reference(name[:120], line)
 
 
-def _only_small_words(found: list[str]) -> bool:
-    return all(word in phrases("filler") or word in phrases("itself") or word in phrases("and") for word in found)
-
-
-def _is_narrowed(rest: str) -> bool:
-    return _NARROWING.match(rest) is not None or has_cue("partly", " ".join(words(re.split(r"[.:;]\s", rest)[0])[:3]))
+def _is_narrowed(mention: re.Match[str]) -> bool:
+    """Whether only a part is meant, as in "ADR-3's storage layout" or "ADR-3 for uploads"."""
+    rest = re.split(r"[.:;]\s", mention.string[mention.end() : mention.end() + 80])[0]
+    if re.match(r"['’]s\b|\W{0,4}§", rest) or "§" in mention[0] or has_cue("partly", " ".join(words(rest)[:3])):
+        return True
+    return cue_pattern("narrowing").match(fold(rest)) is not None and "reason" not in rest
 
 
 def _reference(mention: re.Match[str], line: int) -> Reference:

@@ -5,7 +5,15 @@ import re
 from collections.abc import Iterator
 
 from kb.records.vocabulary import Status
-from kb.sources.documents.languages import STATUS_PHRASES, any_of, cue_pattern, has_cue, phrases
+from kb.sources.documents.languages import (
+    STATUS_PHRASES,
+    any_of,
+    cue_pattern,
+    has_cue,
+    role_of,
+    says_nothing,
+    telling_words,
+)
 from kb.sources.documents.markup import inline
 from kb.sources.documents.markup.blocks import Block
 from kb.sources.documents.outline import Outline, Section
@@ -39,7 +47,8 @@ def stated_status(outline: Outline) -> tuple[Status, list[Note]]:
 
 def offers_choices(outline: Outline) -> bool:
     """Whether the status still lists the values to choose from, as a template's does."""
-    return any(_is_menu(_value_lines(section)) for section in outline.fields("status")[:1])
+    lines = [line for section in outline.fields("status")[:1] for line in _value_lines(section)]
+    return _is_menu(lines) and _furthest(lines) is None
 
 
 def status_in(text: str) -> Status | None:
@@ -48,8 +57,8 @@ def status_in(text: str) -> Status | None:
     match = _PHRASE.search(folded)
     if match is None:
         return _misspelt(folded)
-    before = [word for word in folded[: match.start()].split() if word.isalpha()]
-    if len(_telling(before)) > 1 or has_cue("negation", " ".join(before)):
+    before = folded[: match.start()]
+    if len(telling_words(before)) > 1 or has_cue("negation", before):
         return None
     status = STATUS_PHRASES[match[0]]
     return None if status in ENDED and has_cue("partly", folded[: match.end() + 20]) else status
@@ -61,18 +70,13 @@ def notice_status(sentence: str) -> Status | None:
     ending = next((match for match in _PHRASE.finditer(folded) if STATUS_PHRASES[match[0]] in ENDED), None)
     if ending is None or has_cue("partly", folded[: ending.end() + 20]):
         return None
-    before = folded[: ending.start()].split()
-    about_itself = len(phrases("itself").intersection(before)) >= 2
-    replaced_by = not _telling(before) and cue_pattern("superseded_by").match(folded, ending.start())
-    if (about_itself or (replaced_by and not before)) and not _telling(_PHRASE.sub("", " ".join(before)).split()):
+    before = folded[: ending.start()]
+    # A bare "It was rejected" may speak of anything.
+    about_itself = has_cue("itself", before) and not re.match(r"(?:it|this) (?:is|was|has)\b", before)
+    opens_with_successor = not before and cue_pattern("superseded_by").match(folded)
+    if (about_itself or opens_with_successor) and not telling_words(_PHRASE.sub("", before)):
         return STATUS_PHRASES[ending[0]]
     return None
-
-
-def _telling(found: list[str]) -> list[str]:
-    return [
-        word for word in found if word.isalpha() and word not in phrases("filler") and word not in phrases("itself")
-    ]
 
 
 def _value_lines(section: Section) -> list[str]:
@@ -84,9 +88,9 @@ def _value_lines(section: Section) -> list[str]:
 def _whole_text(block: Block) -> str:
     if block.kind == "row":
         return ", ".join(block.cells)
-    return (
-        f"{block.label} {block.text}" if has_cue("superseded_by", block.label) and words(block.text)[2:] else block.text
-    )
+    if role_of(block.label) == "superseded_by" and says_nothing(block.text):
+        return ""
+    return block.text if role_of(block.label) == "status" else f"{block.label} {block.text}"
 
 
 def _is_menu(lines: list[str]) -> bool:
@@ -107,15 +111,19 @@ def _furthest(lines: list[str]) -> Status | None:
 
 
 def _later_stage(clause: str) -> Status | None:
+    """A clause after the first counts only if it is nothing but a status."""
     folded = " ".join(word for word in words(clause) if word.isalpha())
-    if cue_pattern("superseded_by").match(folded) and words(clause)[-1] not in ("a", "by", "none"):
-        return status_in(clause)
-    return STATUS_PHRASES.get(" ".join(_telling(folded.split()))) or notice_status(clause)
+    if replaced := cue_pattern("superseded_by").match(fold(clause)):
+        return None if says_nothing(fold(clause)[replaced.end() :]) else status_in(clause)
+    bare = " ".join(telling_words(folded))
+    return STATUS_PHRASES.get(folded) or STATUS_PHRASES.get(bare) or notice_status(clause)
 
 
 def _misspelt(folded: str) -> Status | None:
     alike = [phrase for phrase in STATUS_PHRASES if phrase[0] == folded[:1] and abs(len(phrase) - len(folded)) <= 1]
-    close = difflib.get_close_matches(folded, alike, n=1, cutoff=0.87) if len(folded) >= 7 else []
+    close = (
+        difflib.get_close_matches(folded, alike, n=1, cutoff=0.87) if len(folded) >= 7 and not role_of(folded) else []
+    )
     return STATUS_PHRASES[close[0]] if close else None
 
 

@@ -87,8 +87,13 @@ class _Catalogue:
         return []
 
     def _is_in_series(self, place: Place, wanted: set[str], origin: Place) -> bool:
-        series = set(words(self._entries[place].series))
-        return wanted <= series if series else folder_of(place.path) == folder_of(origin.path)
+        series, own = set(words(self._entries[place].series)), self._entries[origin]
+        if folder_of(place.path) == folder_of(origin.path):
+            return wanted <= series or not series
+        # A folder that also has the origin's own number counts for itself, so its numbers are not meant.
+        twins = self._by_folder_and_number.get((folder_of(place.path), own.number), []) if own.number else []
+        counts_apart = any(self._entries[twin].series == own.series for twin in twins)
+        return bool(series) and wanted <= series and not (counts_apart and series == set(words(own.series)))
 
     @cached_property
     def _by_identity(self) -> dict[str, list[Place]]:

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TypeVar
 
 from kb.sources.documents.languages.language import Cue, Language, Role
-from kb.sources.documents.words import fold
+from kb.sources.documents.words import fold, words
 
 _MODULES = (
     "english",
@@ -30,6 +30,8 @@ LANGUAGES: tuple[Language, ...] = tuple(import_module(f"{__name__}.{name}").LANG
 
 _Meaning = TypeVar("_Meaning")
 _DECORATION = re.compile(r"^\W*(?:\d+(?:\.\d+)*|[IVX]+\.)\W*\s|\([^()]*\)|\{#[^{}]*\}|<[^<>]*>|:[a-z_]+:")
+# Each process has its own acronym: "this OEP".
+_OWN_SERIES = re.compile(r"(?<=\bthis )\w{1,2}(?:[ei]p|rfc|dr)\b", re.I)
 _LONGEST_LABEL = 120
 
 
@@ -55,9 +57,13 @@ def role_of(label: str) -> Role | None:
 @lru_cache(maxsize=4096)
 def _role_of(label: str) -> Role | None:
     label = _DECORATION.sub("", label)
-    parts = fold(re.sub("[&/,]| [-–—] ", " and ", label)).split()
     if role := _ROLES.get(fold(label)):
         return role
+    # "Recommendation - Decision outcome" gives two names for one thing, and the second is the usual one.
+    first, dash, second = label.partition(" - ")
+    if dash and _role_of(first):
+        return _role_of(second) or _role_of(first)
+    parts = fold(re.sub("[&/,]", " and ", label)).split()
     for length in range(min(len(parts), 4), 0, -1):
         opening = " ".join(parts[:length])
         joined = length < len(parts) <= length + 5 and parts[length] in phrases("and")
@@ -84,3 +90,15 @@ def any_of(folded_phrases: Iterable[str]) -> re.Pattern[str]:
 
 def has_cue(cue: Cue, text: str) -> bool:
     return cue_pattern(cue).search(fold(text)) is not None
+
+
+def says_nothing(text: str) -> bool:
+    """Whether a value is empty, or only stands in for one, as "N/A" does."""
+    folded = fold(text)
+    return not folded or folded in phrases("nothing")
+
+
+def telling_words(text: str) -> list[str]:
+    """The words left without numbers, small words, and those by which a document calls itself."""
+    small = phrases("filler") | phrases("itself") | phrases("and")
+    return [word for word in words(_OWN_SERIES.sub("", text)) if word.isalpha() and word not in small]

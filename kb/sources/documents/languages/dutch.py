@@ -39,6 +39,7 @@ LANGUAGE = Language(
         "negation": "niet, geen, in plaats van",
         "deciding": "we kiezen, we gebruiken, besloten, gekozen",
         "reasoning": "omdat, maar, probleem",
+        "because": "omdat",
         "chosen": "gekozen",
         "option": "optie",
         "drawback": "nadeel, nadelen",

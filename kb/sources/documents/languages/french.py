@@ -51,6 +51,7 @@ LANGUAGE = Language(
         "negation": "pas, non, plutôt que",
         "deciding": "nous avons décidé, nous allons, nous décidons, nous choisissons, retenue, choisie",
         "reasoning": "parce que, car, afin de, problème, besoin, mais, cependant",
+        "because": "parce que, car",
         "chosen": "retenu, retenue, choisi, choisie",
         "drawback": "inconvénient, inconvénients, mauvais",
         "template": "modèle, gabarit",

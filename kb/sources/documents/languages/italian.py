@@ -44,6 +44,7 @@ LANGUAGE = Language(
         "negation": "invece di",
         "deciding": "abbiamo deciso, useremo, adottiamo, scelta, scelto",
         "reasoning": "perché, poiché, tuttavia",
+        "because": "perché, poiché",
         "chosen": "scelta, scelto",
         "option": "opzione",
         "drawback": "contro, svantaggi",

@@ -49,6 +49,10 @@ Cue = Literal[
     "negation",
     "deciding",
     "reasoning",
+    "nothing",  # Fills a field that has no value.
+    "pointing",  # Points ahead, to code or a picture.
+    "narrowing",  # Limits a supersession to one matter.
+    "because",
     "refusing",
     "suggesting",  # Brings up an alternative.
     "objecting",  # Says why it will not do.

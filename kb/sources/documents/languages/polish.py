@@ -40,6 +40,7 @@ LANGUAGE = Language(
         "negation": "nie, zamiast",
         "deciding": "zdecydowaliśmy, wybieramy, wybrana, wybrano",
         "reasoning": "ponieważ, jednak",
+        "because": "ponieważ",
         "chosen": "wybrana, wybrany",
         "option": "opcja",
         "drawback": "wady",

@@ -34,8 +34,8 @@ LANGUAGE = Language(
     },
     statuses={
         "proposed": "propuesto, propuesta, borrador, pendiente, en revisión",
-        "accepted": """aceptado, aceptada, aprobado, aprobada, adoptado, adoptada, implementado, implementada,
-            vigente, decidido""",
+        "accepted": """aceptado, aceptada, aprobado, aprobada, adoptado, adoptada, implementado, implementada, vigente,
+            decidido""",
         "rejected": "rechazado, rechazada, descartado, descartada",
         "deprecated": "obsoleto, obsoleta, deprecado, deprecada, en desuso",
         "superseded": "reemplazado, reemplazada, sustituido, sustituida, superado, superada, supersedido",
@@ -43,8 +43,8 @@ LANGUAGE = Language(
     },
     cues={
         "supersedes": "reemplaza, sustituye",
-        "superseded_by": """reemplazado por, reemplazada por, sustituido por, sustituida por, superado por, superada
-            por, supersedido por""",
+        "superseded_by": """reemplazado por, reemplazada por, sustituido por, sustituida por, superado por,
+            superada por, supersedido por""",
         "partly": "parcialmente, en parte",
         "itself": "este, esta",
         "filler": "el, al, ha, sido, fue, por",
@@ -52,6 +52,7 @@ LANGUAGE = Language(
         "negation": "en lugar de, en vez de",
         "deciding": "decidimos, hemos decidido, se decide, se decidió, usaremos, elegida, elegimos",
         "reasoning": "porque, ya que, problema, necesitamos, sin embargo, pero",
+        "because": "porque, ya que",
         "chosen": "elegida, elegido, seleccionada",
         "option": "opción, alternativa",
         "drawback": "malo, contras, desventaja, desventajas",

@@ -8,27 +8,36 @@ from typing import Any
 
 from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser
+from docutils.parsers.rst.states import Inliner
 
 from kb.base.errors import Unreadable
 from kb.sources.documents.markup.blocks import Block, check_nesting, too_deep
 
-# Directives that only lay out or frame their content. All others are turned into comments before parsing.
+# docutils is several times slower than the other parsers.
+MAX_LINES = 10_000
+
+# Directives that only lay out or frame their content. The others become comments of the same width, for
+# tables are drawn by column.
 _ASIDES = "note|warning|important|attention|caution|tip|hint|admonition|list-table"
 _OTHER_DIRECTIVE = re.compile(
-    rf"(\.\. {{1,8}}(?:\|[^|\n]{{1,80}}\| {{1,8}})?)(?!(?:{_ASIDES})::)([\w:+.-]{{1,60}}) ?::", re.I
+    rf"(\.\. {{1,8}}(?:\|[^|\n]{{1,80}}\| {{1,8}})?)(?!(?:{_ASIDES})::)([\w:+.-]{{1,60}} ?)::", re.I
 )
-_ROLE = re.compile(r":([\w:+.-]{1,40}):`([^`]{1,300})`")
-_TITLED_TARGET = re.compile(r"(.*\S)\s*<([^<>]+)>", re.S)
+# Emphasis is already spelt as in Markdown. Footnote marks and escaped spaces are dropped.
+_INLINE = re.compile(
+    r"``(?P<literal>.{1,300}?)``|(?::(?P<role>[\w:+.-]{1,30}):)?`(?P<content>[^`]{1,300}+)`(?P<link>_{1,2})?"
+    r"|(?<!\S)(?P<name>[^\W_]{1,40}+)_(?=[\s.,;:)]|$)|\s?\[[#*\w-]{1,30}\]_|\\\s",
+    re.S,
+)
+_TITLED_TARGET = re.compile(r"([^<>]*?)\s?<([^<>]+)>")
 _LINK_ROLES = ("doc", "ref", "any")
-# Private-use characters carry Sphinx's links through docutils, which does not know them.
-_LINK_PARTS = str.maketrans({"\ue000": "[", "\ue001": "](", "\ue002": ")", "\ue003": "_"})
-_MARKS: dict[type, str] = {nodes.literal: "`", nodes.strong: "**", nodes.emphasis: "*", nodes.title_reference: "`"}
 
 
 def parse(text: str) -> list[Block]:
+    if text.count("\n") > MAX_LINES:
+        raise Unreadable(f"the reStructuredText document has more than {MAX_LINES:,} lines", MAX_LINES + 1)
     document = utils.new_document("document", _settings())
     try:
-        Parser().parse(_ROLE.sub(_without_role, _OTHER_DIRECTIVE.sub(r"\1\2 ", text)), document)
+        Parser(inliner=_RawInliner()).parse(_OTHER_DIRECTIVE.sub(r"\1\2  ", text), document)
     except RecursionError as error:
         raise too_deep(1) from error
     except Exception as error:  # docutils fails in many ways on malformed tables and sections.
@@ -45,15 +54,16 @@ def _settings() -> Any:
     return settings
 
 
-def _without_role(match: re.Match[str]) -> str:
-    role, content = match[1].lower(), match[2]
-    titled = _TITLED_TARGET.fullmatch(content)
-    text, target = (titled[1], titled[2]) if titled else (content.lstrip("~!"), content)
-    if role in ("pep", "rfc"):
-        return text if titled else f"{role.upper()} {text.partition('#')[0]}"
-    if role in _LINK_ROLES:
-        return f"\ue000{text}\ue001{target.replace(' ', '-')}\ue002".replace("_", "\ue003")
-    return text if titled or role in ("term", "abbr") else f"``{text}``"
+class _RawInliner(Inliner):
+    """Leaves inline markup as it is. docutils knows none of Sphinx's roles, and takes minutes over unpaired marks."""
+
+    def init_customizations(self, settings: Any) -> None:
+        pass
+
+    def parse(
+        self, text: str, lineno: int, memo: Any, parent: Any
+    ) -> tuple[list[nodes.Node], list[nodes.system_message]]:
+        return [nodes.Text(text)], []
 
 
 class _Walk:
@@ -65,8 +75,11 @@ class _Walk:
 
     def children(self, parent: nodes.Element, depth: int) -> Iterator[Block]:
         check_nesting(depth // 2, self.line)
-        for node in parent.children:
-            if isinstance(node, nodes.Element) and not isinstance(node, nodes.Invisible | nodes.footnote):
+        for before, node in zip([None, *parent.children], parent.children, strict=False):
+            if isinstance(node, nodes.comment) and isinstance(before, nodes.paragraph):
+                # Most likely the code or the figure that the paragraph introduces.
+                yield Block("code", self.line, level=self.lists)
+            elif isinstance(node, nodes.Element) and not isinstance(node, nodes.Invisible | nodes.footnote):
                 yield from self._blocks(node, depth + 1)
 
     def _blocks(self, node: nodes.Element, depth: int) -> Iterator[Block]:
@@ -111,13 +124,19 @@ def _paragraphs(node: nodes.Node) -> str:
 
 
 def _inline(node: nodes.Node) -> str:
-    if isinstance(node, nodes.Text):
-        return re.sub(r"([*<])", r"\\\1", node.astext()).translate(_LINK_PARTS)
-    if isinstance(node, nodes.footnote_reference | nodes.citation_reference):
-        return ""
-    if mark := _MARKS.get(type(node)):
-        return f"{mark}{node.astext().translate(_LINK_PARTS)}{mark}"
-    text = "".join(map(_inline, node.children))
-    if isinstance(node, nodes.reference) and node.get("refuri", text) != text:
-        return f"[{text}]({node['refuri']})"
-    return text
+    return _INLINE.sub(_as_markdown, node.astext())
+
+
+def _as_markdown(match: re.Match[str]) -> str:
+    if match["literal"]:
+        return match[0] if "`" in match["literal"] else f"`{match['literal']}`"
+    if not match["content"]:
+        return match["name"] or ""
+    role, content = (match["role"] or "").lower(), match["content"]
+    titled = _TITLED_TARGET.fullmatch(content)
+    text, target = (titled[1] or titled[2], titled[2]) if titled else (content.lstrip("~!"), content)
+    if role in ("pep", "rfc") and not titled:
+        return f"{role.upper()} {text.partition('#')[0]}"
+    if role in _LINK_ROLES or (match["link"] and titled):
+        return f"[{text}]({'-'.join(target.split())})"
+    return text if titled or match["link"] or role in ("term", "abbr") else f"`{text}`"
