@@ -20,6 +20,7 @@ from kb.sources.documents.reading import Reading, WrittenDate
 from kb.sources.documents.recognition import NOT_A_RECORD, is_worth_parsing, judge
 from kb.sources.documents.titles import Title, parse_title, take_title
 
+_INVISIBLE = re.compile(r"\x1b\[[\d;]{0,20}m|[\x01-\x08\x0b-\x1f\x7f-\x9f\u00ad\u200b\ufeff]")
 # A heading left over from the template, perhaps after the project's name.
 _GENERIC_TITLE = re.compile(r"(?:.* [-–—] )?(?:adr|(?:architectur(?:e|al) )?decision record)(?: template)?", re.I)
 
@@ -28,7 +29,9 @@ def read(path: str, data: bytes, sidecar_data: Mapping[str, bytes], included: bo
     location = locate(path)
     if location.objection and not included:
         return Reading(doubt=location.objection)
-    text = readable_text(data)
+    text = _as_typed(readable_text(data))
+    if not text.strip() and (included or (location.is_suggestive and location.name.is_serial)):
+        raise Unreadable("the file is empty")
     if not (included or sidecar_data or is_worth_parsing(location, text)):
         return Reading(doubt=NOT_A_RECORD)
     title, outline = _parse(path, text, _sidecar_blocks(sidecar_data))
@@ -47,7 +50,7 @@ def excerpts(path: str, data: bytes) -> dict[str, Excerpt]:
     found = {"": Excerpt(text)}
     location = locate(path)
     if may_be_log(location):
-        title, outline = _parse(path, text, [])
+        title, outline = _parse(path, _as_typed(text), [])
         lines = text.split("\n")
         # Whether kb.yaml includes the file is not known here, so both ways of splitting it are served.
         for included in (True, False):
@@ -55,6 +58,11 @@ def excerpts(path: str, data: bytes) -> dict[str, Excerpt]:
                 end = max(entry.next_line - 1, entry.line) if entry.next_line else None
                 found[entry.anchor] = Excerpt("\n".join(lines[entry.line - 1 : end]).rstrip(), entry.line)
     return found
+
+
+def _as_typed(text: str) -> str:
+    """Without what pasting leaves behind: unusual spaces, invisible marks and terminal colours."""
+    return _INVISIBLE.sub("", re.sub(r"[\u00a0\u2000-\u200a\u202f\u2028\u2029]", " ", text))
 
 
 def _parse(path: str, text: str, sidecar: list[Block]) -> tuple[Title, Outline]:

@@ -37,7 +37,7 @@ def parse(text: str) -> list[Block]:
         raise Unreadable(f"the reStructuredText document has more than {MAX_LINES:,} lines", MAX_LINES + 1)
     document = utils.new_document("document", _settings())
     try:
-        Parser(inliner=_RawInliner()).parse(_OTHER_DIRECTIVE.sub(r"\1\2  ", text), document)
+        Parser(inliner=_raw_inliner()).parse(_OTHER_DIRECTIVE.sub(r"\1\2  ", text), document)
     except RecursionError as error:
         raise too_deep(1) from error
     except Exception as error:  # docutils fails in many ways on malformed tables and sections.
@@ -54,16 +54,12 @@ def _settings() -> Any:
     return settings
 
 
-class _RawInliner(Inliner):
+def _raw_inliner() -> Inliner:
     """Leaves inline markup as it is. docutils knows none of Sphinx's roles, and takes minutes over unpaired marks."""
-
-    def init_customizations(self, settings: Any) -> None:
-        pass
-
-    def parse(
-        self, text: str, lineno: int, memo: Any, parent: Any
-    ) -> tuple[list[nodes.Node], list[nodes.system_message]]:
-        return [nodes.Text(text)], []
+    inliner = Inliner()
+    # A subclass would lose its patterns in some versions of docutils.
+    vars(inliner)["parse"] = lambda text, *_: ([nodes.Text(text)], [])
+    return inliner
 
 
 class _Walk:
