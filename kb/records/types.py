@@ -30,7 +30,9 @@ class Decision(Struct, kw_only=True):
     kind: Kind
     title: Annotated[str, Meta(min_length=1)]
     number: Annotated[str, Meta(description="The team's own label, such as ADR-12.")] | None = None
-    status: Annotated[Status, Meta(description="What the team says of it. This is not the state of review.")] = "unknown"
+    status: Annotated[Status, Meta(description="What the team says of it. This is not the state of review.")] = (
+        "unknown"
+    )
     date: datetime.date | None = None
     scope: Scope = "technical"
     grounding: Grounding = "stated"

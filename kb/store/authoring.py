@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from kb.base.errors import KbError, Unreadable
-from kb.base.patterns import compile_patterns
 from kb.records import layout
 from kb.records.fields import ORDER, decision_fields
 from kb.records.ids import make_id
@@ -25,6 +24,7 @@ class Written(NamedTuple):
     id: str
     file: str
     branch: str
+    pending: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +66,7 @@ def add_record(store: Store, data: bytes) -> Written:
     desk = desk_for(store)
     file = store.shelf.file(layout.Placer(desk.snapshot.files).record_path(header.id), data)
     desk.commit({file.path: file.blob}, Message("new", f"Record “{header.title}”", records=[header.id]))
-    return Written(header.id, file.path, desk.branch)
+    return Written(header.id, file.path, desk.branch, desk.pending)
 
 
 def edit_record(store: Store, desk: Desk, record_id: str, shown: File, data: bytes) -> Written:
@@ -77,7 +77,7 @@ def edit_record(store: Store, desk: Desk, record_id: str, shown: File, data: byt
     if desk.snapshot.unit(record_id).record != shown:
         raise KbError(f"{record_id} changed while you were editing it, so your version was not stored.")
     desk.commit({shown.path: store.objects.write(data)}, Message("edit", f"Edit “{header.title}”", records=[record_id]))
-    return Written(record_id, shown.path, desk.branch)
+    return Written(record_id, shown.path, desk.branch, desk.pending)
 
 
 def supersede(store: Store, old_name: str, new_name: str) -> Written:
@@ -93,7 +93,7 @@ def supersede(store: Store, old_name: str, new_name: str) -> Written:
     data = store.shelf.page(file).with_value("supersedes", replaced, ORDER).render()
     subject = f"Supersede “{desk.snapshot.title(old_id)}” by “{desk.snapshot.title(new_id)}”"
     desk.commit({file.path: store.objects.write(data)}, Message("supersede", subject, records=[new_id, old_id]))
-    return Written(new_id, file.path, desk.branch)
+    return Written(new_id, file.path, desk.branch, desk.pending)
 
 
 def bring_back(store: Store, record_id: str) -> Written | None:
@@ -107,26 +107,28 @@ def bring_back(store: Store, record_id: str) -> Written | None:
     restored = Unit(file, with_reasons(store.shelf, unit.entry, dismissed=None))
     title = desk.snapshot.changed(unit.changes_to(restored)).title(record_id)
     desk.commit(unit.changes_to(restored), Message("restore", f"Restore “{title}”", records=[record_id]))
-    return Written(record_id, file.path, desk.branch)
+    return Written(record_id, file.path, desk.branch, desk.pending)
 
 
 def configure(store: Store, values: dict[str, Any]) -> str:
     """Sets keys of kb.yaml, or removes them for None. Returns the branch that has the change."""
-    # Until the branch is pushed there is nothing that a pull request could be opened against.
-    desk = desk_for(store) if store.remote(store.names.branch) else Desk(store, None)
+    desk = _settings_desk(store)
     page = store.shelf.page(File(layout.SETTINGS, desk.snapshot.files[layout.SETTINGS]))
     for key, value in values.items():
         page = page.with_value(key, value, Settings.__struct_fields__)
-    check_settings(store, parse_settings(data := page.render()))
+    store.require_usable(parse_settings(data := page.render()))
     desk.commit({layout.SETTINGS: store.objects.write(data)}, Message("config", f"Set {', '.join(values)}"))
     return desk.branch
 
 
-def check_settings(store: Store, settings: Settings) -> None:
-    compile_patterns([*settings.include, *settings.exclude])
-    branch = settings.source_branch
-    if branch and (store.names.is_kbs(branch) or not (store.local(branch) or store.remote(branch))):
-        raise KbError(f"`{branch}` is not a branch of code in this clone.")
+def settings_in_hand(store: Store) -> Settings:
+    """The settings that `configure` would change, which may be ahead of the reviewed ones."""
+    return parse_settings(store.shelf.read(_settings_desk(store).snapshot.files[layout.SETTINGS]))
+
+
+def _settings_desk(store: Store) -> Desk:
+    # Until the branch is pushed there is nothing that a pull request could be opened against.
+    return desk_for(store) if store.remote(store.names.branch) else Desk(store, None)
 
 
 def _replaced_by(store: Store, record_id: str) -> set[str]:

@@ -86,6 +86,17 @@ class Change:
         return [name for name in edited if name in changed and name != "sources"]
 
     @property
+    def detail(self) -> str:
+        """What to put after the title, if anything."""
+        remarks = [", ".join(name for name in self.fields if name != "sources")]
+        old, new = self.reviewed.entries.get(self.id), self.proposed.entries.get(self.id)
+        if old and new and old.source.path != new.source.path:
+            remarks.append(f"moved from {old.source.path}")
+        if overruled := self.overruled:
+            remarks.append(f"the source changed {', '.join(overruled)}, but a person's edit stands")
+        return f" ({text})" if (text := "; ".join(filter(None, remarks))) else ""
+
+    @property
     def _telling(self) -> Snapshot:
         return self.reviewed if self.after.absent else self.proposed
 
@@ -106,11 +117,7 @@ def headline(verb: str, changes: Sequence[Change]) -> str:
 
 def itemised(changes: Sequence[Change]) -> str:
     """The body of a commit message."""
-    lines = []
-    for change in changes[:_LISTED_IN_A_COMMIT]:
-        detail = f" ({', '.join(fields)})" if (fields := change.fields) else ""
-        kept = f"; the source changed {', '.join(names)}, but the edit stands" if (names := change.overruled) else ""
-        lines.append(f"- {change.action}: {change.title}{detail}{kept}")
+    lines = [f"- {change.action}: {change.title}{change.detail}" for change in changes[:_LISTED_IN_A_COMMIT]]
     if len(changes) > _LISTED_IN_A_COMMIT:
         lines.append(f"- and {len(changes) - _LISTED_IN_A_COMMIT:,} more")
     return "\n".join(lines)

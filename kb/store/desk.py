@@ -16,6 +16,7 @@ class Desk:
     def __init__(self, store: Store, proposal: Proposal | None) -> None:
         self._store = store
         self._proposal = proposal
+        self.pending = proposal is not None
         self.branch = proposal.branch if proposal else store.names.branch
         self.snapshot: Snapshot = proposal.proposed if proposal else store.snapshot(store.require_tip())
 

@@ -28,7 +28,9 @@ def commits_by_path(git: Git, tips: Sequence[str], since: Sequence[str]) -> dict
 def last_version(store: Store, record_id: str) -> File | None:
     """A deleted record as it last stood on the knowledge branch."""
     options = ("--first-parent", "--no-renames", "--name-only", "--diff-filter=D")
-    for parents, paths in _log(store.repository.git, "%P", *options, store.require_tip(), "--", f":/{layout.DECISIONS}"):
+    for parents, paths in _log(
+        store.repository.git, "%P", *options, store.require_tip(), "--", f":/{layout.DECISIONS}"
+    ):
         for path in filter(layout.is_record, paths):
             file = File(path, blob) if (blob := store.objects.blob_at(parents.split()[0], path)) else None
             record = store.shelf.parsed(file).record
@@ -50,7 +52,9 @@ def commit_at(store: Store, when: str) -> str | None:
             return commit
         moment = datetime.datetime.fromtimestamp(store.objects.commit(commit).commit_time)
     before = f"--min-age={max(0, int(moment.timestamp()))}"
-    return store.reviewed and store.repository.git.run("rev-list", "-1", "--first-parent", before, store.reviewed) or None
+    return (
+        store.reviewed and store.repository.git.run("rev-list", "-1", "--first-parent", before, store.reviewed)
+    ) or None
 
 
 def first_seen(store: Store, commit: str, paths: Collection[str]) -> dict[str, datetime.date]:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from kb.base.errors import KbError
 from kb.records import layout
+from kb.records.types import Problem
 from kb.store.changes import Change, headline, itemised
 from kb.store.commits import ACTION, Message, move_branch, write_commit
 from kb.store.merge import Conflict, Merge
@@ -26,7 +27,7 @@ class Proposal:
         self.branch = store.names.proposal(topic)
         self.reviewed = self.proposed = store.snapshot(store.tip)
         self.conflicts: list[Conflict] = []
-        self._store = store
+        self.store = store
         self._local, self._remote = store.local(self.branch), store.remote(self.branch)
         self._remote_is_open = False
         if store.tip:
@@ -47,6 +48,11 @@ class Proposal:
         return changes_between(self.reviewed.other_files, self.proposed.other_files)
 
     @property
+    def problems(self) -> list[Problem]:
+        disputes = (f"two people changed {conflict.field} of {conflict.subject}" for conflict in self.conflicts)
+        return [*self.proposed.problems, *(Problem(self.branch, None, dispute) for dispute in disputes)]
+
+    @property
     def is_empty(self) -> bool:
         return _is_empty(self.reviewed, self.proposed)
 
@@ -59,9 +65,9 @@ class Proposal:
         """The local branch, if it has unpushed commits that a person made. kb never rewrites those."""
         if not self._local:
             return None
-        published = filter(None, (self._store.tip, self._remote))
+        published = filter(None, (self.store.tip, self._remote))
         actions = f"--format=%H %(trailers:key={ACTION},valueonly,separator=%x2C)"
-        listing = self._store.repository.git.run("log", actions, self._local, "--not", *published, "--")
+        listing = self.store.repository.git.run("log", actions, self._local, "--not", *published, "--")
         return self._local if any(row.split()[1:] != [_PROPOSE] for row in listing.splitlines()) else None
 
     def amend(self, changes: Changes) -> None:
@@ -76,26 +82,26 @@ class Proposal:
             subjects = " ".join(dict.fromkeys(conflict.subject for conflict in open_conflicts))
             raise KbError(
                 f"Two people changed the same thing, and `{self.branch}` no longer merges: {named}.",
-                f"`kb approve {subjects}` takes the proposal's side, and `kb dismiss {subjects}` keeps what is reviewed.",
+                f"`kb approve {subjects}` takes the proposal's side; `kb dismiss {subjects}` keeps what is reviewed.",
                 f"Or settle it with git: `git -C .knowledge merge {self.branch}`.",
             )
 
     def save(self) -> None:
         """Makes the branch hold what is proposed, on top of the knowledge and the remote's proposal."""
         tip = self._saved_tip()
-        move_branch(self._store, self.branch, tip)
+        move_branch(self.store, self.branch, tip)
         self._local = tip
 
     def commit(self, changes: Changes, message: Message) -> None:
         """Adds a person's change, as a commit of its own."""
-        parent = self._saved_tip() or self._store.require_tip()
-        tip = write_commit(self._store, [parent], changes, message)
-        move_branch(self._store, self.branch, tip)
+        parent = self._saved_tip() or self.store.require_tip()
+        tip = write_commit(self.store, [parent], changes, message)
+        move_branch(self.store, self.branch, tip)
         self._local = tip
         self.amend(changes)
 
     def _rebuild(self, base: str) -> None:
-        store, local, remote = self._store, self._local, self._remote
+        store, local, remote = self.store, self._local, self._remote
         tips = [base]
         if remote:
             merge = Merge(store, self.reviewed, [base], remote)
@@ -109,7 +115,7 @@ class Proposal:
             self.proposed, self.conflicts = merge.result, self.conflicts + merge.conflicts
 
     def _saved_tip(self) -> str | None:
-        store, base = self._store, self._store.require_tip()
+        store, base = self.store, self.store.require_tip()
         if self.is_empty and not self._remote_is_open:
             return None
         is_ancestor = store.repository.is_ancestor

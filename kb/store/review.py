@@ -28,17 +28,15 @@ class Outcome:
 
 
 def approve(store: Store, selection: Selection, seen: Mapping[str, Unit] | None = None) -> Outcome:
-    """`seen` is what the reviewer was shown. If a scan has changed it since, nothing is approved."""
+    """`seen` is what the reviewer was shown, which must still be what is pending."""
     if store.by_pull_request:
         raise KbError(
             "This team reviews in pull requests, so merging one is the approval.",
             f"Push the proposal and open a pull request into `{store.names.branch}`: {push_command(store)}",
         )
-    selected = _select(store, selection)
+    selected = _select(store, selection, seen)
     outcome = Outcome(settled=selected.settled)
     for change in selected.pending:
-        if seen and seen.get(change.id) != change.after:
-            raise KbError(f"{change.id} changed while you were reading it.", "Run `kb review` again.")
         if change.id in selected.named:
             change.proposed.require_readable(change.id)
     for topic in store.topics:
@@ -52,9 +50,9 @@ def approve(store: Store, selection: Selection, seen: Mapping[str, Unit] | None 
     return outcome
 
 
-def dismiss(store: Store, selection: Selection, reason: str) -> Outcome:
+def dismiss(store: Store, selection: Selection, reason: str, seen: Mapping[str, Unit] | None = None) -> Outcome:
     """A pending change is declined for good. A reviewed record with none is taken off the branch."""
-    selected = _select(store, selection)
+    selected = _select(store, selection, seen)
     reviewed = store.snapshot(store.tip)
     for change in selected.pending:
         reviewed.require_readable(change.id)
@@ -87,8 +85,11 @@ def with_reasons(shelf: Shelf, entry: File | None, **reasons: str | None) -> Fil
     return shelf.file(entry.path, page.render())
 
 
-def _select(store: Store, selection: Selection) -> Selected:
-    return select(selection, store.snapshot(store.require_tip()), proposals(store))
+def _select(store: Store, selection: Selection, seen: Mapping[str, Unit] | None) -> Selected:
+    selected = select(selection, store.snapshot(store.require_tip()), proposals(store))
+    if seen and seen != {change.id: change.after for change in selected.pending}:
+        raise KbError(f"{', '.join(seen)} changed while you were reading it.", "Skip it, and run `kb review` again.")
+    return selected
 
 
 def _chosen_in(store: Store, topic: str, selected: Selected) -> tuple[Proposal, list[Change]]:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from kb.base.errors import KbError
 from kb.base.git import GitFailed
 from kb.records import layout
@@ -102,11 +104,17 @@ def _fetch_if_on_remote(store: Store) -> None:
 def _start(store: Store, start: Start) -> None:
     # Without a default branch, the one checked out today would otherwise be replaced by whichever is tomorrow.
     current = None if store.default_branch else store.repository.git.ask("symbolic-ref", "--quiet", "--short", "HEAD")
-    chosen = {"format": FORMAT, "source_branch": current, **start.settings}
-    settings = write_yaml(Settings(**chosen))  # type: ignore[arg-type]
-    contents = {layout.SETTINGS: settings, ".gitattributes": _ATTRIBUTES.encode(), "README.md": _README.encode()}
+    settings = replace(Settings(format=FORMAT, source_branch=current), **start.settings)
+    store.require_usable(settings)
+    contents = {
+        layout.SETTINGS: write_yaml(settings),
+        ".gitattributes": _ATTRIBUTES.encode(),
+        "README.md": _README.encode(),
+    }
     files: Changes = {path: store.objects.write(data) for path, data in contents.items()}
-    move_branch(store, store.names.branch, write_commit(store, [], files, Message("init", "Start the knowledge branch")))
+    move_branch(
+        store, store.names.branch, write_commit(store, [], files, Message("init", "Start the knowledge branch"))
+    )
 
 
 def _download(store: Store) -> None:

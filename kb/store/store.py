@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from kb.base.errors import KbError, Unreadable
+from kb.base.patterns import compile_patterns
 from kb.base.repository import Repository
 from kb.records import layout
 from kb.records.parsing import NotKnowledge, parse_settings
@@ -107,6 +108,13 @@ class Store:
         except Unreadable as error:
             raise BrokenSettings(error) from error
 
+    def require_usable(self, settings: Settings) -> None:
+        """Checks settings before they are stored."""
+        compile_patterns([*settings.include, *settings.exclude])
+        branch = settings.source_branch
+        if branch and (self.names.is_kbs(branch) or not (self.local(branch) or self.remote(branch))):
+            raise KbError(f"`{branch}` is not a branch of code in this clone.")
+
     @property
     def default_branch(self) -> str | None:
         """The repository's default branch, where something says which that is."""
@@ -135,7 +143,9 @@ class Store:
                 f"The source branch `{self.settings.source_branch}` is not in this clone.",
                 "Fetch it, or name another with `kb config source_branch NAME`.",
             )
-        raise KbError("This repository has no commits yet, and kb reads only committed files.", "Commit, and try again.")
+        raise KbError(
+            "This repository has no commits yet, and kb reads only committed files.", "Commit, and try again."
+        )
 
     def _commit_of(self, ref: str) -> str | None:
         target = self.refs.get(ref)

@@ -1,4 +1,4 @@
-"""The one way to change the branch or a proposal: in turn with other kb processes, and again if a person got in first."""
+"""The one way to change a branch: in turn with other kb processes, and again if a person got in first."""
 
 from collections.abc import Callable
 from typing import TypeVar

@@ -1,0 +1,35 @@
+import click
+
+from kb.base.text import counted
+from kb.cli import options, output
+from kb.cli.pending import change_as_json
+from kb.store.changes import tally
+from kb.store.review import approve
+from kb.store.selection import Selection
+from kb.store.transaction import Writer
+
+
+@click.command("approve")
+@options.selection_options
+@click.option("--all", "everything", is_flag=True, help="Approve all that is pending.")
+@options.json_option
+def command(
+    names: tuple[str, ...], kind: tuple[str, ...], source: tuple[str, ...], everything: bool, as_json: bool
+) -> None:
+    """Move pending records to the knowledge branch.
+
+    An ID is a record's id, any unique prefix of it, or the team's own number, such as ADR-12 or orders/ADR-12.
+    """
+    selection = Selection(names, kind, source)
+    if (selection.is_everything and not everything) or (everything and names):
+        raise click.UsageError("Say what to approve: some IDs, --kind, --source, or --all.")
+    outcome = Writer(options.repository()).run(lambda store: approve(store, selection))
+    output.warn(f"{problem}. It stays pending." for problem in outcome.problems)
+    for record_id in outcome.settled:
+        output.note(f"{record_id} has no pending change.")
+    if as_json:
+        output.print_json({"approved": list(map(change_as_json, outcome.changes)), "problems": outcome.problems})
+    elif outcome.changes:
+        output.say(f"Approved {counted(len(outcome.changes), 'record')}: {tally(outcome.changes)}.")
+    else:
+        output.say("Nothing to approve.")

@@ -1,0 +1,85 @@
+from collections.abc import Sequence
+from typing import Any
+
+import click
+from msgspec.structs import asdict
+
+from kb.base.errors import KbError, Unreadable
+from kb.base.files import replace_file
+from kb.base.typed import is_list
+from kb.base.user_settings import UserSettings, load_user_settings, parse_user_settings, settings_path
+from kb.cli import options, output
+from kb.records.page import Page
+from kb.records.types import Settings
+from kb.store.authoring import configure, settings_in_hand
+from kb.store.store import Store
+from kb.store.transaction import Writer
+
+_TEAM_KEYS = tuple(key for key in Settings.__struct_fields__ if key != "format")
+_USER_KEYS = UserSettings.__struct_fields__
+
+
+@click.command("config")
+@click.argument("key", required=False, type=options.choice((*_TEAM_KEYS, *_USER_KEYS)), metavar="[KEY]")
+@click.argument("values", metavar="[VALUE]...", nargs=-1)
+@click.option("--add", is_flag=True, help="Add to a list, instead of replacing it.")
+@click.option("--unset", is_flag=True, help="Go back to the default.")
+@options.json_option
+def command(key: str | None, values: tuple[str, ...], add: bool, unset: bool, as_json: bool) -> None:
+    """Show or change settings.
+
+    The team's are in kb.yaml on the knowledge branch: source_branch, review, include and exclude. Yours are in your
+    own configuration file: embedding_url, embedding_model and embedding_key_variable.
+    """
+    if key is None or not (values or unset):
+        _show(key, as_json)
+        return
+    takes_list = key in _TEAM_KEYS and is_list(Settings, key)
+    if (unset and values) or (not takes_list and (add or len(values) > 1)):
+        raise click.UsageError(f"Give {key} either --unset or {'its values' if takes_list else 'one value'}.")
+    value: str | Sequence[str] | None = None if unset else values if takes_list else values[0]
+    place = _set_for_user(key, value) if key in _USER_KEYS else _set_for_team(key, value, add=add)
+    if as_json:
+        output.print_json({"key": key, "stored_in": place})
+    else:
+        output.say(f"{'Unset' if unset else 'Set'} {key} in {place}.")
+
+
+def _show(key: str | None, as_json: bool) -> None:
+    settings: dict[str, Any] = {}
+    if key not in _USER_KEYS:
+        store = Store(options.repository())
+        settings |= asdict(store.settings) | {"source_branch": store.source_branch}
+    if key not in _TEAM_KEYS:
+        settings |= asdict(load_user_settings())
+    if as_json:
+        output.print_json({key: settings[key]} if key else settings)
+    elif key:
+        for item in _as_items(settings[key]):
+            output.say(item)
+    else:
+        for name, value in settings.items():
+            output.say(f"{name}: {', '.join(_as_items(value))}".rstrip())
+
+
+def _as_items(value: object) -> list[str]:
+    return list(value) if isinstance(value, tuple) else [] if value is None else [str(value)]
+
+
+def _set_for_team(key: str, value: str | Sequence[str] | None, *, add: bool) -> str:
+    def change(store: Store) -> str:
+        extended = list(dict.fromkeys([*getattr(settings_in_hand(store), key), *(value or ())])) if add else value
+        return configure(store, {key: extended})
+
+    try:
+        return f"kb.yaml on {Writer(options.repository()).run(change)}"
+    except Unreadable as error:
+        raise KbError(f"{error.message}. Nothing was changed.") from error
+
+
+def _set_for_user(key: str, value: object) -> str:
+    path = settings_path().resolve()
+    data = path.read_bytes() if path.exists() else b""
+    parse_user_settings(data)
+    replace_file(path, Page.parse(data, markdown=False).with_value(key, value).render())
+    return str(path)

@@ -1,0 +1,38 @@
+import click
+
+from kb.cli import options, output
+from kb.cli.pending import change_as_json
+from kb.store.review import NO_REASON, dismiss
+from kb.store.selection import Selection
+from kb.store.transaction import Writer
+
+_DECLINED = {
+    "changed": "Kept the approved version of",
+    "noted": "Kept the approved version of",
+    "removed": "Kept, although its source is gone,",
+}
+
+
+@click.command("dismiss")
+@options.selection_options
+@click.option("--reason", "-m", default=NO_REASON, metavar="TEXT", help="Why. It is kept for whoever wonders later.")
+@options.json_option
+def command(names: tuple[str, ...], kind: tuple[str, ...], source: tuple[str, ...], reason: str, as_json: bool) -> None:
+    """Refuse a record or a change for good.
+
+    A new record is never proposed again, until `kb restore`. Dismissing an update keeps the approved version, and
+    dismissing a removal keeps the record. A reviewed record with no pending change is taken off the branch.
+    """
+    selection = Selection(names, kind, source)
+    if selection.is_everything:
+        raise click.UsageError("Say what to dismiss: some IDs, --kind or --source.")
+    outcome = Writer(options.repository()).run(lambda store: dismiss(store, selection, reason))
+    if as_json:
+        output.print_json({"dismissed": list(map(change_as_json, outcome.changes)), "taken_off": outcome.settled})
+        return
+    for change in outcome.changes:
+        output.say(f"{_DECLINED.get(change.action, 'Dismissed')} {change.id}.")
+    for record_id in outcome.settled:
+        output.say(f"Dismissed {record_id}, which had been approved.")
+    if not (outcome.changes or outcome.settled):
+        output.say("Nothing to dismiss.")

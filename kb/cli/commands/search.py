@@ -1,0 +1,74 @@
+import re
+import shutil
+import textwrap
+from typing import Any
+
+import click
+
+from kb.cli import options, output
+from kb.cli.describing import cautions, facts_line
+from kb.cli.output import styled
+from kb.cli.progress import with_progress
+from kb.index.filters import Filters
+from kb.index.scope import Scope
+from kb.index.terms import phrase_terms, question_terms
+from kb.query.search import Hit, search
+
+_WIDEST_TEXT = 110
+_INDENT = "   "
+
+
+@click.command("search")
+@click.argument("words", metavar="QUERY", nargs=-1, required=True)
+@click.option(
+    "-n", "count", type=click.IntRange(1, 100_000), default=5, metavar="N", help="Show N results. The default is 5."
+)
+@click.option("--lexical", is_flag=True, help="Match words only, which needs no model.")
+@options.filter_options
+@options.scope_options
+@options.json_option
+def command(
+    words: tuple[str, ...], count: int, lexical: bool, pending: bool, at: str | None, as_json: bool, **filters: Any
+) -> None:
+    """Ask a question, or look for a name from the code.
+
+    The query is plain text. Put `--` before one that begins with a hyphen.
+    """
+    question = " ".join(words)
+    answer = search(
+        options.repository(),
+        question,
+        count=count,
+        filters=Filters(**filters),
+        scope=Scope(pending, at),
+        lexical=lexical,
+        progress=with_progress,
+    )
+    output.warn(answer.problems)
+    if as_json:
+        output.print_json(answer._asdict())
+    elif answer.results:
+        terms = set(question_terms(question))
+        click.echo("\n\n".join(_entry(rank, hit, terms) for rank, hit in enumerate(answer.results, 1)))
+    else:
+        output.say("Nothing found.")
+    for note in answer.notes:
+        output.note(note)
+
+
+def _entry(rank: int, hit: Hit, terms: set[str]) -> str:
+    width = min(shutil.get_terminal_size().columns, _WIDEST_TEXT) - len(_INDENT)
+    lines = [
+        facts_line(hit),
+        *(styled(caution, fg="yellow") for caution in cautions(hit)),
+        *(_highlighted(styled(line), terms) for line in textwrap.wrap(hit.snippet, max(width, 20))),
+    ]
+    heading = f"{rank}. {styled(hit.title, bold=True)}  {styled(hit.id, dim=True)}"
+    return "\n".join([heading, *(_INDENT + line for line in lines)])
+
+
+def _highlighted(line: str, terms: set[str]) -> str:
+    def mark(word: re.Match[str]) -> str:
+        return click.style(word[0], bold=True) if terms.intersection(phrase_terms(word[0])) else word[0]
+
+    return re.sub(r"\w+", mark, line)

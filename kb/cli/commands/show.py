@@ -1,0 +1,67 @@
+import click
+import msgspec
+from rich.console import Console
+from rich.markdown import Markdown
+
+from kb.base.text import decode_text, printable
+from kb.cli import options, output
+from kb.cli.describing import cautions, facts_line, place_of
+from kb.cli.output import styled
+from kb.index.scope import Scope
+from kb.query.listing import Shown, show_record
+from kb.store.store import Store
+
+_WIDEST_TEXT = 100
+
+
+@click.command("show")
+@click.argument("name", metavar="ID")
+@options.scope_options
+@click.option("--raw", is_flag=True, help="Print the file as it is stored.")
+@options.json_option
+def command(name: str, pending: bool, at: str | None, raw: bool, as_json: bool) -> None:
+    """Show one record.
+
+    An ID is a record's id, any unique prefix of it, or the team's own number, such as ADR-12 or orders/ADR-12.
+    """
+    shown = show_record(Store(options.repository()), name, Scope(pending, at))
+    output.warn([*shown.catalog.problems, *shown.catalog.notes])
+    if as_json:
+        details = {"body": shown.body, "edited": shown.edited, "problems": shown.catalog.problems}
+        output.print_json(msgspec.to_builtins(shown.summary) | details)
+    elif raw:
+        output.say(decode_text(shown.text).rstrip("\n"))
+    else:
+        _print_record(shown)
+
+
+def _print_record(shown: Shown) -> None:
+    summary, snapshot = shown.summary, shown.catalog.snapshot
+    click.echo(f"{styled(summary.title, bold=True)}\n{facts_line(summary)}")
+    for caution in cautions(summary):
+        click.echo(styled(caution, fg="yellow"))
+    if shown.body:
+        output.say()
+        _print_markdown(printable(shown.body))
+    output.say()
+    details = {
+        "id": [summary.id],
+        "supersedes": [f"{snapshot.title(record_id)} ({record_id})" for record_id in summary.supersedes],
+        "applies to": summary.applies_to,
+        "services": summary.services,
+        "deciders": summary.deciders,
+        "tags": summary.tags,
+        "also from": [place_of(source) for source in summary.sources[1:]],
+        "edited": shown.edited,
+    }
+    for label, values in details.items():
+        if values:
+            click.echo(f"{styled(label.ljust(11), dim=True)} {styled(', '.join(values))}")
+
+
+def _print_markdown(text: str) -> None:
+    console = Console()
+    if console.is_terminal:
+        console.print(Markdown(text, hyperlinks=False), width=min(console.width, _WIDEST_TEXT))
+    else:
+        output.say(text)

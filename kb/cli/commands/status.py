@@ -1,0 +1,49 @@
+import click
+
+from kb.base.text import counted
+from kb.cli import options, output
+from kb.cli.output import styled
+from kb.query.status import Status, status
+from kb.store.store import Store
+
+_REMEDIES = {"lexical": "the next search updates it", "vectors": "`kb index` adds them"}
+
+
+@click.command("status")
+@options.json_option
+def command(as_json: bool) -> None:
+    """Show what is known, what waits, and what needs attention."""
+    report = status(Store(options.repository()))
+    output.warn([*report.problems, *report.notes])
+    if as_json:
+        output.print_json(vars(report))
+        return
+    for label, text in _rows(report).items():
+        click.echo(f"{styled(label.ljust(12), dim=True)}{styled(text)}")
+
+
+def _rows(report: Status) -> dict[str, str]:
+    source = f", from {report.source_branch}" if report.source_branch else ""
+    rows = {
+        "branch": f"{report.branch} at {(report.commit or 'nothing')[:12]}{source}, {report.review} review",
+        "records": f"{report.records:,}",
+    }
+    for name, counts in report.counts.items():
+        if counts:
+            rows[f"  {name}"] = ", ".join(f"{count:,} {value}" for value, count in counts.items())
+    rows |= {
+        "pending": _amount(report.pending, "kb review"),
+        "dismissed": _amount(report.dismissed, "kb list --dismissed"),
+        "stale": _amount(len(report.stale), "kb list --stale"),
+        "broken": _amount(len(report.problems), "kb validate"),
+    }
+    if report.uncommitted:
+        rows["uncommitted"] = f"{counted(len(report.uncommitted), 'file')} in .knowledge/; readers see only commits"
+    for name, cache in report.caches.items():
+        lacks = f", {counted(cache.behind, 'record')} to go; {_REMEDIES[name]}" if cache.behind else ""
+        rows[name] = f"{cache.state}{lacks}"
+    return rows | {"model": report.embedding_model}
+
+
+def _amount(count: int, where_to_look: str) -> str:
+    return f"{count:,} (`{where_to_look}`)" if count else "0"

@@ -1,0 +1,29 @@
+import click
+
+from kb.base.text import counted
+from kb.cli import options, output
+from kb.store.store import Store
+from kb.store.validation import validate
+
+_FINDINGS = 1
+
+
+@click.command("validate")
+@click.argument("revision", metavar="[REV]", required=False)
+@options.json_option
+def command(revision: str | None, as_json: bool) -> int:
+    """Check that every file of the knowledge can be read.
+
+    Covers the branch, the proposals and uncommitted edits in .knowledge/, or only the commit REV. Exits with 1 if a
+    file is invalid.
+    """
+    result = validate(Store(options.repository(), dry=True), revision)
+    output.warn(result.warnings)
+    if as_json:
+        output.print_json(vars(result))
+    else:
+        for problem in result.problems:
+            output.say(problem)
+        verdict = counted(len(result.problems), "problem") if result.problems else "all valid"
+        output.say(f"Checked {counted(result.records, 'record')}: {verdict}.")
+    return _FINDINGS if result.problems else 0

@@ -1,0 +1,73 @@
+"""The `kb` command: finds the subcommand, and turns every failure into a message and an exit status."""
+
+import importlib
+import io
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from kb.base.errors import KbError
+from kb.cli import output
+
+# Each is a module of kb.cli.commands, loaded only when it runs: start-up time is most of what a search costs.
+_SECTIONS = {
+    "Find and review": ("scan", "review", "approve", "dismiss", "restore"),
+    "Read": ("search", "list", "show", "status"),
+    "Write": ("new", "edit", "supersede"),
+    "Set up and check": ("init", "config", "index", "validate"),
+}
+COULD_NOT_RUN = 2
+_INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in _SECTIONS.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"kb.cli.commands.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _SECTIONS.items():
+            commands = ((name, self.get_command(ctx, name)) for name in names)
+            with formatter.section(title):
+                formatter.write_dl([(f"{name:<9}", found.get_short_help_str(66)) for name, found in commands if found])
+
+
+@click.group(cls=_Commands, name="kb", context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("-C", "folders", metavar="DIR", multiple=True, help="Run as if kb had been started in DIR.")
+@click.version_option(package_name="kb-knowledge", prog_name="kb")
+@click.pass_context
+def cli(context: click.Context, folders: tuple[str, ...]) -> None:
+    """Keeps your team's decisions as plain files in git: found, reviewed and searchable."""
+    context.obj = Path(*folders)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        return int(cli.main(arguments, "kb", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+    except click.Abort:
+        return _INTERRUPTED
+    except KbError as error:
+        output.error(error)
+    except OSError as error:
+        output.error(KbError(str(error), "Check that there is room on the disk, and that you may write there."))
+    except Exception as error:
+        if os.environ.get("KB_DEBUG"):
+            raise
+        output.error(KbError(f"kb has a bug: {error!r}", "Run it again with KB_DEBUG=1 for a traceback to report."))
+    return COULD_NOT_RUN

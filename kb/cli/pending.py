@@ -1,0 +1,42 @@
+"""How commands show pending changes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from kb.cli.describing import place_of
+from kb.cli.output import say, styled
+from kb.store.changes import Change
+from kb.store.review import push_command
+from kb.store.store import Store
+
+_COLOURS = {"new": "green", "restored": "green", "changed": "yellow", "removed": "red", "dismissed": "red"}
+
+
+def change_as_json(change: Change) -> dict[str, Any]:
+    return {
+        "id": change.id,
+        "action": change.action,
+        "kind": change.kind,
+        "title": change.title,
+        "topic": change.topic,
+        "source": change.source,
+        "fields": change.fields,
+        "overruled": change.overruled,
+    }
+
+
+def print_changes(changes: Sequence[Change], most: int | None = None) -> None:
+    for change in changes[:most]:
+        action = styled(f"{change.action:<9}", fg=_COLOURS.get(change.action))
+        where = styled(f"{change.id}  {place_of(change.source) if change.source else ''}".rstrip(), dim=True)
+        click.echo(f"  {action} {styled(change.title)}{styled(change.detail, fg='yellow')}\n  {'':<9} {where}")
+    if most is not None and len(changes) > most:
+        say(f"  and {len(changes) - most:,} more, which `kb review --list` shows")
+
+
+def next_step(store: Store) -> str:
+    if store.by_pull_request:
+        return f"Next: `{push_command(store)}`, and open a pull request into `{store.names.branch}`."
+    return "Next: `kb review` to go through them, or `kb approve --all`."

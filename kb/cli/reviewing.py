@@ -1,0 +1,78 @@
+"""Draws one pending change beside its source."""
+
+import difflib
+
+from rich.console import Console, Group, RenderableType
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from kb.base.errors import Unreadable
+from kb.base.text import decode_text, printable
+from kb.cli.describing import place_of
+from kb.index.catalog import Catalog
+from kb.sources.documents import Excerpt
+from kb.store.changes import Change
+from kb.store.snapshot import Unit
+
+_SIDE_BY_SIDE_COLUMNS = 110
+_LINES_FOR_THE_PROMPT = 6
+_FEWEST_SOURCE_LINES = 8
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
+
+
+def draw(console: Console, catalog: Catalog, change: Change, position: str) -> None:
+    console.rule(Text(printable(f"{position} · {change.action} · {change.title}"), style="bold"), align="left")
+    remarks = [change.detail.strip(" ()"), *map(str, change.proposed.broken.get(change.id, ()))]
+    for remark in filter(None, remarks):
+        console.print(Text(printable(remark), style="yellow"))
+    record = Panel(_record_text(change), title="record", title_align="left")
+    wide = console.width >= _SIDE_BY_SIDE_COLUMNS
+    width = console.width // 2 if wide else console.width
+    record_height = len(console.render_lines(record, console.options.update_width(width)))
+    room = console.height - _LINES_FOR_THE_PROMPT - (0 if wide else record_height)
+    source = _source_panel(console, catalog, change, width, max(room, _FEWEST_SOURCE_LINES))
+    console.print(_side_by_side(record, source) if wide else Group(source, record))
+
+
+def source_of(catalog: Catalog, change: Change) -> Excerpt:
+    try:
+        excerpt = catalog.excerpt(change.source) if change.source else Excerpt("A person wrote this record.")
+    except Unreadable as error:
+        return Excerpt(f"The source cannot be read: {error.message}.")
+    return excerpt or Excerpt("The source is gone.")
+
+
+def _record_text(change: Change) -> Text:
+    before, after = (_file_lines(change, unit) for unit in (change.before, change.after))
+    if not (before and after) or before == after:
+        return Text("\n".join(after or before) or "The record stays dismissed.", style="" if after else "red")
+    diff = list(difflib.unified_diff(before, after, lineterm="", n=3))[2:]
+    return Text("\n").join(Text(line, style=_DIFF_STYLES.get(line[:1], "")) for line in diff)
+
+
+def _file_lines(change: Change, unit: Unit) -> list[str]:
+    try:
+        return printable(decode_text(change.proposed.shelf.read(unit.record.blob))).splitlines() if unit.record else []
+    except Unreadable as error:
+        return [error.message]
+
+
+def _source_panel(console: Console, catalog: Catalog, change: Change, width: int, height: int) -> Panel:
+    written = printable(source_of(catalog, change).text).strip().splitlines()
+    lines = Text("\n".join(written[: height + 1])).wrap(console, width - 4)
+    return Panel(
+        Text("\n").join(lines[:height]),
+        title=Text(printable(place_of(change.source)) if change.source else "source"),
+        subtitle="v shows all of it" if len(lines) > height else None,
+        title_align="left",
+        border_style="dim",
+    )
+
+
+def _side_by_side(left: RenderableType, right: RenderableType) -> Table:
+    grid = Table.grid(expand=True)
+    grid.add_column(ratio=1)
+    grid.add_column(ratio=1)
+    grid.add_row(left, right)
+    return grid

@@ -1,0 +1,140 @@
+"""Every record of one state of the knowledge, as readers get it."""
+
+import datetime
+from functools import cached_property
+
+from msgspec.structs import asdict
+
+from kb.base.errors import KbError
+from kb.base.limits import MAX_DOCUMENT_BYTES
+from kb.base.memo import Memo
+from kb.index.scope import Scope
+from kb.index.staleness import stale_reasons
+from kb.records import layout
+from kb.records.summary import Summary, derive_standing
+from kb.records.types import Mark, Problem, Source
+from kb.sources import documents
+from kb.store import history
+from kb.store.changes import Change
+from kb.store.objects import Files
+from kb.store.proposal import proposals
+from kb.store.store import Store
+
+
+class Catalog:
+    def __init__(self, store: Store, scope: Scope) -> None:
+        store.require_tip()
+        self.store = store
+        self.scope_name = scope.name
+        self.commit = history.commit_at(store, scope.at) if scope.at else store.reviewed
+        self.reviewed = self.snapshot = store.snapshot(self.commit)
+        self.changes: dict[str, Change] = {}
+        self.problems: list[Problem] = []
+        self._excerpts: tuple[str, dict[str, documents.Excerpt]] = ("", {})
+        if scope.pending:
+            self._add_pending()
+        self.problems = list(dict.fromkeys([*self.problems, *self.snapshot.problems]))
+        self.notes = [] if scope.at else _notes(store)
+
+    @cached_property
+    def summaries(self) -> dict[str, Summary]:
+        stale = stale_reasons(self.store, self.snapshot, self.code) if self._code_is_known else {}
+        summaries = {}
+        for record_id, record in self.snapshot.records.items():
+            file, change = self.snapshot.unit(record_id).record, self.changes.get(record_id)
+            assert file
+            summaries[record_id] = Summary(
+                **asdict(record.header),
+                file=file.path,
+                stale=record_id in stale,
+                stale_reason=stale.get(record_id),
+                pending=file != self.reviewed.unit(record_id).record or bool(change and change.action != "noted"),
+                change=change.action if change else None,
+            )
+        derive_standing(summaries.values(), (record.header for record in self.reviewed.records.values()))
+        self._add_first_seen([summary for summary in summaries.values() if not summary.date and summary.sources])
+        return summaries
+
+    @cached_property
+    def code_commit(self) -> str | None:
+        """The source branch's tip, unless the knowledge is from another time than that."""
+        store, tip = self.store, self.store.source_tip
+        if self._mark and store.objects.has(self._mark.commit) and (self.scope_name == "past" or self._code_is_behind):
+            return self._mark.commit
+        return tip
+
+    @cached_property
+    def code(self) -> Files:
+        return self.store.objects.files(self.code_commit) if self.code_commit else {}
+
+    def source_files(self, source: Source) -> Files:
+        """A source and its sidecars as they stand. If it is gone, as it was when the record was made."""
+        if source.path not in self.code:
+            return {source.path: source.blob} if source.blob else {}
+        return {path: self.code[path] for path in (source.path, *documents.sidecars(source.path)) if path in self.code}
+
+    def excerpt(self, source: Source) -> documents.Excerpt | None:
+        """The source's whole text for this record. Raises `Unreadable`."""
+        blob = self.source_files(source).get(source.path)
+        if blob is None:
+            return None
+        # A log's entries are asked for one after another, so the last file is worth keeping.
+        if self._excerpts[0] != blob:
+            self._excerpts = blob, documents.excerpts(source.path, self.store.objects.read(blob, MAX_DOCUMENT_BYTES))
+        return self._excerpts[1].get(source.anchor)
+
+    def _add_pending(self) -> None:
+        """A record that is proposed for removal is still listed, as it is still knowledge."""
+        self.snapshot = self.store.snapshot(self.store.tip)
+        for proposal in proposals(self.store):
+            self.changes |= {change.id: change for change in proposal.changes}
+            kept = (change for change in proposal.changes if change.after.record or not change.before.record)
+            files = {path: blob for change in kept for path, blob in change.files.items()}
+            self.snapshot = self.snapshot.changed(proposal.other_changes | files)
+            self.problems += proposal.problems
+
+    @cached_property
+    def _mark(self) -> Mark | None:
+        try:
+            return self.snapshot.mark(layout.DECISIONS)
+        except KbError as error:
+            self.problems.append(Problem(layout.mark_path(layout.DECISIONS), None, error.message))
+            return None
+
+    @cached_property
+    def _code_is_behind(self) -> bool:
+        tip = self.store.source_tip
+        if tip is None or self._mark is None:
+            return tip is None
+        committed = self.store.objects.commit(tip).commit_time
+        return history.is_later(
+            self.store, self._mark, Mark(commit=tip, committed=committed, extractor=self._mark.extractor)
+        )
+
+    @property
+    def _code_is_known(self) -> bool:
+        """A clone that has newer knowledge than code cannot tell what is stale."""
+        return not self._code_is_behind or (self._mark is not None and self.code_commit == self._mark.commit)
+
+    def _add_first_seen(self, undated: list[Summary]) -> None:
+        store = self.store
+        name = "first-seen-shallow-1" if store.repository.shallow else "first-seen-1"
+        memo = Memo(store.repository.cache_dir, name, list[datetime.date], writable=not store.dry)
+        paths = {summary.sources[0].path for summary in undated} & self.code.keys() if undated else set()
+        days = memo.recall(paths)
+        if self.code_commit and (unknown := paths - days.keys()):
+            found = history.first_seen(store, self.code_commit, unknown)
+            memo.keep(fresh := {path: [found[path]] if path in found else [] for path in unknown})
+            days |= fresh
+        for summary in undated:
+            summary.first_seen = next(iter(days.get(summary.sources[0].path, ())), None)
+
+
+def _notes(store: Store) -> list[str]:
+    """What a reader should know about the branch that the answer came from."""
+    branch, remote = store.names.branch, store.remote(store.names.branch)
+    if store.by_pull_request and not remote:
+        return [f"In pull-request mode only the remote's `{branch}` counts as reviewed, and it has none yet."]
+    if remote and store.tip and not store.repository.is_ancestor(remote, store.tip):
+        return [f"`{branch}` and the remote's copy have diverged. `git -C .knowledge pull --no-rebase` joins them."]
+    return []

@@ -1,0 +1,163 @@
+"""The tantivy index of one scope, for reading. It holds all that a search shows, so a search opens nothing else."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import msgspec
+import tantivy
+from tantivy import DocAddress, FieldType, Occur, Query
+
+from kb.base.repository import Repository
+from kb.index.filters import Filters
+from kb.index.scope import Scope
+from kb.index.terms import analyzer
+from kb.records.summary import Summary
+from kb.records.types import Problem
+from kb.store.names import Names
+
+T = TypeVar("T")
+
+# Raise this when the schema, the terms, or anything that a summary derives changes.
+VERSION = 1
+ANALYZER = "words"
+STATE, MANIFEST = "kb:state", "kb:manifest"
+
+# The record repeats the heart of its source, so a word in both counts half as much again.
+_FIELD_WEIGHTS = {"text": 1.0, "record": 0.5}
+
+
+class Damaged(Exception):
+    """The index is missing or cannot be read, and must be built again."""
+
+
+class State(msgspec.Struct, kw_only=True):
+    """What the index was built from. It is a document of the index, so the two are committed as one."""
+
+    stamp: str
+    source_branch: str | None
+    # Of the contents of all records. It names the vectors that belong to this state.
+    digest: str
+    has_proposals: bool
+    problems: list[Problem]
+    notes: list[str]
+
+
+class Stored(msgspec.Struct):
+    summary: Summary
+    body: str
+    # The whole text of its sources.
+    text: str
+
+
+class Match(NamedTuple):
+    key: int
+    content: int
+    score: float
+    address: DocAddress
+
+
+class Lexical:
+    """A fixed view of the index. Reading takes no lock."""
+
+    def __init__(self, folder: Path) -> None:
+        try:
+            self.index = tantivy.Index.open(str(folder))
+        except (ValueError, OSError) as error:
+            raise Damaged(str(error)) from error
+        self.index.register_tokenizer(ANALYZER, analyzer())
+        self.scope_name = folder.name
+        self._schema = self.index.schema
+        self._searcher = self.index.searcher()
+        self.state = self._own_document(STATE, State)
+
+    def manifest(self) -> dict[int, int]:
+        """Each record's key, with the key of its content."""
+        return self._own_document(MANIFEST, dict[int, int])
+
+    def matching(self, terms: Sequence[str], filters: Filters, limit: int | None) -> list[Match]:
+        """The best by BM25. With no limit, every record that passes the filters, whether it has a term or not."""
+        wanted = Query.boolean_query(
+            [
+                (Occur.Should, Query.boost_query(Query.term_query(self._schema, field, term, "freq"), weight))
+                for term in terms
+                for field, weight in _FIELD_WEIGHTS.items()
+            ]
+        )
+        return self._search((Occur.Must if limit else Occur.Should, wanted), filters, limit or self._searcher.num_docs)
+
+    def with_phrase(self, terms: Sequence[str], filters: Filters, limit: int) -> list[Match]:
+        def in_field(field: str) -> Query:
+            if len(terms) == 1:
+                return Query.term_query(self._schema, field, terms[0])
+            return Query.phrase_query(self._schema, field, list(terms))
+
+        anywhere = Query.boolean_query([(Occur.Should, in_field(field)) for field in _FIELD_WEIGHTS])
+        return self._search((Occur.Must, anywhere), filters, limit)
+
+    def named(self, names: Sequence[str], filters: Filters) -> list[Match]:
+        """By id, team's number or source path."""
+        return self._search((Occur.Must, self._any_of("names", names)), filters, self._searcher.num_docs)
+
+    def with_content(self, content: int) -> Stored:
+        hits = self._searcher.search(Query.term_query(self._schema, "content", content), 1).hits
+        return self.stored(hits[0][1])
+
+    def stored(self, address: DocAddress) -> Stored:
+        return self._decode(address, Stored)
+
+    def rarest_first(self, terms: Iterable[str]) -> list[str]:
+        return sorted(terms, key=lambda term: self._searcher.doc_freq("text", term))
+
+    def _search(self, clause: tuple[Occur, Query], filters: Filters, limit: int) -> list[Match]:
+        required = [self._any_of("labels", group) for group in filters.label_groups()]
+        if days := filters.days():
+            required.append(Query.range_query(self._schema, "day", FieldType.Integer, *days))
+        clauses = [clause, *((Occur.Must, Query.const_score_query(query, 0.0)) for query in required)]
+        hits = self._searcher.search(Query.boolean_query(clauses), limit, count=False).hits
+        addresses = [address for _, address in hits]
+        keys, contents = (self._searcher.fast_field_values(field, addresses) for field in ("key", "content"))
+        return [
+            Match(int(key or 0), int(content or 0), score, address)
+            for key, content, (score, address) in zip(keys, contents, hits, strict=True)
+        ]
+
+    def _any_of(self, field: str, values: Sequence[str]) -> Query:
+        return Query.boolean_query([(Occur.Should, Query.term_query(self._schema, field, v, "basic")) for v in values])
+
+    def _own_document(self, name: str, target: type[T]) -> T:
+        hits = self._searcher.search(self._any_of("names", [name]), 1).hits
+        if not hits:
+            raise Damaged("it was never finished")
+        return self._decode(hits[0][1], target)
+
+    def _decode(self, address: DocAddress, target: type[T]) -> T:
+        data = self._searcher.doc(address).get_first("stored") or b""
+        # tantivy does not check what it reads, and a damaged record must not be shown as the team's word.
+        if data[:4] != _checksum(data[4:]):
+            raise Damaged("a document fails its checksum")
+        return msgspec.msgpack.decode(data[4:], type=target)
+
+
+def encode(value: object) -> bytes:
+    data = msgspec.msgpack.encode(value)
+    return _checksum(data) + data
+
+
+def folder_of(repository: Repository, scope: Scope) -> Path:
+    return repository.cache_dir / f"lexical-{VERSION}" / scope.name
+
+
+def stamp_of(repository: Repository, refs: dict[str, str], source_branch: str | None) -> str:
+    """Changes whenever an answer could: a commit on a feature branch leaves it as it is."""
+    names = Names(repository)
+    branches = (names.branch, names.proposal(""), source_branch or "", "HEAD")
+    watched = tuple(ref(branch) for ref in (names.local_ref, names.remote_ref) for branch in branches)
+    head = None if source_branch else repository.commit_of("HEAD")
+    targets = [(ref, target) for ref, target in refs.items() if ref.startswith(watched)]
+    return ascii([names.branch, names.remote, head, targets, zlib.crc32(ascii(list(refs)).encode())])
+
+
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(4)

@@ -1,0 +1,56 @@
+"""Finds the records whose source is gone, or now says something else."""
+
+from collections.abc import Mapping
+
+from kb.index.readings import Readings
+from kb.records.fields import hash_of, label
+from kb.records.types import LedgerEntry
+from kb.sources import documents
+from kb.sources.stated import OWN_FIELDS, stated_fields
+from kb.store.objects import Files
+from kb.store.snapshot import Snapshot
+from kb.store.store import Store
+
+
+def stale_reasons(store: Store, snapshot: Snapshot, code: Files) -> dict[str, str]:
+    """By id. Only a document whose blob differs is read again, and one that cannot be read counts as unknown."""
+    reasons, suspects = {}, {}
+    for record_id, record in snapshot.records.items():
+        entry = snapshot.entries.get(record_id)
+        for source in record.header.sources:
+            if source.path not in code:
+                reasons[record_id] = f"{source.path} is gone"
+            elif entry and entry.source.path == source.path and _may_differ(source.path, source.blob, code):
+                suspects[record_id] = entry
+    if suspects:
+        reasons = _changed(Readings(store, code), suspects) | reasons
+    return reasons
+
+
+def _may_differ(path: str, blob: str | None, code: Files) -> bool:
+    return code[path] != blob or any(sidecar in code for sidecar in documents.sidecars(path))
+
+
+def _changed(readings: Readings, suspects: Mapping[str, LedgerEntry]) -> dict[str, str]:
+    attempts = readings.read({entry.source.path for entry in suspects.values()})
+    stated = {
+        path: {found.place.anchor: found for found in documents.stated_alone(path, attempt.reading)}
+        for path, attempt in attempts.items()
+        if attempt.reading
+    }
+    reasons = {}
+    for record_id, entry in suspects.items():
+        path = entry.source.path
+        if path not in stated:
+            continue
+        if (found := stated[path].get(entry.source.anchor)) is None:
+            reasons[record_id] = f"{path} no longer holds it"
+        elif names := _differences(found, entry):
+            reasons[record_id] = f"{path} has changed: {', '.join(names)}"
+    return reasons
+
+
+def _differences(found: documents.FoundDecision, entry: LedgerEntry) -> list[str]:
+    fields = stated_fields(found, {})
+    compared = [*OWN_FIELDS, "date"] if found.date else OWN_FIELDS
+    return [label(name) for name in compared if hash_of(fields.get(name)) != entry.fields.get(label(name))]

@@ -1,0 +1,69 @@
+"""Fills the caches on request, and tells how fresh they are."""
+
+import shutil
+from typing import Literal
+
+from msgspec import Struct
+
+from kb.base.progress import Progress
+from kb.base.repository import Repository
+from kb.index import indexing
+from kb.index.catalog import Catalog
+from kb.index.embedders import Embedder
+from kb.index.fresh import with_lexical
+from kb.index.lexical import Lexical, folder_of
+from kb.index.scope import REVIEWED, Scope
+from kb.index.vectors import Sidecar
+
+
+class Freshness(Struct):
+    state: Literal["fresh", "behind", "missing"]
+    # How many records it has yet to take in or to let go.
+    behind: int
+
+
+def rebuild_lexical(repository: Repository, scope: Scope, progress: Progress) -> None:
+    """Also forgets every parsed file and document. Vectors are dear, and are only dropped by `fill_vectors`."""
+    for memo in (repository.cache_dir / "memos").glob("*.sqlite"):
+        if not memo.name.startswith("vectors-"):
+            memo.unlink(missing_ok=True)
+    for folder in folder_of(repository, scope).parent.glob("*/"):
+        if folder.name != scope.name:
+            shutil.rmtree(folder, ignore_errors=True)
+    indexing.update(repository, scope, progress, rebuild=True)
+
+
+def fill_vectors(repository: Repository, scope: Scope, embedder: Embedder, progress: Progress, *, rebuild: bool) -> int:
+    """Returns how many records were embedded."""
+    embedder.install()
+    sidecar = Sidecar(repository.cache_dir, embedder)
+    if rebuild:
+        sidecar.forget()
+
+    def fill(index: Lexical) -> int:
+        missing = sidecar.missing(index.manifest().values())
+        sidecar.fill(index, missing, progress, patient=True)
+        if sidecar.saved_table(index) is None:
+            sidecar.gather_table(index)
+        return len(missing)
+
+    return with_lexical(repository, scope, progress, fill)
+
+
+def freshness(catalog: Catalog, embedder: Embedder) -> dict[str, Freshness]:
+    """Of the caches of reviewed records. Asking changes neither."""
+    repository = catalog.store.repository
+    index = indexing.open_if_sound(folder_of(repository, REVIEWED))
+    manifest = index.manifest() if index else {}
+    new, outdated = indexing.backlog(catalog, manifest)
+    lexical = _freshness(max(len(new), len(outdated)), exists=index is not None)
+    if embedder.identity is None:
+        return {"lexical": lexical, "vectors": Freshness("missing", len(catalog.summaries))}
+    contents = {manifest[key] for key in manifest.keys() - set(outdated)}
+    contents |= {indexing.content_key(indexing.stored_for(catalog, summary)) for summary in new.values()}
+    missing = len(Sidecar(repository.cache_dir, embedder).missing(contents))
+    return {"lexical": lexical, "vectors": _freshness(missing, exists=missing < len(contents) or not contents)}
+
+
+def _freshness(behind: int, *, exists: bool) -> Freshness:
+    return Freshness("missing" if not exists else "behind" if behind else "fresh", behind)

@@ -1,0 +1,129 @@
+"""The embedding sidecar: vectors for each record's content, kept apart for each model."""
+
+import hashlib
+import io
+from collections.abc import Collection, Iterable
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kb.base.files import replace_file
+from kb.base.memo import Memo
+from kb.base.progress import Progress
+from kb.index.embedders import Embedder, Unavailable
+from kb.index.embedders.embedder import Vectors
+from kb.index.lexical import Lexical, Stored
+from kb.index.passages import passages, plain
+
+# Raise this when the texts that are embedded change.
+VERSION = 1
+# A document says early what it is about. Its later details are still found by their words.
+_MOST_PASSAGES = 16
+_TEXTS_PER_REQUEST = 64
+_LONGEST_TEXT = 2000
+
+# One row for each text: the key of the content that it belongs to, and its vector.
+Table = NDArray[Any]
+
+
+class Sidecar:
+    def __init__(self, cache_dir: Path, embedder: Embedder) -> None:
+        self._embedder = embedder
+        self._model = hashlib.sha256(f"{VERSION} {embedder.identity}".encode()).hexdigest()[:16]
+        self._tables = cache_dir / "vectors"
+        self._memo = Memo(cache_dir, f"vectors-{self._model}", list[bytes])
+
+    def missing(self, contents: Iterable[int]) -> list[int]:
+        keys = {str(content): content for content in contents}
+        known = self._memo.recall(keys)
+        return [content for key, content in keys.items() if key not in known]
+
+    def fill(self, index: Lexical, contents: Collection[int], progress: Progress, *, patient: bool) -> None:
+        """Each batch is kept as soon as it is made, so an interrupted run loses little."""
+        batch: dict[int, list[str]] = {}
+        for content in progress(contents, "Embedding records"):
+            batch[content] = texts_of(index.with_content(content))
+            if sum(map(len, batch.values())) >= _TEXTS_PER_REQUEST:
+                self._embed(batch, patient)
+                batch = {}
+        if batch:
+            self._embed(batch, patient)
+
+    def forget(self) -> None:
+        self._memo.forget()
+        for path in self._tables.glob("*.npy"):
+            path.unlink(missing_ok=True)
+
+    def saved_table(self, index: Lexical) -> Table | None:
+        """All vectors of this very state in one mapped file, so that a search need not gather them."""
+        try:
+            table: Table = np.load(self._table_path(index), mmap_mode="r")
+        except (OSError, ValueError, EOFError):
+            return None
+        return table
+
+    def gather_table(self, index: Lexical) -> Table | None:
+        """Whatever vectors there are. The table is saved if none is missing."""
+        contents = sorted(set(index.manifest().values()))
+        known = self._memo.recall(list(map(str, contents)))
+        rows = [row for vectors in known.values() for row in vectors]
+        if not rows:
+            return None
+        if len(sizes := set(map(len, rows))) > 1:
+            raise _changed_size()
+        size = sizes.pop() // 2
+        table = np.empty(len(rows), dtype=[("content", "<i8"), ("vector", "<f4", size)])
+        table["content"] = np.repeat(list(map(int, known)), list(map(len, known.values())))
+        table["vector"] = np.frombuffer(b"".join(rows), "<f2").reshape(-1, size)
+        if len(known) == len(contents):
+            self._save(index, table)
+        return table
+
+    def closeness(self, table: Table, question: str) -> dict[int, float]:
+        """For each content, the mean cosine of its two nearest texts: one alone may be a passing remark."""
+        (asked,) = _unit_length(self._embedder.embed([question[:_LONGEST_TEXT]], patient=False))
+        if asked.shape != table["vector"].shape[1:]:
+            raise _changed_size()
+        cosines, owners = table["vector"] @ asked, np.asarray(table["content"])
+        starts = np.flatnonzero(np.r_[True, owners[1:] != owners[:-1]])
+        counts = np.diff(np.r_[starts, len(owners)])
+        best = np.maximum.reduceat(cosines, starts)
+        second = np.maximum.reduceat(np.where(cosines == np.repeat(best, counts), -1, cosines), starts)
+        means = (best + np.where(second == -1, best, second)) / 2
+        return dict(zip(owners[starts].tolist(), means.tolist(), strict=True))
+
+    def _embed(self, batch: dict[int, list[str]], patient: bool) -> None:
+        vectors = _unit_length(
+            self._embedder.embed([text for texts in batch.values() for text in texts], patient=patient)
+        )
+        rows = (row.astype("<f2").tobytes() for row in vectors)
+        self._memo.keep({str(content): list(islice(rows, len(texts))) for content, texts in batch.items()})
+
+    def _table_path(self, index: Lexical) -> Path:
+        return self._tables / f"{index.scope_name}-{self._model}-{index.state.digest}.npy"
+
+    def _save(self, index: Lexical, table: Table) -> None:
+        for outdated in self._tables.glob(f"{index.scope_name}-*.npy"):
+            outdated.unlink(missing_ok=True)
+        np.save(data := io.BytesIO(), table)
+        replace_file(self._table_path(index), data.getvalue())
+
+
+def texts_of(stored: Stored) -> list[str]:
+    """The title with the decision, the title with the reasons, and the opening passages of the source."""
+    decision, _, reasons = f"\n{stored.body}".partition("\n## ")
+    parts = [decision, reasons.partition("\n")[2].partition("\n## ")[0]]
+    cards = [plain(f"{stored.summary.title}. {part}")[:_LONGEST_TEXT] for part in parts]
+    return list(dict.fromkeys([*cards, *islice(passages(stored.text or stored.body), _MOST_PASSAGES)]))
+
+
+def _unit_length(vectors: Vectors) -> Vectors:
+    scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+    return scaled
+
+
+def _changed_size() -> Unavailable:
+    return Unavailable("The model now gives vectors of another size.", "Run `kb index --rebuild --only vectors`.")

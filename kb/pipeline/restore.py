@@ -1,0 +1,35 @@
+"""Lifts dismissals."""
+
+from collections.abc import Sequence
+
+from kb.base.errors import KbError
+from kb.pipeline.scan import scan
+from kb.records.ids import NotFound, resolve
+from kb.store import history
+from kb.store.authoring import Written, bring_back
+from kb.store.desk import everywhere, known_in
+from kb.store.store import Store
+
+
+def restore(store: Store, names: Sequence[str]) -> list[Written]:
+    """A record that was once reviewed comes back as it stood. Any other is proposed again from its source."""
+    record_ids = dict.fromkeys(_dismissed(store, name) for name in names)
+    return [bring_back(store, record_id) or _propose_again(store, record_id) for record_id in record_ids]
+
+
+def _dismissed(store: Store, name: str) -> str:
+    snapshots = everywhere(store)
+    try:
+        return resolve(name, known_in(snapshots, dismissed=True), among="dismissed record")
+    except NotFound as error:
+        # A record that a person wrote has no ledger entry, so only history knows it.
+        if not snapshots[0].unit(name).record and history.last_version(store, name):
+            return name
+        raise NotFound(error.message, *error.hints, "`kb list --dismissed` shows them.") from error
+
+
+def _propose_again(store: Store, record_id: str) -> Written:
+    result = scan(store, restore={record_id})
+    if file := result.proposal.proposed.unit(record_id).record:
+        return Written(record_id, file.path, result.proposal.branch, pending=True)
+    raise KbError(f"{record_id} stays dismissed: {result.held or 'its source is gone, excluded or unreadable'}.")

@@ -1,0 +1,66 @@
+"""Lists records, and looks one up."""
+
+import datetime
+from typing import NamedTuple
+
+from kb.base.errors import KbError
+from kb.index.catalog import Catalog
+from kb.index.filters import Filters
+from kb.index.scope import PENDING, Scope
+from kb.records.fields import edited_fields, label
+from kb.records.ids import NotFound, resolve
+from kb.records.summary import Summary
+from kb.records.types import LedgerEntry
+from kb.store.desk import known_in
+from kb.store.judgement import version_of
+from kb.store.store import Store
+
+
+class Shown(NamedTuple):
+    summary: Summary
+    body: str
+    # The file as it is stored.
+    text: bytes
+    edited: list[str]
+    catalog: Catalog
+
+
+def list_records(catalog: Catalog, filters: Filters) -> list[Summary]:
+    """Oldest first, as a log reads."""
+    summaries = filters.apply(list(catalog.summaries.values()))
+    return sorted(summaries, key=lambda one: (one.day or datetime.date.max, [s.path for s in one.sources], one.id))
+
+
+def list_dismissed(catalog: Catalog) -> list[LedgerEntry]:
+    snapshot = catalog.snapshot
+    return [entry for record_id, entry in snapshot.entries.items() if snapshot.unit(record_id).dismissed]
+
+
+def show_record(store: Store, name: str, scope: Scope) -> Shown:
+    catalog = Catalog(store, scope)
+    snapshot = catalog.snapshot
+    try:
+        record_id = resolve(name, known_in([snapshot], dismissed=False))
+    except NotFound as error:
+        raise _explain_absence(store, name, scope) or error from None
+    if record_id not in snapshot.records:
+        snapshot.require_readable(record_id)
+    unit = snapshot.unit(record_id)
+    assert unit.record
+    version = version_of(store.shelf, unit)
+    edited = [label(field) for field in edited_fields(version.page, version.extracted)] if unit.entry else []
+    body, text = snapshot.records[record_id].body, store.shelf.read(unit.record.blob)
+    return Shown(catalog.summaries[record_id], body, text, edited, catalog)
+
+
+def _explain_absence(store: Store, name: str, scope: Scope) -> KbError | None:
+    snapshot = Catalog(store, scope if scope.at else PENDING).snapshot
+    try:
+        record_id = resolve(name, [*known_in([snapshot], dismissed=False), *known_in([snapshot], dismissed=True)])
+    except NotFound:
+        return None
+    if not snapshot.unit(record_id).dismissed:
+        return KbError(f"{record_id} has not been reviewed yet.", f"`kb show --pending {name}` shows it.")
+    reason = entry.dismissed if (entry := snapshot.entries.get(record_id)) else None
+    because = f": {reason}" if reason else ""
+    return KbError(f"{record_id} was dismissed{because}.", f"`kb restore {name}` brings it back.")

@@ -1,0 +1,78 @@
+"""Answers a question with the records that bear on it, best first."""
+
+from typing import NamedTuple
+
+from msgspec.structs import asdict
+
+from kb.base.errors import KbError
+from kb.base.progress import Progress, silently
+from kb.base.repository import Repository
+from kb.base.text import counted
+from kb.index.filters import Filters
+from kb.index.fresh import with_lexical
+from kb.index.lexical import Lexical
+from kb.index.scope import PENDING, REVIEWED, Scope
+from kb.query.question import Question
+from kb.query.ranking import Ranking
+from kb.query.snippets import snippet
+from kb.records.summary import Summary
+from kb.records.types import Problem
+
+_NO_FILTERS = Filters()
+_PENDING_COUNTED = 50
+
+
+class Hit(Summary, kw_only=True):
+    score: float
+    snippet: str
+
+
+class Answer(NamedTuple):
+    results: list[Hit]
+    problems: list[Problem]
+    # What the reader should know about this answer, such as that vectors are missing.
+    notes: list[str]
+
+
+def search(
+    repository: Repository,
+    text: str,
+    *,
+    count: int = 10,
+    filters: Filters = _NO_FILTERS,
+    scope: Scope = REVIEWED,
+    lexical: bool = False,
+    progress: Progress = silently,
+) -> Answer:
+    question = Question(text)
+    if count < 1:
+        raise KbError("The number of results must be at least 1.")
+
+    def answer_from(index: Lexical) -> Answer:
+        notes, closeness = list(index.state.notes), dict[int, float]()
+        if not lexical:
+            from kb.query.meaning import measure_meaning
+
+            closeness, note = measure_meaning(repository, index, question.text)
+            notes += filter(None, [note])
+        ranking = Ranking(index, question, filters, closeness)
+        terms = index.rarest_first(question.terms)
+        hits = [
+            Hit(**asdict(stored.summary), score=round(score, 4), snippet=snippet(stored, question, terms))
+            for stored, score in ranking.best(count)
+        ]
+        if not ranking.has_word_match and index.state.has_proposals and scope == REVIEWED:
+            notes += _pending_notes(repository, question, filters, progress)
+        return Answer(hits, index.state.problems, notes)
+
+    return with_lexical(repository, scope, progress, answer_from)
+
+
+def _pending_notes(repository: Repository, question: Question, filters: Filters, progress: Progress) -> list[str]:
+    matches = with_lexical(
+        repository, PENDING, progress, lambda index: index.matching(question.terms, filters, _PENDING_COUNTED)
+    )
+    if not matches:
+        return []
+    amount = counted(len(matches), "pending record") + (" or more" if len(matches) == _PENDING_COUNTED else "")
+    return [f"Only unreviewed records have these words ({amount}). Add --pending to see them, or run `kb review`."]

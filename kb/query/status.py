@@ -1,0 +1,57 @@
+"""The state of the knowledge at a glance."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from kb.index.catalog import Catalog
+from kb.index.embedders import chosen_embedder
+from kb.index.scope import REVIEWED
+from kb.index.upkeep import Freshness, freshness
+from kb.query.listing import list_dismissed
+from kb.records.types import Problem
+from kb.store import worktree
+from kb.store.proposal import proposals
+from kb.store.store import Store
+
+COUNTED_BY = ("kind", "status", "scope", "grounding")
+
+
+@dataclass(kw_only=True)
+class Status:
+    branch: str
+    commit: str | None
+    review: str
+    source_branch: str | None
+    records: int
+    counts: dict[str, dict[str, int]]
+    pending: int
+    dismissed: int
+    stale: list[str]
+    uncommitted: list[str]
+    problems: list[Problem]
+    notes: list[str]
+    embedding_model: str
+    caches: dict[str, Freshness]
+
+
+def status(store: Store) -> Status:
+    catalog, pending, embedder = Catalog(store, REVIEWED), proposals(store), chosen_embedder()
+    summaries = catalog.summaries.values()
+    checkout = worktree.find(store.repository)
+    problems = [*catalog.problems, *(problem for proposal in pending for problem in proposal.problems)]
+    return Status(
+        branch=store.names.branch,
+        commit=catalog.commit,
+        review=store.settings.review,
+        source_branch=store.source_branch,
+        records=len(summaries),
+        counts={name: dict(Counter(getattr(one, name) for one in summaries).most_common()) for name in COUNTED_BY},
+        pending=sum(len(proposal.changes) for proposal in pending),
+        dismissed=len(list_dismissed(catalog)),
+        stale=[summary.id for summary in summaries if summary.stale],
+        uncommitted=checkout.uncommitted() if checkout else [],
+        problems=list(dict.fromkeys(problems)),
+        notes=catalog.notes,
+        embedding_model=embedder.name,
+        caches=freshness(catalog, embedder),
+    )
