@@ -42,14 +42,20 @@ class Location:
 
     @property
     def is_named_as_log(self) -> bool:
-        return self.name.number is None and names_decisions(self.name.subject)
+        # Among records, `0001-architecture-decisions` is one of them. Elsewhere it is a manual's chapter.
+        return names_decisions(self.name.subject) and not (self.name.number is not None and self.among_decisions)
+
+    @property
+    def may_be_log(self) -> bool:
+        """A numbered file is one decision, however many parts that has."""
+        return not self.name.is_serial or self.is_named_as_log
 
 
 def locate(path: str) -> Location:
     name = name_of(path)
     folders = [fold(folder) for folder in folder_of(identity(path)).split("/")]
     # A record may be filed one or two folders down, by topic or by status.
-    near = folders[-3:]
+    near = [] if _is_attachment(path, name) else folders[-3:]
     named_as_proposal = not name.is_serial and _PROPOSALS_ENDING.search(fold(name.subject)) is not None
     series = [folder.removesuffix("s") for folder in folders if folder.removesuffix("s") in SERIES]
     return Location(
@@ -89,6 +95,12 @@ def is_known_series(series: str) -> bool:
 
 def is_decision_series(series: str) -> bool:
     return any(part in DECISION_SERIES for part in words(series))
+
+
+def _is_attachment(path: str, name: Name) -> bool:
+    """Whether the file lies in one record's own folder, as `0005-storage/01-benchmarks.md` does."""
+    owner = re.match(r"\D{0,8}(\d{3,})[-_][^\W\d]", folder_of(identity(path)).rpartition("/")[2])
+    return owner is not None and int(owner[1]) != name.number
 
 
 def _objection(path: str, name: Name) -> str:

@@ -3,22 +3,16 @@
 import re
 from typing import NamedTuple
 
+from kb.sources.documents.evidence import WEIGHING, Evidence
+from kb.sources.documents.fields.statuses import offers_choices, stated_status
+from kb.sources.documents.fields.titles import Title
 from kb.sources.documents.languages import has_cue, role_of
-from kb.sources.documents.languages.language import Role
-from kb.sources.documents.location import Location, is_decision_series, is_known_series, names_template
+from kb.sources.documents.location import Location, names_decisions, names_template
 from kb.sources.documents.outline import Outline
-from kb.sources.documents.statuses import offers_choices, stated_status
-from kb.sources.documents.titles import Title
+from kb.sources.documents.styles import STYLES
 
 NOT_A_RECORD = "it has neither the sections nor the status of a decision record"
 
-# Each group is one thing that a record or a proposal does.
-_BACKGROUND: set[Role] = {"context", "motivation", "drivers"}
-_WEIGHING: set[Role] = {"options", "alternatives", "comparison"}
-_ARGUMENT: tuple[set[Role], ...] = (
-    {"summary"}, {"context", "drivers"}, {"motivation"}, {"goals"}, {"decision", "proposal"}, {"rationale"},
-    _WEIGHING, {"consequences"},
-)  # fmt: skip
 _LINE_OPENING = re.compile(
     r"^[^\w\n]{0,12}(?:\d[\d.]{0,6} |<\w{1,6}>)?_{0,2}([^\W\d_][^\n:|*_<=]{1,60})(?:[:|*_<=]|$)", re.M
 )
@@ -40,33 +34,40 @@ def is_worth_parsing(location: Location, text: str) -> bool:
     """A quick look at how lines open spares ordinary documents the full parse."""
     if location.is_suggestive:
         return True
-    roles = {role for opening in set(_LINE_OPENING.findall(text)) if (role := role_of(opening.strip()))}
-    parts = _parts(roles)
-    if location.name.is_serial and (parts >= 2 or roles & {"status", "created"}):
+    openings = _LINE_OPENING.findall(text)
+    roles = {role for opening in set(openings) if (role := role_of(opening.strip()))}
+    seen = Evidence(location, Title(), roles, has_status="status" in roles)
+    if location.name.is_serial and (seen.parts >= 2 or seen.has("status", "created")):
         return True
-    return bool(
-        ("decision" in roles and parts >= 2) or ("status" in roles and parts) or (roles & _WEIGHING and parts >= 3)
-    )
+    parts_needed = 1 if seen.has_status else 2 if seen.has("decision") else 3
+    argues = seen.has("status", "decision", *WEIGHING) and seen.parts >= parts_needed
+    return argues or any(map(names_decisions, openings[:3]))
 
 
 def judge(location: Location, title: Title, outline: Outline, *, has_sidecar: bool) -> Judgement:
-    has_status = stated_status(outline)[0] != "unknown"
     roles = {section.role for section in outline.sections if section.is_heading or section.is_prominent}
-    numbered = location.name.is_serial or bool(title.series)
+    seen = Evidence(location, title, roles, stated_status(outline)[0] != "unknown", has_sidecar)
     if _is_template(location, title, outline):
         return Judgement("it is a template: its title or status is still to be filled in")
     if not outline.blocks:
-        return Judgement("it has no text under its title")
-    if not has_status and not location.name.number and ("agenda" in roles or has_cue("meeting", title.text)):
+        return Judgement("it has no text of its own")
+    if not (seen.has_status or location.name.number) and (seen.has("agenda") or has_cue("meeting", title.text)):
         return Judgement("it is meeting notes")
-    if has_sidecar or _has_shape(location, title, roles, has_status):
+    if not _only_introduces(seen) and any(style(seen) for style in STYLES):
         return Judgement()
     if location.is_front_page or location.is_named_as_log:
         return Judgement("it is an index or an introduction, not a decision")
-    if not numbered and has_cue("guide", f"{location.name.subject} {title.text}"):
+    if seen.is_named_as_guide:
         return Judgement("it is a guide, not a decision")
-    hints = _parts(roles) + 2 * has_status + location.is_suggestive + location.among_proposals
-    return Judgement(NOT_A_RECORD, numbered or hints >= 3)
+    hints = seen.parts + 2 * seen.has_status + location.is_suggestive + location.among_proposals
+    return Judgement(NOT_A_RECORD, neighbours_decide=seen.is_numbered or hints >= 3)
+
+
+def _only_introduces(seen: Evidence) -> bool:
+    """A README may name the sections of a record while explaining them, so it must have a status or a date too."""
+    if not seen.location.is_front_page or seen.has_sidecar or (seen.has_status and seen.parts >= 2):
+        return False
+    return seen.location.is_named_as_log or not (seen.has("decision") and seen.is_signed)
 
 
 def _is_template(location: Location, title: Title, outline: Outline) -> bool:
@@ -77,33 +78,3 @@ def _is_template(location: Location, title: Title, outline: Outline) -> bool:
         written = (block for block in outline.blocks if block.kind == "paragraph" and not block.aside)
         return offers_choices(outline) and all(len(block.text.split()) < 5 for block in written)
     return offers_choices(outline) or names_template(title.text)
-
-
-def _parts(roles: set[Role]) -> int:
-    return sum(bool(group & roles) for group in _ARGUMENT)
-
-
-def _has_shape(location: Location, title: Title, roles: set[Role], has_status: bool) -> bool:
-    parts = _parts(roles)
-    numbered = location.name.is_serial or bool(title.series)
-    signed = bool(roles & {"date", "created", "authors", "deciders"})
-    series = f"{location.name.series} {title.series}"
-    decides = "decision" in roles
-    if decides and has_status and parts >= 2:
-        return True
-    if location.is_front_page and not (has_status and parts >= 2):
-        return decides and signed and bool(roles & _BACKGROUND) and not location.is_named_as_log
-    if decides and roles & _BACKGROUND and roles & {"consequences", *_WEIGHING}:
-        return numbered or signed or not has_cue("guide", f"{location.name.subject} {title.text}")
-    if location.among_decisions or is_decision_series(series):
-        filed_and_numbered = location.among_decisions and location.name.is_serial
-        return has_status or filed_and_numbered or (decides and parts >= 2) or (numbered and (parts > 0 or signed))
-    if location.among_proposals or is_known_series(series):
-        argues = bool(roles & {"motivation", "goals", "rationale", *_WEIGHING})
-        in_order = numbered or signed
-        return (has_status and (in_order or parts >= 2)) or (argues and parts >= (2 if in_order else 3))
-    if has_status and (numbered or signed) and parts >= (2 if "authors" in roles else 3):
-        return bool(roles & {"motivation", "rationale", *_WEIGHING})
-    return bool(
-        "motivation" in roles and roles & _WEIGHING and parts >= 4 and (numbered or signed or "proposal" in roles)
-    )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
+from kb.sources.documents.fields.prose import sentences
 from kb.sources.documents.languages import (
     STATUS_PHRASES,
     any_of,
@@ -16,7 +17,6 @@ from kb.sources.documents.languages import (
 from kb.sources.documents.markup import inline
 from kb.sources.documents.names import SERIES_PATTERN, tidy_series
 from kb.sources.documents.outline import Outline
-from kb.sources.documents.prose import sentences
 from kb.sources.documents.reading import Reference
 from kb.sources.documents.words import fold, words
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from kb.records.vocabulary import Status
+from kb.sources.documents.fields.prose import sentences
 from kb.sources.documents.languages import (
     STATUS_PHRASES,
     any_of,
@@ -17,7 +18,6 @@ from kb.sources.documents.languages import (
 from kb.sources.documents.markup import inline
 from kb.sources.documents.markup.blocks import Block
 from kb.sources.documents.outline import Outline, Section
-from kb.sources.documents.prose import sentences
 from kb.sources.documents.reading import Note
 from kb.sources.documents.words import fold, words
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from kb.records.vocabulary import Status
+from kb.sources.documents.fields.prose import MAX_PASSAGE, first_sentence, passage
+from kb.sources.documents.fields.statuses import notice_status, status_in
 from kb.sources.documents.labels import FIELD_ROLES
 from kb.sources.documents.languages import cue_pattern, has_cue, role_of
 from kb.sources.documents.languages.language import Cue, Role
 from kb.sources.documents.markup.blocks import Block
 from kb.sources.documents.outline import Outline, Section, block_role, under_heading
-from kb.sources.documents.prose import MAX_PASSAGE, passage, sentences
-from kb.sources.documents.statuses import notice_status, status_in
 from kb.sources.documents.words import fold, words
 
 # Inside a section, these begin something else.
@@ -138,7 +138,7 @@ def _is_prose(block: Block) -> bool:
 
 
 def _is_notice(block: Block) -> bool:
-    return block.kind == "paragraph" and any(map(notice_status, sentences(block.text[:300])[:1]))
+    return block.kind == "paragraph" and notice_status(first_sentence(block.text[:300])) is not None
 
 
 def _turns_down(block: Block) -> bool:

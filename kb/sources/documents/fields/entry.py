@@ -1,15 +1,15 @@
 """Gathers the fields of one decision."""
 
-from kb.sources.documents import mentions
-from kb.sources.documents.dates import decision_date
-from kb.sources.documents.options import weigh_options
+from kb.sources.documents.fields import mentions
+from kb.sources.documents.fields.dates import decision_date
+from kb.sources.documents.fields.options import weigh_options
+from kb.sources.documents.fields.passages import decision_passage, reason_passage
+from kb.sources.documents.fields.prose import MAX_PASSAGE
+from kb.sources.documents.fields.references import replacements
+from kb.sources.documents.fields.statuses import stated_status, status_in
+from kb.sources.documents.fields.titles import Title
 from kb.sources.documents.outline import Outline
-from kb.sources.documents.passages import decision_passage, reason_passage
-from kb.sources.documents.prose import MAX_PASSAGE
 from kb.sources.documents.reading import Entry
-from kb.sources.documents.references import replacements
-from kb.sources.documents.statuses import stated_status, status_in
-from kb.sources.documents.titles import Title
 
 
 def describe(title: Title, outline: Outline, anchor: str = "") -> Entry:

@@ -43,6 +43,10 @@ def sentences(text: str) -> list[str]:
     return [*found, text[start:]] if text[start:] else found
 
 
+def first_sentence(text: str) -> str:
+    return next(iter(sentences(text[: inline.MAX_CHARACTERS])), "")
+
+
 def shorten(text: str, limit: int) -> str:
     """As many whole sentences as fit. If not even one does, its opening words."""
     if len(text) > limit:
@@ -82,8 +86,8 @@ def _share(pieces: list[Block], index: int, room: int) -> int:
     if pieces[index].kind != "item":
         return room
     following = next((count for count, piece in enumerate(pieces[index:]) if piece.kind != "item"), len(pieces) - index)
-    first_sentence = next((each for each in sentences(pieces[index].text) if len(each) > 30), "")
-    return min(room, max(room // following, len(first_sentence) + 32))
+    opening = next((each for each in sentences(pieces[index].text) if len(each) > 30), "")
+    return min(room, max(room // following, len(opening) + 32))
 
 
 def _readable(blocks: list[Block]) -> Iterator[Block]:

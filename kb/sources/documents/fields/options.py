@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from kb.sources.documents.fields.prose import first_sentence, sentences, shorten
 from kb.sources.documents.labels import split_label
 from kb.sources.documents.languages import cue_pattern, has_cue, phrases, says_nothing
 from kb.sources.documents.markup import inline
 from kb.sources.documents.markup.blocks import Block
 from kb.sources.documents.outline import Outline, Section, block_role, under_heading, under_item
-from kb.sources.documents.prose import sentences, shorten
 from kb.sources.documents.words import fold, words
 
 _MAX_OPTIONS = 6
@@ -108,7 +108,7 @@ def _suggests(block: Block, section: Section) -> bool:
     """Whether a paragraph of running text brings up an alternative."""
     if block.kind != "paragraph" or section.role != "alternatives" or block.text.endswith(":"):
         return False
-    return block.line == section.opener.line or has_cue("suggesting", "".join(sentences(block.text[:_MAX_LINE])[:1]))
+    return block.line == section.opener.line or has_cue("suggesting", first_sentence(block.text))
 
 
 def _outermost(blocks: list[Block], indexes: list[int]) -> list[int]:
@@ -189,7 +189,7 @@ def _summary(option: _Option) -> str:
     text = _unlinked(option.text)
     if not option.name:
         described = (_unlinked(block.text) for block in option.details[:3] if block.kind == "paragraph")
-        text = f"{text.rstrip(':')}: {''.join(sentences(next(described, ''))[:1])}"
+        text = f"{text.rstrip(':')}: {first_sentence(next(described, ''))}"
     return re.sub(r"^\d+[.)] ", "", shorten(text, _MAX_LINE)).rstrip(": ")
 
 
@@ -226,7 +226,7 @@ def _objections(details: list[Block]) -> Iterator[str]:
         text = "" if block.kind == "heading" else _unlinked(block.text)
         against = cue_pattern("drawback").match(fold(block.label or block.text[:40]))
         if (announced or against) and len(words(text)) > 2 and not text.endswith(":"):
-            yield re.sub(r"^\W*\w+\W*, because ", "", sentences(text)[0])
+            yield re.sub(r"^\W*\w+\W*, because ", "", first_sentence(text))
         announced = bool(against)
     for block in blocks[:4]:
         if block.kind == "paragraph":

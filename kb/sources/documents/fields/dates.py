@@ -8,12 +8,12 @@ from functools import cache
 
 from dateutil import parser
 
+from kb.sources.documents.fields.statuses import status_in
 from kb.sources.documents.languages import LANGUAGES
 from kb.sources.documents.markup import inline
 from kb.sources.documents.markup.blocks import Block
 from kb.sources.documents.outline import Outline
 from kb.sources.documents.reading import Note, WrittenDate
-from kb.sources.documents.statuses import status_in
 from kb.sources.documents.words import fold
 
 _YEAR = r"(?:19|20)\d\d"

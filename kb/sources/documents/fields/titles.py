@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from kb.sources.documents.dates import find_date
+from kb.sources.documents.fields.dates import find_date
 from kb.sources.documents.languages import STATUS_PHRASES, has_cue, role_of
 from kb.sources.documents.markup import inline
 from kb.sources.documents.markup.blocks import Block
@@ -43,12 +43,15 @@ class Title(NamedTuple):
     date: WrittenDate | None = None
     # What stood in brackets after it, if that was a date or a status.
     remark: str = ""
+    # The series and number as they were written.
+    prefix: str = ""
 
 
-def take_title(blocks: list[Block]) -> tuple[Title, list[Block]]:
+def take_title(blocks: list[Block], *, may_be_log: bool) -> tuple[Title, list[Block]]:
     """The document's title, and its blocks without the heading that gave it."""
     named = next((block for block in blocks[:40] if role_of(block.label) == "title" and block.text), None)
-    heading = _title_heading(blocks, has_title_field=named is not None)
+    is_untitled_log = may_be_log and _opens_with_entries(blocks)
+    heading = None if is_untitled_log else _title_heading(blocks, has_title_field=named is not None)
     titles = [parse_title(block.text, block.line) for block in (heading, named) if block]
     text = next((title.text for title in titles if title.text), "")
     title = next((title for title in titles if title.number is not None), titles[0] if titles else Title())
@@ -58,10 +61,10 @@ def take_title(blocks: list[Block]) -> tuple[Title, list[Block]]:
 def parse_title(markdown: str, line: int) -> Title:
     text = _ORNAMENT.sub("", inline.plain(markdown))
     date, text = _take_date(text, line)
-    series, number = "", None
-    if match := next(filter(None, (prefix.match(text) for prefix in _PREFIXES)), None):
+    series, number, prefix = "", None, ""
+    if match := next(filter(None, (pattern.match(text) for pattern in _PREFIXES)), None):
         series = "ADR" if " " in match["series"] else tidy_series(match["series"])
-        number, text = int(match["number"]), text[match.end() :]
+        number, prefix, text = int(match["number"]), match[0], text[match.end() :]
     elif match := _UNNUMBERED_PREFIX.match(text):
         series, text = tidy_series(match["series"] or ""), text[match.end() :]
     if date is None:
@@ -69,7 +72,15 @@ def parse_title(markdown: str, line: int) -> Title:
     remark = ""
     if (closing := _CLOSING_REMARK.search(text)) and _is_bookkeeping(closing[1], line):
         remark, text = closing[1], text[: closing.start()]
-    return Title(_cut(_ORNAMENT.sub("", text).strip()), series, number, date or find_date(remark, line), remark)
+    return Title(_cut(_ORNAMENT.sub("", text).strip()), series, number, date or find_date(remark, line), remark, prefix)
+
+
+def without_prefix(markdown: str, line: int) -> str:
+    """A list item's text without the date or number that opens it, and with its markup."""
+    title = parse_title(markdown, line)
+    opening = title.text.partition(" ")[0]
+    start = re.search(rf"[*`\[]*{re.escape(opening)}", markdown[: inline.MAX_CHARACTERS])
+    return markdown[start.start() :] if start and (title.date or title.number is not None) else markdown
 
 
 def _take_date(text: str, line: int) -> tuple[WrittenDate | None, str]:
@@ -85,6 +96,13 @@ def _is_bookkeeping(remark: str, line: int) -> bool:
 
 def _cut(text: str) -> str:
     return text if len(text) <= _MAX_TITLE else text[:_MAX_TITLE].rsplit(" ", 1)[0] + "…"
+
+
+def _opens_with_entries(blocks: list[Block]) -> bool:
+    """Whether the first heading is only the first of several that are numbered or dated alike."""
+    headings = [block for block in blocks if block.kind == "heading" and not role_of(block.text)]
+    peers = [parse_title(each.text, each.line) for each in headings[:50] if each.level <= headings[0].level][:2]
+    return len(peers) == 2 and (all(peer.date for peer in peers) or all(peer.number is not None for peer in peers))
 
 
 def _title_heading(blocks: list[Block], *, has_title_field: bool) -> Block | None:

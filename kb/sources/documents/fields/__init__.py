@@ -1,0 +1,1 @@
+"""Takes each field of a decision from its outline."""
