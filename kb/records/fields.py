@@ -23,7 +23,7 @@ Hashes = Mapping[str, str]
 
 def decision_fields(header: Mapping[str, Any], decision: str, why: str, rejected: Sequence[str]) -> Fields:
     """A record's fields in their order, without the empty ones."""
-    options = "\n".join(f"- {' '.join(option.split())}" for option in rejected)
+    options = "\n".join(f"- {' '.join(option.split())}" for option in rejected if option.strip())
     given = {**header, BODY: as_prose(decision), WHY: as_prose(why), REJECTED: options}
     return {name: given[name] for name in ORDER if given.get(name)}
 

@@ -28,7 +28,6 @@ class EndpointEmbedder:
         import numpy as np
         import openai
 
-        client = self._client.with_options(timeout=120 if patient else 10, max_retries=4 if patient else 0)
         try:
             # Plain numbers are the one encoding that every compatible server speaks.
             reply = client.embeddings.create(model=self.name, input=list(texts), encoding_format="float")
