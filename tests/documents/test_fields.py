@@ -17,6 +17,7 @@ from tests.documents.scanning import only, record, scan
         ("20240321-ranges", "ADR: Address ranges (accepted)", None, "Address ranges"),
         ("0005-buckets", "S3 for 2 kinds of List<T>", "ADR-5", "S3 for 2 kinds of List<T>"),
         ("0005-buckets", "S3: one bucket a tenant", "ADR-5", "S3: one bucket a tenant"),
+        ("nr.-002-layers", "Nr. 002: Layers", "ADR-2", "Layers"),
         ("0006-factors", "12 factors", "ADR-6", "12 factors"),
     ],
 )
@@ -87,15 +88,14 @@ def test_the_day_of_replacement_is_not_the_decisions_date():
 
 
 def test_deciders_and_tags():
-    found = only(
-        record(header="- Deciders:\n  - Platform team <p@example.org>\n  - Payments (lead)\n- Tags: #Storage, sql")
-    )
-    assert (found.deciders, found.tags) == (("Platform team", "Payments"), ("storage", "sql"))
+    header = "- Deciders:\n  - Platform <p@example.org>\n  - Payments (lead)\n- Tags: #Storage, sql"
+    found = only(record(header=header))
+    assert (found.deciders, found.tags) == (("Platform", "Payments"), ("storage", "sql"))
 
 
 def test_applies_to_names_only_code_that_exists():
     more = (
-        "It covers `services/orders/`, [the schema](../../db/schema.sql), `Makefile` and `services/gone/`, and/or more.\n"
+        "It covers `services/orders/`, [the schema](../../db/schema.sql), `Makefile` and `gone/`, and/or more.\n"
         "See ![a picture](../../art/plan.png), [the last one](0001-a.md) and `../../../outside`."
     )
     code = dict.fromkeys(["services/orders/db.py", "db/schema.sql", "Makefile", "art/plan.png"], "")

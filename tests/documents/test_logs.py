@@ -14,8 +14,10 @@ SAMPLE = "# Decisions\n\n```\n## ADR-000: Title\nDecision: what we chose\n```\n\
 DATED_LAYOUTS = {
     "headings": "# Log\n\n## 2024-01-05 - Keep MongoDB\n\nWe know it.\n\n## Use PostgreSQL (2024-03-21)\n\nRefunds.\n",
     "no title": "# 2024-01-05: Keep MongoDB\n\nWe know it.\n\n# 2024-03-21: Use PostgreSQL\n\nRefunds.\n",
-    "days": "# Log\n\n## 2024-01-05\n\n- Keep MongoDB. We know it.\n\n## 2024-03-21\n\n### Use PostgreSQL\n\nWhy: refunds\n",
-    "table": "| Date | Decision | Why |\n|-|-|-|\n| 05/01/2024 | Keep MongoDB | Known |\n| 21/03/2024 | Use PostgreSQL | Refunds |",
+    "days": "# Log\n\n## 2024-01-05\n\n- Keep MongoDB. We know it.\n\n"
+    "## 2024-03-21\n\n### Use PostgreSQL\n\nWhy: refunds\n",
+    "table": "| Date | Decision | Why |\n|-|-|-|\n"
+    "| 05/01/2024 | Keep MongoDB | Known |\n| 21/03/2024 | Use PostgreSQL | Refunds |",
     "list": "# Log\n\n- 2024-01-05: Keep MongoDB. We know it.\n- **2024-03-21** — Use PostgreSQL\n  - Why: refunds\n",
 }
 
@@ -55,7 +57,7 @@ def test_reordering_entries_changes_none_of_them():
 @pytest.mark.parametrize(
     "text",
     [
-        "# Decisions\n\n| # | Decision | Status |\n|-|-|-|\n| 1 | [A](adr/1-a.md) | Done |\n| 2 | [B](adr/2-b.md) | Done |\n",
+        "| # | Decision |\n|-|-|\n| 1 | [A](adr/1-a.md) |\n| 2 | [B](adr/2-b.md) |\n",
         "# Decisions\n\n- 2024-01-05 [A](adr/1-a.md)\n- 2024-03-21 [B](adr/2-b.md)\n",
         "# Decisions\n\n## ADR-1: A\n\n[Read it](adr/1-a.md)\n\n## ADR-2: B\n\n[Read it](adr/2-b.md)\n",
         "# Decisions\n\n## What is an ADR?\n\nA short note on one choice.\n\n## Writing one\n\nCopy the last one.\n",

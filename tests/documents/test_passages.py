@@ -14,6 +14,7 @@ def decision_of(text):
     [
         ("We use:\n\n1. PostgreSQL\n2. Redis", "We use:\n\n- PostgreSQL\n- Redis"),
         ("Orders move. It looks like this:\n\n```sql\nselect 1\n```\n\nCarts stay.", "Orders move.\n\nCarts stay."),
+        ("Orders move. Call it like this:\n\n**Python:**\n\n```\nmove()\n```", "Orders move."),
         ("We keep:\n\n| What | Where |\n|-|-|\n| Orders | SQL |", "We keep:\n\n- Orders — SQL"),
         ("Follow [the plan](../plan.md) <img src=x>![](a.png) <b>now</b>.", "Follow the plan now."),
         ("> Say what was decided.\n\nOrders move.", "Orders move."),

@@ -48,6 +48,8 @@ def test_records_under_a_licence_comment_are_imported_and_the_rest_is_explained(
             "template",
         ),
         ("docs/adr/README.md", f"# Records\n\nEach has these parts.\n{BODY}\n## Consequences\n\nMore.\n", "index"),
+        ("docs/adr/0005-storage/01-runs.md", "# Runs\n\nThe first took a minute.\n", "neither"),
+        ("reports/2024-03-21-a.md", "# A\n\nStatus: final\n\n## Summary\n\n## Problem\n\n## Solution\n", "neither"),
         ("docs/adr/writing-guide.md", "# Writing guide\n\n## Overview\n\nKeep it short.\n", "guide"),
         ("notes/2024-03-21.md", f"# Sync\n\n## Attendees\n\nAll.\n{BODY}\n## Options\n\n- One\n", "meeting"),
         ("course/03-making-decisions/01-if.md", "# If\n\n## Summary\n\nBranches choose.\n", "neither"),

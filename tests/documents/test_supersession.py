@@ -21,9 +21,7 @@ def edges(files):
         {"status": "Remplacé par l'ADR-0002"},
         {"status": "Ersetzt durch ADR 2"},
         {"header": "Superseded-By: 2"},
-        {
-            "header": "> **Note:** this SEP has been replaced by [the next][1].\n\n[1]: ./0002-use-postgresql.md#decision"
-        },
+        {"header": "> Note: this SEP was replaced by [the next][1].\n\n[1]: ./0002-use-postgresql.md#decision"},
     ],
 )
 def test_stated_by_the_predecessor(old):

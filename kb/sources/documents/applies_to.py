@@ -31,15 +31,19 @@ def _existing(document: str, name: str, paths: AbstractSet[str]) -> str | None:
     """A name may start from the document, from the root, or from a folder between them, as in a monorepo."""
     if "*" in name:
         name = folder_of(name.partition("*")[0])
+    if not name.strip("./"):
+        return None
     base = folder_of(document)
-    while name.strip("./"):
-        path = posixpath.normpath(f"{base}/{name}").lstrip("/")
-        if path in paths or (path := path + "/") in paths:
+    if name.startswith("../"):
+        base, name = "", posixpath.normpath(posixpath.join(base, name))
+    name = name.removeprefix("./").strip("/")
+    while True:
+        path = f"{base}/{name}" if base else name
+        if path in paths or (path := f"{path}/") in paths:
             return path
-        if not base or name.startswith("../"):
-            break
+        if not base:
+            return None
         base = folder_of(base)
-    return None
 
 
 def _is_code(document: str, path: str) -> bool:

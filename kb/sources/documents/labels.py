@@ -4,28 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
+from typing import get_args
 
 from kb.sources.documents.languages import role_of
-from kb.sources.documents.languages.language import Role
+from kb.sources.documents.languages.language import FieldRole, Role
 from kb.sources.documents.markup.blocks import Block
 from kb.sources.documents.markup.headers import line_fields
 
-# Their value is a word or a line, where other roles take paragraphs.
-FIELD_ROLES: frozenset[Role | None] = frozenset(
-    (
-        "title",
-        "number",
-        "status",
-        "date",
-        "created",
-        "updated",
-        "deciders",
-        "authors",
-        "tags",
-        "supersedes",
-        "superseded_by",
-    )
-)
+FIELD_ROLES: frozenset[Role | None] = frozenset(get_args(FieldRole))
 
 _LABELLED = (
     re.compile(r"[^\w*\[`]{0,4}(\*\*|__|\*|_)(?P<label>[^*_:\n]{1,50}?) ?(?:[:.]\1|\1 ?[:：—–-]|\1$)(?P<value>.*)"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from kb.sources.documents.languages import cue_pattern, has_cue, phrases
 from kb.sources.documents.names import DECISION_SERIES, PROPOSAL_SERIES, SERIES, Name, name_of
-from kb.sources.documents.paths import folder_of, identity, is_front_page, stem
+from kb.sources.documents.paths import folder_of, is_front_page, shelf, stem
 from kb.sources.documents.words import fold, words
 
 _FOREIGN_FOLDERS = {
@@ -53,7 +53,7 @@ class Location:
 
 def locate(path: str) -> Location:
     name = name_of(path)
-    folders = [fold(folder) for folder in folder_of(identity(path)).split("/")]
+    folders = [fold(folder) for folder in shelf(path).split("/")]
     # A record may be filed one or two folders down, by topic or by status.
     near = [] if _is_attachment(path, name) else folders[-3:]
     named_as_proposal = not name.is_serial and _PROPOSALS_ENDING.search(fold(name.subject)) is not None
@@ -99,7 +99,7 @@ def is_decision_series(series: str) -> bool:
 
 def _is_attachment(path: str, name: Name) -> bool:
     """Whether the file lies in one record's own folder, as `0005-storage/01-benchmarks.md` does."""
-    owner = re.match(r"\D{0,8}(\d{3,})[-_][^\W\d]", folder_of(identity(path)).rpartition("/")[2])
+    owner = re.match(r"\D{0,8}(\d{3,})[-_][^\W\d]", shelf(path).rpartition("/")[2])
     return owner is not None and int(owner[1]) != name.number
 
 
@@ -108,7 +108,7 @@ def _objection(path: str, name: Name) -> str:
     for folder in map(fold, folder_of(path).split("/")):
         reason = next((text for names, text in _FOREIGN_FOLDERS.items() if re.fullmatch(names, folder)), "")
         # Under a folder of decisions, `tests/` is a topic.
-        if reason and (not filed or folder in phrases("template")):
+        if reason and (not filed or folder.removesuffix("s") in phrases("template")):
             return f"{reason}, by its folder"
         if not filed and has_cue("meeting", folder):
             return "it is meeting notes, by its folder"

@@ -16,7 +16,7 @@ SERIES_PATTERN = rf"(?:[a-z]{{2,10}}[-_])?(?:{'|'.join(SERIES)})(?:[-_][a-z]{{1,
 _DATED = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?!\d)")
 _NUMBERED = (
     re.compile(rf"(?P<series>{SERIES_PATTERN})[-_ .]?(?P<number>\d{{1,6}})(?!\d)", re.I),
-    re.compile(r"(?P<series>[a-z]{1,6})[-_ ]?(?P<number>0\d{2,5}|\d{3,4})(?![^-_ .])", re.I),
+    re.compile(r"(?:n[or]\.?|(?P<series>[a-z]{1,4}))[-_ ]?(?P<number>0\d{2,5}|\d{3,4})(?![^-_ .])", re.I),
     re.compile(r"(?!(?:19|20)\d\d-\d\d\b)(?P<series>)(?P<number>\d{1,6})(?![^-_ .])"),
 )
 
@@ -41,7 +41,9 @@ def name_of(path: str) -> Name:
             text = (text[: dated.start()] + text[dated.end() :]).strip("-_ .")
     for pattern in _NUMBERED:
         if match := pattern.match(text):
-            return Name(text[match.end() :].strip("-_ ."), tidy_series(match["series"]), int(match["number"]), date)
+            return Name(
+                text[match.end() :].strip("-_ ."), tidy_series(match["series"] or ""), int(match["number"]), date
+            )
     return Name(text, date=date)
 
 

@@ -38,7 +38,8 @@ def folder_of(path: str) -> str:
 
 def stem(path: str) -> str:
     name = path.rpartition("/")[2]
-    return name.rpartition(".")[0] if is_document(name) or extension(name) == ".txt" else name
+    bare, dot, ending = name.rpartition(".")
+    return bare if dot + ending.lower() in MARKUPS or (dot and ending == "txt") else name
 
 
 def is_front_page(path: str) -> bool:
@@ -47,4 +48,11 @@ def is_front_page(path: str) -> bool:
 
 def identity(path: str) -> str:
     """The path that names a document: without its extension, and for a README its folder."""
-    return folder_of(path) if is_front_page(path) else posixpath.join(folder_of(path), stem(path))
+    folder, slash, _ = path.rpartition("/")
+    name = stem(path)
+    return folder if name.lower() in _FRONT_PAGES else folder + slash + name
+
+
+def shelf(path: str) -> str:
+    """The folder in which a document lies among its neighbours. For a README, that is one further up."""
+    return folder_of(identity(path))

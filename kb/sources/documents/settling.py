@@ -8,7 +8,7 @@ from collections.abc import Set as AbstractSet
 from kb.sources.documents.applies_to import applies_to
 from kb.sources.documents.found import Findings, FoundDecision, Place, Remark
 from kb.sources.documents.names import label, name_of
-from kb.sources.documents.paths import folder_of, identity
+from kb.sources.documents.paths import identity, shelf
 from kb.sources.documents.reading import DateOrder, Entry, Reading, WrittenDate
 from kb.sources.documents.succession import find_predecessors
 
@@ -48,8 +48,8 @@ def _records(readings: Mapping[str, Reading]) -> dict[str, Reading]:
     """The sure records, and the doubtful ones in folders where they do not outnumber the sure ones."""
     candidates = {path: readings[path] for path in sorted(readings) if readings[path].entries}
     doubtful = {path: _kin(path) for path, reading in candidates.items() if reading.doubt}
-    shelves = {shelf for shelf, _ in doubtful.values()}
-    sure = Counter(_kin(path) for path in candidates if path not in doubtful and _shelf(path) in shelves)
+    shelves = {folder for folder, _ in doubtful.values()}
+    sure = Counter(_kin(path) for path in candidates if path not in doubtful and shelf(path) in shelves)
     unsure = Counter(doubtful.values())
     left_out = {path for path, kin in doubtful.items() if sure[kin] < max(2, unsure[kin])}
     return {path: reading for path, reading in candidates.items() if path not in left_out}
@@ -57,11 +57,7 @@ def _records(readings: Mapping[str, Reading]) -> dict[str, Reading]:
 
 def _kin(path: str) -> tuple[str, bool]:
     """Numbered records vouch for numbered neighbours, and not for the notes that lie among them."""
-    return _shelf(path), name_of(path).is_serial
-
-
-def _shelf(path: str) -> str:
-    return folder_of(identity(path))
+    return shelf(path), name_of(path).is_serial
 
 
 def _date_orders(entries: Mapping[Place, Entry]) -> dict[str, set[DateOrder]]:
@@ -70,7 +66,7 @@ def _date_orders(entries: Mapping[Place, Entry]) -> dict[str, set[DateOrder]]:
     for place, entry in entries.items():
         if entry.date and (order := entry.date.order or _order_by_name(place.path, entry.date)):
             orders[place.path].add(order)
-            orders[_shelf(place.path)].add(order)
+            orders[shelf(place.path)].add(order)
     return orders
 
 
@@ -86,7 +82,7 @@ def _order_by_name(path: str, date: WrittenDate) -> DateOrder | None:
 def _day(path: str, date: WrittenDate, orders: Mapping[str, set[DateOrder]]) -> datetime.date | None:
     if len(date.days) == 1:
         return date.days[0]
-    seen = orders.get(path) or orders.get(_shelf(path), set())
+    seen = orders.get(path) or orders.get(shelf(path), set())
     return date.days["month first" in seen] if len(seen) == 1 else None
 
 

@@ -34,7 +34,10 @@ def _proposal_with_sidecar(seen: Evidence) -> bool:
 
 
 def _proposal_with_status(seen: Evidence) -> bool:
-    argues = seen.has("motivation", "rationale", *WEIGHING) and seen.parts >= (2 if seen.has("authors") else 3)
+    """Plans and reports have a status and a problem too, but they weigh nothing and are seldom numbered."""
+    is_registered = seen.has("authors") and (seen.location.name.number is not None or seen.has("summary"))
+    weighs = seen.has("rationale", *WEIGHING) and seen.parts >= (2 if seen.has("authors") else 3)
+    argues = weighs or (is_registered and seen.has("motivation") and seen.parts >= 2)
     return seen.has_status and (seen.is_numbered or seen.is_signed) and argues
 
 

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from kb.sources.documents.found import Place, Remark
 from kb.sources.documents.names import name_of
-from kb.sources.documents.paths import folder_of, identity
+from kb.sources.documents.paths import folder_of, identity, shelf
 from kb.sources.documents.reading import Entry, Reference
 from kb.sources.documents.words import slug, words
 
@@ -80,7 +80,7 @@ class _Catalogue:
         wanted = set(words(series)) - {"decision"} or set(words(self._entries[origin].series))
         same_number = self._by_number.get(number, [])
         # Most references stay in their folder, and a large repository has many decisions of each number.
-        for places in (self._by_folder_and_number.get((folder_of(origin.path), number), []), same_number):
+        for places in (self._by_shelf_and_number.get((shelf(origin.path), number), []), same_number):
             if found := [place for place in places if self._is_in_series(place, wanted, origin)]:
                 exact = [place for place in found if set(words(self._entries[place].series)) == wanted]
                 return _nearest(origin, exact or found)
@@ -88,10 +88,10 @@ class _Catalogue:
 
     def _is_in_series(self, place: Place, wanted: set[str], origin: Place) -> bool:
         series, own = set(words(self._entries[place].series)), self._entries[origin]
-        if folder_of(place.path) == folder_of(origin.path):
+        if shelf(place.path) == shelf(origin.path):
             return wanted <= series or not series
         # A folder that also has the origin's own number counts for itself, so its numbers are not meant.
-        twins = self._by_folder_and_number.get((folder_of(place.path), own.number), []) if own.number else []
+        twins = self._by_shelf_and_number.get((shelf(place.path), own.number), []) if own.number else []
         counts_apart = any(self._entries[twin].series == own.series for twin in twins)
         return bool(series) and wanted <= series and not (counts_apart and series == set(words(own.series)))
 
@@ -116,8 +116,8 @@ class _Catalogue:
         return _grouped((entry.number, place) for place, entry in self._entries.items())
 
     @cached_property
-    def _by_folder_and_number(self) -> dict[tuple[str, int | None], list[Place]]:
-        return _grouped(((folder_of(place.path), entry.number), place) for place, entry in self._entries.items())
+    def _by_shelf_and_number(self) -> dict[tuple[str, int | None], list[Place]]:
+        return _grouped(((shelf(place.path), entry.number), place) for place, entry in self._entries.items())
 
 
 def _grouped(pairs: Iterator[tuple[_Key, Place]]) -> dict[_Key, list[Place]]:

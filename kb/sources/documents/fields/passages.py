@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from kb.records.vocabulary import Status
 from kb.sources.documents.fields.prose import MAX_PASSAGE, first_sentence, passage
@@ -47,7 +47,7 @@ def _decisions(outline: Outline) -> Iterator[list[Block]]:
         yield _from_cue(_body(section), "deciding")
     yield from map(_body, outline.find("proposal", "summary")[:_SECTIONS_TRIED])
     yield _opening_prose(outline)
-    yield _from_cue([block for block in outline.blocks[:200] if _is_prose(block)], "deciding")
+    yield _from_cue(_from_first_prose(outline.blocks[:200]), "deciding")
     yield [block for block in outline.preamble[:40] if block.kind == "item" and not block.label]
 
 
@@ -126,9 +126,13 @@ def _makes_point(block: Block, cue: Cue) -> bool:
 
 
 def _opening_prose(outline: Outline) -> list[Block]:
-    blocks = [block for block in outline.preamble[:40] if block.kind != "field" and not block.label]
-    start = next((index for index, block in enumerate(blocks) if _is_prose(block)), len(blocks))
-    return blocks[start:]
+    return _from_first_prose(outline.preamble[:40])
+
+
+def _from_first_prose(blocks: list[Block]) -> list[Block]:
+    """The first paragraph of prose, and what follows it under the same heading."""
+    rest = takewhile(lambda block: block.kind != "heading", dropwhile(lambda block: not _is_prose(block), blocks))
+    return [block for block in rest if block.kind != "field" and not block.label]
 
 
 def _is_prose(block: Block) -> bool:

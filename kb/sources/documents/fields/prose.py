@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 
 from kb.sources.documents.languages import has_cue, says_nothing
 from kb.sources.documents.markup import inline
@@ -93,7 +94,8 @@ def _share(pieces: list[Block], index: int, room: int) -> int:
 def _readable(blocks: list[Block]) -> Iterator[Block]:
     """The blocks that can be quoted, as paragraphs and list items. A heading joins the text under it."""
     heading = ""
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+    blocks = [block for block, following in _with_next(blocks) if not _is_caption(block, following)]
+    for block, following in _with_next(blocks):
         if block.kind == "heading":
             heading = re.sub(r"^[\d.]+\s+", "", inline.plain(block.text)).rstrip(":.")
         if block.kind == "paragraph" and block.level > blocks[0].level:
@@ -110,6 +112,16 @@ def _readable(blocks: list[Block]) -> Iterator[Block]:
                 yield Block("paragraph", block.line, f"{heading}:")
             yield Block("item", block.line, text, block.level)
         heading = ""
+
+
+def _with_next(blocks: list[Block]) -> Iterator[tuple[Block, Block | None]]:
+    return zip_longest(blocks, blocks[1:])
+
+
+def _is_caption(block: Block, following: Block | None) -> bool:
+    """A word or two over a code block, such as "**Python:**"."""
+    over_code = block.kind == "paragraph" and following is not None and following.kind == "code"
+    return over_code and _is_lead_in(block.text) and len(words(block.text)) <= 2
 
 
 def _dangles(text: str, block: Block, following: Block | None) -> bool:

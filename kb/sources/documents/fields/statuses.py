@@ -81,6 +81,9 @@ def notice_status(sentence: str) -> Status | None:
 
 def _value_lines(section: Section) -> list[str]:
     blocks = [block for block in section.blocks[:12] if block.kind != "code"]
+    # A template's instructions are often left in, as a quotation above the value.
+    if len(blocks) > 1 and blocks[0].aside and not status_in(blocks[0].text):
+        del blocks[0]
     lines = [line for block in blocks for line in inline.lines(_BADGE.sub(r"\1", _whole_text(block)))]
     return [_TICK.sub("", line) for line in lines if not _UNTICKED.match(line) and words(inline.plain(line))][:20]
 

@@ -25,11 +25,13 @@ _PREFIXES = (
     ),
     re.compile(rf"\[?(?P<series>[A-Z]{{1,6}}(?:-[A-Z]{{1,6}})?)[- ]?{_NUMBER}(?:{_SEPARATOR}|$)"),
     re.compile(r"(?P<series>[A-Z]{1,6})[- ]?(?P<number>0\d{1,5})\s+"),
-    re.compile(rf"(?P<series>)[#\[]?{_NUMBER}(?:\.\d+)*(?:{_SEPARATOR}|$)"),
+    re.compile(rf"(?P<series>)(?:[#\[]|N[or°º]\.? ?)?{_NUMBER}(?:\.\d+)*(?:{_SEPARATOR}|$)"),
     re.compile(r"(?P<series>)(?P<number>0\d{1,5})[-_.\s]+"),
 )
 _UNNUMBERED_PREFIX = re.compile(
-    rf"\[?(?:(?P<series>{'|'.join(SERIES)})|{_KIND}|title)(?:[- ]?[nx?]{{3,5}})?(?:\s*[:\]]\s*|\s+[-–—]\s+)", re.I
+    rf"\[?(?:(?P<series>{'|'.join(SERIES)}|(?-i:[A-Z]{{1,2}}EP))|{_KIND}|title)"
+    r"(?:[- ]?[nx?]{3,5})?(?:\s*[:\]]\s*|\s+[-–—]\s+)",
+    re.I,
 )
 _CLOSING_REMARK = re.compile(r"\s*[(\[]([^()\[\]]{1,200})[)\]]$")
 _ORNAMENT = re.compile(r"^[^\w\[(#\"'`“„«<{.@$/-]+")

@@ -6,8 +6,8 @@ from typing import Literal
 
 from kb.records.vocabulary import Status
 
-# What a heading, a label or a column says of the text under it.
-Role = Literal[
+# What a heading, a label or a column says of the text under it. A field's value is a word or a line.
+FieldRole = Literal[
     "title",
     "number",
     "status",
@@ -19,7 +19,9 @@ Role = Literal[
     "tags",
     "supersedes",
     "superseded_by",
-    "metadata",  # A section that holds the fields above.
+]
+SectionRole = Literal[
+    "metadata",  # A section that holds fields.
     "history",
     "decision",
     "summary",
@@ -38,6 +40,7 @@ Role = Literal[
     "agenda",
     "other",  # Known not to be a title, an option or a log's entry.
 ]
+Role = FieldRole | SectionRole
 
 Cue = Literal[
     "supersedes",
