@@ -1,6 +1,7 @@
 """Times search and scan on generated records, as ratios within one run. Exits with 1 if a target is missed."""
 
 import argparse
+import compileall
 import json
 import os
 import statistics
@@ -10,6 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import kb
 from benchmarks.corpus import write_documents
 
 KB = str(Path(sys.executable).with_name("kb"))
@@ -75,6 +77,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--records", type=int, default=10_000)
     records = parser.parse_args().records
+    # Installing a wheel compiles it. A checkout may never have been compiled, which no user would see.
+    compileall.compile_dir(Path(kb.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         rows = measure(Path(scratch), records)
     print(f"| On {records:,} records | Time | Against | Ratio | Target |\n|---|---|---|---|---|")

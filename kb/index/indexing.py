@@ -21,7 +21,7 @@ from kb.index.filters import labels_of
 from kb.index.lexical import Damaged, Lexical, State, Stored
 from kb.index.scope import Scope
 from kb.index.terms import analyzer, indexable
-from kb.records.ids import number_key
+from kb.records.numbers import number_key
 from kb.records.summary import Summary
 from kb.records.types import Source
 from kb.sources.documents import EXTRACTOR_VERSION

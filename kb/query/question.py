@@ -5,7 +5,7 @@ import re
 from kb.base.errors import KbError
 from kb.base.text import printable
 from kb.index.terms import phrase_terms, question_terms
-from kb.records.ids import number_key
+from kb.records.numbers import number_key
 
 _MOST_TERMS = 64
 _MOST_IDENTIFIERS = 8

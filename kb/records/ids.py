@@ -8,6 +8,7 @@ from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from kb.base.errors import KbError
+from kb.records.numbers import number_key
 
 _SLUG_LETTERS = 48
 _DIGEST_LETTERS = 6
@@ -34,11 +35,6 @@ def make_id(title: str, origin: str, taken: Container[str] = ()) -> str:
 
 def origin_digest(origin: str, length: int = _DIGEST_LETTERS) -> str:
     return hashlib.sha256(origin.encode()).hexdigest()[:length]
-
-
-def number_key(number: str) -> str:
-    """`ADR-0012`, `adr 12` and `ADR12` are one number."""
-    return "-".join(part.lstrip("0") or "0" for part in re.findall(r"[^\W\d_]+|\d+", number.casefold()))
 
 
 def resolve(name: str, records: Iterable[Known], among: str = "record") -> str:

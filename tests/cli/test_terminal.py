@@ -1,5 +1,6 @@
 """Review and editing, driven through a real terminal."""
 
+import os
 import re
 import sys
 from pathlib import Path
@@ -32,7 +33,13 @@ def editor(tmp_path, monkeypatch):
 
 def start(repo, *arguments, columns=140):
     return pexpect.spawn(
-        KB[0], [*KB[1:], *arguments], cwd=repo.path, encoding="utf-8", dimensions=(50, columns), timeout=60
+        KB[0],
+        [*KB[1:], *arguments],
+        cwd=repo.path,
+        env=os.environ,
+        encoding="utf-8",
+        dimensions=(50, columns),
+        timeout=60,
     )
 
 

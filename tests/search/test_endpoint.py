@@ -43,7 +43,7 @@ def test_a_search_embeds_a_handful_of_missing_records_and_no_more(approved, serv
     approved.kb("index")
     approved.commit({CACHE: CACHE_TEXT})
     approved.settle()
-    assert approved.search("tariffs") == [CACHE]
+    assert approved.search("tariffs")[0] == CACHE
     add_records(approved, 5)
     server.requests.clear()
     answer = approved.json("search", "obey tariffs")

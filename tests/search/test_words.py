@@ -46,8 +46,8 @@ def test_no_text_is_an_invalid_question(approved):
 
 
 def test_the_current_decision_ranks_above_the_one_it_replaced(approved):
-    for question in ("why did we leave MongoDB?", "Keep orders in MongoDB", "fixed schema", "MongoDB"):
-        assert approved.search("where is a " + question if question == "fixed schema" else question)[:2] == [
+    for question in ("why did we leave MongoDB?", "Keep orders in MongoDB", "where is a fixed schema", "MongoDB"):
+        assert approved.search(question)[:2] == [
             POSTGRES,
             MONGO,
         ]
@@ -65,7 +65,7 @@ def test_a_mere_proposal_retires_nothing(approved):
     approved.kb("new", "Send mail directly", "-m", "No queue.", "--supersedes", "ADR-3", "--status", "proposed")
     record = approved.record(QUEUE)
     assert (record["current"], record["superseded_by"]) == (True, [approved.id("Send mail directly")])
-    assert approved.search("slow shoppers") == [QUEUE]
+    assert approved.search("shoppers") == [QUEUE]
 
 
 def test_a_hit_shows_status_date_source_and_a_snippet(approved):

@@ -31,7 +31,13 @@ def isolate(home, monkeypatch):
     home.mkdir(parents=True)
     (home / ".gitconfig").write_text(_GITCONFIG)
     for name in list(os.environ):
-        if name.startswith(("GIT_", "KB_", "XDG_", "OPENAI_")) or name in ("CI", "EMAIL", "HF_HOME"):
+        if name.startswith(("GIT_", "KB_", "XDG_", "OPENAI_")) or name in (
+            "CI",
+            "EMAIL",
+            "HF_HOME",
+            "COLUMNS",
+            "LINES",
+        ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

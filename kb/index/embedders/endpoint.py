@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from kb.base.errors import KbError
@@ -20,6 +19,9 @@ class EndpointEmbedder:
         self.identity = f"{url.rstrip('/')} {model}"
         self._url = url
         self._key_variable = key_variable
+        # The client insists on a key, although a local server needs none.
+        self._key = os.environ.get(key_variable) or "no-key-was-set"
+        self._clients: dict[bool, openai.OpenAI] = {}
 
     def install(self) -> None:
         """The server has the model."""
@@ -30,7 +32,7 @@ class EndpointEmbedder:
 
         try:
             # Plain numbers are the one encoding that every compatible server speaks.
-            reply = client.embeddings.create(model=self.name, input=list(texts), encoding_format="float")
+            reply = self._client(patient).embeddings.create(model=self.name, input=list(texts), encoding_format="float")
             rows = {row.index: row.embedding for row in reply.data}
             vectors = np.array([rows[index] for index in range(len(texts))], dtype=np.float32)
         except openai.APIStatusError as error:
@@ -45,21 +47,23 @@ class EndpointEmbedder:
             raise Unavailable("The embedding server's reply holds no usable vectors.")
         return vectors
 
-    @cached_property
-    def _client(self) -> "openai.OpenAI":
+    def _client(self, patient: bool) -> "openai.OpenAI":
         import openai
 
-        # Left to itself, the client would send OPENAI_* variables that are meant for the user's own application.
-        withheld = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("OPENAI_")}
-        try:
-            key = (os.environ | withheld).get(self._key_variable)
-            return openai.OpenAI(base_url=self._url, api_key=key or "none")
-        finally:
-            os.environ.update(withheld)
+        if patient not in self._clients:
+            # Left to itself, the client would send OPENAI_* variables that are meant for the user's own application.
+            withheld = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("OPENAI_")}
+            seconds, retries = (120, 4) if patient else (10, 0)
+            try:
+                client = openai.OpenAI(base_url=self._url, api_key=self._key, timeout=seconds, max_retries=retries)
+            finally:
+                os.environ.update(withheld)
+            self._clients[patient] = client
+        return self._clients[patient]
 
     def _refusal(self, error: "openai.APIStatusError") -> Unavailable:
         if error.status_code in (401, 403):
             # Such a reply may quote the key.
             return Unavailable("The embedding server refused the key.", f"kb reads it from ${self._key_variable}.")
-        detail = error.message.replace(self._client.api_key, "…")[:300]
+        detail = error.message.replace(self._key, "…")[:300]
         return Unavailable(f"The embedding server failed: {detail}", "Check `kb config embedding_model`.")
