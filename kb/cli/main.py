@@ -1,5 +1,6 @@
 """The `kb` command: finds the subcommand, and turns every failure into a message and an exit status."""
 
+import gc
 import importlib
 import io
 import os
@@ -18,8 +19,9 @@ _SECTIONS = {
     "Write": ("new", "edit", "supersede"),
     "Set up and check": ("init", "config", "index", "validate"),
 }
-COULD_NOT_RUN = 2
+_COULD_NOT_RUN = 2
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 class _Commands(click.Group):
@@ -52,7 +54,11 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    sys.exit(run(sys.argv[1:]))
+    # Commands are short and make few cycles. Looking for them as often as usual, and again at exit, costs a tenth.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:
@@ -70,4 +76,4 @@ def run(arguments: list[str]) -> int:
         if os.environ.get("KB_DEBUG"):
             raise
         output.error(KbError(f"kb has a bug: {error!r}", "Run it again with KB_DEBUG=1 for a traceback to report."))
-    return COULD_NOT_RUN
+    return _COULD_NOT_RUN

@@ -76,16 +76,14 @@ class Lexical:
         """Each record's key, with the key of its content."""
         return self._own_document(MANIFEST, dict[int, int])
 
-    def matching(self, terms: Sequence[str], filters: Filters, limit: int | None) -> list[Match]:
-        """The best by BM25. With no limit, every record that passes the filters, whether it has a term or not."""
-        wanted = Query.boolean_query(
-            [
-                (Occur.Should, Query.boost_query(Query.term_query(self._schema, field, term, "freq"), weight))
-                for term in terms
-                for field, weight in _FIELD_WEIGHTS.items()
-            ]
-        )
-        return self._search((Occur.Must if limit else Occur.Should, wanted), filters, limit or self._searcher.num_docs)
+    def matching(self, terms: Sequence[str], filters: Filters, limit: int) -> list[Match]:
+        """The best by BM25."""
+        return self._search([(Occur.Must, self._any_term(terms))], filters, limit)
+
+    def among(self, contents: Sequence[int], terms: Sequence[str], filters: Filters) -> list[Match]:
+        """The records with those contents, each with its BM25, which is 0 if it has none of the terms."""
+        chosen = Query.const_score_query(Query.term_set_query(self._schema, "content", contents), 0.0)
+        return self._search([(Occur.Must, chosen), (Occur.Should, self._any_term(terms))], filters)
 
     def with_phrase(self, terms: Sequence[str], filters: Filters, limit: int) -> list[Match]:
         def in_field(field: str) -> Query:
@@ -94,11 +92,11 @@ class Lexical:
             return Query.phrase_query(self._schema, field, list(terms))
 
         anywhere = Query.boolean_query([(Occur.Should, in_field(field)) for field in _FIELD_WEIGHTS])
-        return self._search((Occur.Must, anywhere), filters, limit)
+        return self._search([(Occur.Must, anywhere)], filters, limit)
 
     def named(self, names: Sequence[str], filters: Filters) -> list[Match]:
         """By id, team's number or source path."""
-        return self._search((Occur.Must, self._any_of("names", names)), filters, self._searcher.num_docs)
+        return self._search([(Occur.Must, self._any_of("names", names))], filters)
 
     def with_content(self, content: int) -> Stored:
         hits = self._searcher.search(Query.term_query(self._schema, "content", content), 1).hits
@@ -110,18 +108,27 @@ class Lexical:
     def rarest_first(self, terms: Iterable[str]) -> list[str]:
         return sorted(terms, key=lambda term: self._searcher.doc_freq("text", term))
 
-    def _search(self, clause: tuple[Occur, Query], filters: Filters, limit: int) -> list[Match]:
+    def _search(self, wanted: list[tuple[Occur, Query]], filters: Filters, limit: int | None = None) -> list[Match]:
         required = [self._any_of("labels", group) for group in filters.label_groups()]
         if days := filters.days():
             required.append(Query.range_query(self._schema, "day", FieldType.Integer, *days))
-        clauses = [clause, *((Occur.Must, Query.const_score_query(query, 0.0)) for query in required)]
-        hits = self._searcher.search(Query.boolean_query(clauses), limit, count=False).hits
+        clauses = [*wanted, *((Occur.Must, Query.const_score_query(query, 0.0)) for query in required)]
+        hits = self._searcher.search(Query.boolean_query(clauses), limit or self._searcher.num_docs, count=False).hits
         addresses = [address for _, address in hits]
         keys, contents = (self._searcher.fast_field_values(field, addresses) for field in ("key", "content"))
         return [
             Match(int(key or 0), int(content or 0), score, address)
             for key, content, (score, address) in zip(keys, contents, hits, strict=True)
         ]
+
+    def _any_term(self, terms: Sequence[str]) -> Query:
+        return Query.boolean_query(
+            [
+                (Occur.Should, Query.boost_query(Query.term_query(self._schema, field, term, "freq"), weight))
+                for term in terms
+                for field, weight in _FIELD_WEIGHTS.items()
+            ]
+        )
 
     def _any_of(self, field: str, values: Sequence[str]) -> Query:
         return Query.boolean_query([(Occur.Should, Query.term_query(self._schema, field, v, "basic")) for v in values])

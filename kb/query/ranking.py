@@ -21,6 +21,7 @@ _NAMED_WITHIN = 0.5
 # A record that shares no word with the question must be at least this close.
 _LEAST_CLOSENESS = 0.25
 _CANDIDATES = 50
+_LOOKED_UP_AT_ONCE = 300
 _LONGEST_CHAIN = 100
 
 
@@ -52,17 +53,26 @@ class Ranking:
         return [Ranked(self._stored(key), score) for key, score in list(ordered.items())[:count]]
 
     def _score_words_and_meaning(self, count: int) -> None:
-        closeness = self._closeness
-        matches = self._index.matching(self._question.terms, self._filters, None if closeness else count + _CANDIDATES)
-        most = max((match.score for match in matches), default=0.0)
+        closeness, wanted = self._closeness, count + _CANDIDATES
+        by_words = self._index.matching(self._question.terms, self._filters, wanted)
+        self.has_word_match = bool(by_words)
+        most = by_words[0].score if by_words else 1.0
         nearest = max(closeness.values(), default=1 - _WORDS)
-        self.has_word_match = most > 0
-        for match in matches:
-            words = match.score / most if most else 0.0
+        for match in {match.key: match for match in (*self._by_meaning(wanted), *by_words)}.values():
+            words = match.score / most
             # A record whose vectors are missing is taken to be as close as its words suggest.
-            close = closeness.get(match.content, words * nearest)
-            if words or close >= _LEAST_CLOSENESS:
-                self._add(match, close + _WORDS * words)
+            self._add(match, closeness.get(match.content, words * nearest) + _WORDS * words)
+
+    def _by_meaning(self, wanted: int) -> list[Match]:
+        """The nearest records that pass the filters. A narrow filter makes it look further."""
+        near = [content for content, closeness in self._closeness.items() if closeness >= _LEAST_CLOSENESS]
+        near.sort(key=self._closeness.__getitem__, reverse=True)
+        matches: list[Match] = []
+        for start in range(0, len(near), _LOOKED_UP_AT_ONCE):
+            matches += self._index.among(near[start : start + _LOOKED_UP_AT_ONCE], self._question.terms, self._filters)
+            if len(matches) >= wanted:
+                break
+        return matches
 
     def _score_exact_matches(self) -> None:
         question = self._question

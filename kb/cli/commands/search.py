@@ -1,5 +1,6 @@
 import re
 import shutil
+import sys
 import textwrap
 from typing import Any
 
@@ -48,7 +49,7 @@ def command(
     if as_json:
         output.print_json(answer._asdict())
     elif answer.results:
-        terms = set(question_terms(question))
+        terms = set(question_terms(question) if sys.stdout.isatty() else ())
         click.echo("\n\n".join(_entry(rank, hit, terms) for rank, hit in enumerate(answer.results, 1)))
     else:
         output.say("Nothing found.")
@@ -71,4 +72,4 @@ def _highlighted(line: str, terms: set[str]) -> str:
     def mark(word: re.Match[str]) -> str:
         return click.style(word[0], bold=True) if terms.intersection(phrase_terms(word[0])) else word[0]
 
-    return re.sub(r"\w+", mark, line)
+    return re.sub(r"\w+", mark, line) if terms else line

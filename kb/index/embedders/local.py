@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -45,8 +46,6 @@ class LocalEmbedder:
             raise Unavailable(f"{self.name} has no {_TOKENIZER_FILE}, or no model in ONNX form.")
 
     def embed(self, texts: Sequence[str], *, patient: bool) -> Vectors:
-        from concurrent.futures import ThreadPoolExecutor
-
         import numpy as np
 
         model = self._model
@@ -85,15 +84,13 @@ class LocalEmbedder:
 
 class _Model:
     def __init__(self, model: Path | None, tokenizer: Path) -> None:
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime
         import tokenizers
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
-        self._session: Any = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
-        self._tokenizer = tokenizers.Tokenizer.from_file(tokenizer).compile()
+        # Loading is most of what a search costs, and the two halves can share the cores.
+        with ThreadPoolExecutor(1) as pool:
+            compiled = pool.submit(lambda: tokenizers.Tokenizer.from_file(tokenizer).compile())
+            self._session = _open_session(model)
+        self._tokenizer = compiled.result()
         self._truncation = tokenizers.Truncation(_MOST_TOKENS)
 
     def embed(self, text: str) -> Vectors:
@@ -104,3 +101,13 @@ class _Model:
         output = self._session.run(None, {given.name: known[given.name] for given in self._session.get_inputs()})[0]
         pooled: Vectors = output[0].mean(axis=0) if output.ndim == 3 else output[0]
         return pooled
+
+
+def _open_session(model: Path | None) -> Any:
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
