@@ -8,16 +8,18 @@ from rich.table import Table
 from rich.text import Text
 
 from kb.base.errors import Unreadable
-from kb.base.text import decode_text, printable
+from kb.base.text import printable
 from kb.cli.describing import place_of
 from kb.index.catalog import Catalog
+from kb.records.page import is_section
 from kb.sources.documents import Excerpt
 from kb.store.changes import Change
-from kb.store.snapshot import Unit
+from kb.store.snapshot import Snapshot
 
 _SIDE_BY_SIDE_COLUMNS = 110
 _LINES_FOR_THE_PROMPT = 6
 _FEWEST_SOURCE_LINES = 8
+_USUAL = (("kind", "decision"), ("scope", "technical"), ("grounding", "stated"))
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 
 
@@ -26,7 +28,7 @@ def draw(console: Console, catalog: Catalog, change: Change, position: str) -> N
     remarks = [change.detail.strip(" ()"), *map(str, change.proposed.broken.get(change.id, ()))]
     for remark in filter(None, remarks):
         console.print(Text(printable(remark), style="yellow"))
-    record = Panel(_record_text(change), title="record", title_align="left")
+    record = Panel(_record_text(change), title=Text(printable(change.id)), title_align="left")
     wide = console.width >= _SIDE_BY_SIDE_COLUMNS
     width = console.width // 2 if wide else console.width
     record_height = len(console.render_lines(record, console.options.update_width(width)))
@@ -44,18 +46,27 @@ def source_of(catalog: Catalog, change: Change) -> Excerpt:
 
 
 def _record_text(change: Change) -> Text:
-    before, after = (_file_lines(change, unit) for unit in (change.before, change.after))
+    before, after = _record_lines(change.reviewed, change.id), _record_lines(change.proposed, change.id)
     if not (before and after) or before == after:
-        return Text("\n".join(after or before) or "The record stays dismissed.", style="" if after else "red")
+        return Text("\n".join(after or before) or "There is no record to show.", style="" if after else "red")
     diff = list(difflib.unified_diff(before, after, lineterm="", n=3))[2:]
     return Text("\n").join(Text(line, style=_DIFF_STYLES.get(line[:1], "")) for line in diff)
 
 
-def _file_lines(change: Change, unit: Unit) -> list[str]:
-    try:
-        return printable(decode_text(change.proposed.shelf.read(unit.record.blob))).splitlines() if unit.record else []
-    except Unreadable as error:
-        return [error.message]
+def _record_lines(snapshot: Snapshot, record_id: str) -> list[str]:
+    """All that a reviewer has to judge, with each key on one line, so that it fits beside its source."""
+    file = snapshot.unit(record_id).record
+    if file is None or record_id not in snapshot.records:
+        return []
+    page = snapshot.shelf.page(file)
+    header = {key: value for key, value in page.values.items() if not is_section(key) and key != "id"}
+    header["sources"] = [place_of(source) for source in snapshot.records[record_id].header.sources]
+    lines = [f"{key}: {_in_one_line(value)}" for key, value in header.items() if value and (key, value) not in _USUAL]
+    return printable("\n".join([*lines, "", page.body])).splitlines()
+
+
+def _in_one_line(value: object) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 def _source_panel(console: Console, catalog: Catalog, change: Change, width: int, height: int) -> Panel:

@@ -15,7 +15,7 @@ _SECTION = re.compile(r"^## (.*)\n+", re.MULTILINE)
 
 def snippet(stored: Stored, question: Question, rarest_first: Sequence[str]) -> str:
     """The record's own words answer best. The source is quoted where only it holds what was asked for."""
-    body = plain(_SECTION.sub(r"\1: ", stored.body))
+    body = plain(_SECTION.sub(r"\1:\n", stored.body))
     for exact in (*question.identifiers, *([question.text] if len(question.phrase) > 1 else ())):
         if quoted := _around(exact, body) or (
             exact.casefold() not in stored.summary.title.casefold() and _around(exact, stored.text)

@@ -47,7 +47,7 @@ def parse_settings(data: bytes) -> Settings:
         return convert(page.values, page.lines, Settings)
     except Unreadable as error:
         if version is None and not {key.lower() for key in page.values} & {"format", "review", "source_branch"}:
-            raise NotKnowledge(f"its {layout.SETTINGS} is another program's") from error
+            raise NotKnowledge(f"its {layout.SETTINGS} gives no `format`") from error
         raise
 
 

@@ -55,7 +55,7 @@ def answer(terminal, key):
 def test_review_shows_each_source_beside_its_record_and_stores_each_answer(scanned, editor):
     editor(("title: Use PostgreSQL for orders", "title: Orders live in PostgreSQL"))
     terminal = start(scanned, "review")
-    assert re.search(r"│ ---.*│ # 1\. Keep orders in MongoDB", answer(terminal, "s"))
+    assert re.search(r"│ title: Keep orders.*│ # 1\. Keep orders in MongoDB", answer(terminal, "s"))
     answer(terminal, "e")
     assert "title: Orders live in PostgreSQL" in answer(terminal, "a")
     answer(terminal, "d")
