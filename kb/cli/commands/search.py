@@ -1,5 +1,5 @@
+import os
 import re
-import shutil
 import sys
 import textwrap
 from typing import Any
@@ -15,6 +15,7 @@ from kb.index.scope import Scope
 from kb.index.terms import phrase_terms, question_terms
 from kb.query.search import Hit, search
 
+_USUAL_COLUMNS = 80
 _WIDEST_TEXT = 110
 _INDENT = "   "
 
@@ -58,7 +59,8 @@ def command(
 
 
 def _entry(rank: int, hit: Hit, terms: set[str]) -> str:
-    width = min(shutil.get_terminal_size().columns, _WIDEST_TEXT) - len(_INDENT)
+    columns = os.get_terminal_size().columns if sys.stdout.isatty() else 0
+    width = min(columns or _USUAL_COLUMNS, _WIDEST_TEXT) - len(_INDENT)
     lines = [
         facts_line(hit),
         *(styled(caution, fg="yellow") for caution in cautions(hit)),
