@@ -34,6 +34,14 @@ class _Commands(click.Group):
         command: click.Command = importlib.import_module(f"kb.cli.commands.{cmd_name}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        for argument in args:
+            if argument.encode("utf-8", "ignore").decode() != argument:
+                raise KbError(f"The argument {argument!a} is not text in this terminal's encoding.")
+        return super().resolve_command(ctx, args)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in _SECTIONS.items():
             commands = ((name, self.get_command(ctx, name)) for name in names)

@@ -7,8 +7,8 @@ import click
 
 from kb.cli.describing import place_of
 from kb.cli.output import say, styled
+from kb.store.approval import push_command
 from kb.store.changes import Change
-from kb.store.review import push_command
 from kb.store.store import Store
 
 _COLOURS = {"new": "green", "restored": "green", "changed": "yellow", "removed": "red", "dismissed": "red"}

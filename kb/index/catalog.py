@@ -16,6 +16,7 @@ from kb.records.types import Mark, Problem, Source
 from kb.sources import documents
 from kb.store import history
 from kb.store.changes import Change
+from kb.store.marks import is_behind
 from kb.store.objects import Files
 from kb.store.proposal import proposals
 from kb.store.store import Store
@@ -90,7 +91,7 @@ class Catalog:
             self.changes |= {change.id: change for change in proposal.changes}
             kept = (change for change in proposal.changes if change.after.record or not change.before.record)
             files = {path: blob for change in kept for path, blob in change.files.items()}
-            self.snapshot = self.snapshot.changed(proposal.other_changes | files)
+            self.snapshot = self.snapshot.changed(proposal.mark_changes | files)
             self.problems += proposal.problems
 
     @cached_property
@@ -98,18 +99,13 @@ class Catalog:
         try:
             return self.snapshot.mark(layout.DECISIONS)
         except KbError as error:
-            self.problems.append(Problem(layout.mark_path(layout.DECISIONS), None, error.message))
+            self.problems.append(Problem(layout.mark_path(layout.DECISIONS), None, error.message.partition(": ")[2]))
             return None
 
     @cached_property
     def _code_is_behind(self) -> bool:
         tip = self.store.source_tip
-        if tip is None or self._mark is None:
-            return tip is None
-        committed = self.store.objects.commit(tip).commit_time
-        return history.is_later(
-            self.store, self._mark, Mark(commit=tip, committed=committed, extractor=self._mark.extractor)
-        )
+        return tip is None or (self._mark is not None and is_behind(self.store, self._mark, tip))
 
     @property
     def _code_is_known(self) -> bool:
@@ -132,9 +128,10 @@ class Catalog:
 
 def _notes(store: Store) -> list[str]:
     """What a reader should know about the branch that the answer came from."""
-    branch, remote = store.names.branch, store.remote(store.names.branch)
-    if store.by_pull_request and not remote:
-        return [f"In pull-request mode only the remote's `{branch}` counts as reviewed, and it has none yet."]
-    if remote and store.tip and not store.repository.is_ancestor(remote, store.tip):
-        return [f"`{branch}` and the remote's copy have diverged. `git -C .knowledge pull --no-rebase` joins them."]
+    branch, is_ancestor = store.names.branch, store.repository.is_ancestor
+    local, remote = store.local(branch), store.remote(branch)
+    if store.by_pull_request and local and not (remote and is_ancestor(local, remote)):
+        return [f"In pull-request mode only the remote's `{branch}` counts as reviewed, and it lacks commits of yours."]
+    if remote and store.tip and not is_ancestor(remote, store.tip):
+        return [f"`{branch}` and the remote's copy have diverged, and only yours was read. `kb scan` joins them."]
     return []

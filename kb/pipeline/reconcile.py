@@ -11,6 +11,7 @@ from kb.pipeline.identity import place_of, recognise, sketch_of
 from kb.records.fields import ORDER, Fields, field_of, hashes_of, is_edited
 from kb.records.ids import make_id, origin_digest
 from kb.records.layout import Placer
+from kb.records.likeness import SIMILAR, likeness
 from kb.records.page import Page, write_record
 from kb.records.parsing import without_blanks, write_yaml
 from kb.records.types import LedgerEntry, Origin, Problem
@@ -28,6 +29,7 @@ class Reconciliation:
     def __init__(self, proposal: Proposal, found: Extraction, restore: Collection[str], progress: Progress) -> None:
         self.changes: Changes = {}
         self.warnings: list[Problem] = []
+        self.dismissed: list[Problem] = []
         self._topic, self._reviewed, self._shelf = proposal.topic, proposal.reviewed, proposal.reviewed.shelf
         self._found, self._restore = found, restore
         self._state = _without_pending_removals(proposal)
@@ -36,7 +38,11 @@ class Reconciliation:
         unreadable = {problem.file for problem in found.unreadable}
         self._frozen = {key for key, entry in entries.items() if entry.source.path in unreadable}
         entries = {key: entry for key, entry in entries.items() if key not in self._frozen}
-        self._ids = self._identify(recognise(found.decisions, entries))
+        # Reviewed entries choose first, so that what happens to be pending cannot shield a source from its dismissal.
+        ids = recognise(found.decisions, {key: entries[key] for key in entries.keys() & self._reviewed.entries.keys()})
+        rest = [decision for decision in found.decisions if decision.place not in ids]
+        ids |= recognise(rest, {key: entries[key] for key in entries.keys() - self._reviewed.entries.keys()})
+        self._ids = self._identify(ids)
 
         wanted = {
             record_id: self._unit_for(record_id, decision, entries.get(record_id))
@@ -75,8 +81,7 @@ class Reconciliation:
             record = self._shelf.file(self._placer.record_path(record_id), write_record(fields))
             return Unit(record, self._with_entry(unit, self._entry(record_id, found, fields)).entry)
         if unit.dismissed:
-            moved = place_of(entry) != found.place
-            return self._with_entry(unit, replace(entry, **_clues(found))) if moved else unit
+            return self._while_dismissed(unit, entry, found)
         hashes = hashes_of(fields)
         if _says_the_same(entry, found.place, hashes):
             return unit
@@ -85,6 +90,14 @@ class Reconciliation:
         if went_back and not shows_judgement(self._shelf, reviewed, unit):
             return reviewed
         return self._updated(unit, entry, self._entry(record_id, found, fields), fields)
+
+    def _while_dismissed(self, unit: Unit, entry: LedgerEntry, found: FoundDecision) -> Unit:
+        """The entry follows its source. One that was written anew is noted too, so that the reviewer hears of it."""
+        self.dismissed.append(Problem(found.place.path, None, f"{entry.id} was dismissed"))
+        rewritten = found.title != entry.title and likeness(sketch_of(found), entry.sketch) < SIMILAR
+        if rewritten or place_of(entry) != found.place:
+            return self._with_entry(unit, replace(entry, **_clues(found)))
+        return unit
 
     def _updated(self, unit: Unit, old: LedgerEntry, new: LedgerEntry, fields: Fields) -> Unit:
         assert unit.record
@@ -96,7 +109,7 @@ class Reconciliation:
             elif not is_edited(page, field, old.fields):
                 page = page.with_value(field, fields.get(field), ORDER)
             elif is_edited(page, field, new.fields):
-                message = f"the source changed `{name}`, but a person had edited it in {old.id}; the edit stands"
+                message = f"the source changed `{name}`, but a person chose its value in {old.id}; the edit stands"
                 self.warnings.append(Problem(new.source.path, None, message))
         return Unit(self._shelf.file(unit.record.path, page.render()), self._with_entry(unit, new).entry)
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from kb.base.errors import KbError
 from kb.pipeline.scan import scan
 from kb.records.ids import NotFound, resolve
-from kb.store import history
 from kb.store.authoring import Written, bring_back
 from kb.store.desk import everywhere, known_in
 from kb.store.store import Store
@@ -18,13 +17,9 @@ def restore(store: Store, names: Sequence[str]) -> list[Written]:
 
 
 def _dismissed(store: Store, name: str) -> str:
-    snapshots = everywhere(store)
     try:
-        return resolve(name, known_in(snapshots, dismissed=True), among="dismissed record")
+        return resolve(name, known_in(everywhere(store), dismissed=True), among="dismissed record")
     except NotFound as error:
-        # A record that a person wrote has no ledger entry, so only history knows it.
-        if not snapshots[0].unit(name).record and history.last_version(store, name):
-            return name
         raise NotFound(error.message, *error.hints, "`kb list --dismissed` shows them.") from error
 
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from kb.base.errors import KbError
 from kb.base.progress import Progress, silently
 from kb.pipeline.extraction import Extraction, extract
-from kb.pipeline.forward import reason_to_hold
 from kb.pipeline.reconcile import Reconciliation
 from kb.records import layout
 from kb.records.parsing import write_yaml
-from kb.records.types import Mark, Problem
+from kb.records.types import Problem
 from kb.sources.documents import EXTRACTOR_VERSION
+from kb.store.marks import mark_of, reason_to_hold
 from kb.store.proposal import Proposal
 from kb.store.store import Store
 from kb.store.validation import misspelt_settings
@@ -35,7 +35,7 @@ def scan(store: Store, progress: Progress = silently, *, force: bool = False, re
     commit = store.require_source_tip()
     proposal = Proposal(store, TOPIC)
     proposal.require_agreement()
-    mark = Mark(commit=commit, committed=store.objects.commit(commit).commit_time, extractor=EXTRACTOR_VERSION)
+    mark = mark_of(store, commit, EXTRACTOR_VERSION)
     if not force and (held := reason_to_hold(store, proposal.proposed.mark(TOPIC), mark)):
         result = Scan(commit, proposal, held=held)
     else:
@@ -59,5 +59,6 @@ def _propose(store: Store, proposal: Proposal, commit: str, restore: Collection[
     found = extract(store, commit, progress)
     reconciled = Reconciliation(proposal, found, restore, progress)
     proposal.amend(reconciled.changes)
+    found.skipped += reconciled.dismissed
     warnings = [*(misspelt_settings(proposal.reviewed) if store.tip else ()), *found.warnings, *reconciled.warnings]
     return Scan(commit, proposal, found, bool(reconciled.changes), warnings=warnings)

@@ -58,7 +58,9 @@ class LedgerEntry(Struct, kw_only=True, omit_defaults=True):
     kind: Kind
     title: str
     number: str | None = None
-    producer: Annotated[str, Meta(description="The pass that made the record. No other pass changes it.")]
+    producer: Annotated[
+        str, Meta(pattern=ID_PATTERN, description="The pass that made the record. No other pass changes it.")
+    ]
     source: Origin
     sketch: Annotated[str, Meta(description="A fingerprint of the wording, to know the source after a rename.")] = ""
     fields: Annotated[dict[str, str], Meta(description="A hash of each field as extracted.")]
@@ -69,6 +71,7 @@ class LedgerEntry(Struct, kw_only=True, omit_defaults=True):
 class Mark(Struct, kw_only=True):
     """marks/<topic>.yaml: the code that a topic was last changed from, so that scans only go forward."""
 
+    branch: str | None = None
     commit: ObjectId
     committed: Annotated[int, Meta(description="That commit's own time, in seconds since 1970.")]
     extractor: int

@@ -15,8 +15,7 @@ from kb.records.types import Settings
 from kb.store import history
 from kb.store.commits import Message
 from kb.store.desk import Desk, desk_for, everywhere, find_record
-from kb.store.review import with_reasons
-from kb.store.snapshot import File, Unit
+from kb.store.snapshot import File
 from kb.store.store import Store
 
 
@@ -99,15 +98,14 @@ def supersede(store: Store, old_name: str, new_name: str) -> Written:
 def bring_back(store: Store, record_id: str) -> Written | None:
     """Restores a dismissed record as it last stood, edits included. One that was never reviewed gives None."""
     desk, reviewed = desk_for(store, record_id), store.snapshot(store.tip).unit(record_id)
-    file = reviewed.record or history.last_version(store, record_id)
-    if file is None:
+    restored = reviewed if reviewed.record else history.before_dismissal(store, record_id)
+    if restored is None or restored.record is None:
         return None
     desk.snapshot.require_readable(record_id)
     unit = desk.snapshot.unit(record_id)
-    restored = Unit(file, with_reasons(store.shelf, unit.entry, dismissed=None))
     title = desk.snapshot.changed(unit.changes_to(restored)).title(record_id)
     desk.commit(unit.changes_to(restored), Message("restore", f"Restore “{title}”", records=[record_id]))
-    return Written(record_id, file.path, desk.branch, desk.pending)
+    return Written(record_id, restored.record.path, desk.branch, desk.pending)
 
 
 def configure(store: Store, values: dict[str, Any]) -> str:
@@ -127,8 +125,8 @@ def settings_in_hand(store: Store) -> Settings:
 
 
 def _settings_desk(store: Store) -> Desk:
-    # Until the branch is pushed there is nothing that a pull request could be opened against.
-    return desk_for(store) if store.remote(store.names.branch) else Desk(store, None)
+    # Until the branch is pushed, there is nothing that a pull request could be opened against.
+    return desk_for(store) if store.tip == store.remote(store.names.branch) else Desk(store, None)
 
 
 def _replaced_by(store: Store, record_id: str) -> set[str]:

@@ -92,6 +92,8 @@ class Change:
         old, new = self.reviewed.entries.get(self.id), self.proposed.entries.get(self.id)
         if old and new and old.source.path != new.source.path:
             remarks.append(f"moved from {old.source.path}")
+        if self.before.dismissed and self.after.dismissed:
+            remarks.append("it stays dismissed, unless you run `kb restore`")
         if overruled := self.overruled:
             remarks.append(f"the source changed {', '.join(overruled)}, but a person's edit stands")
         return f" ({text})" if (text := "; ".join(filter(None, remarks))) else ""

@@ -38,7 +38,11 @@ def desk_for(store: Store, record_id: str | None = None) -> Desk:
         for proposal in proposals(store):
             if proposal.proposed.unit(record_id) != reviewed.unit(record_id):
                 return Desk(store, proposal)
-    return Desk(store, Proposal(store, EDITS) if store.by_pull_request else None)
+    if not store.by_pull_request:
+        return Desk(store, None)
+    # An extracted record is changed where scans change it, so that it never waits in two proposals at once.
+    entry = reviewed.entries.get(record_id or "")
+    return Desk(store, Proposal(store, entry.producer if entry and entry.fields else EDITS))
 
 
 def find_record(store: Store, name: str) -> str:

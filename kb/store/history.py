@@ -8,11 +8,12 @@ from pathlib import PurePosixPath
 from kb.base.errors import KbError
 from kb.base.git import Git
 from kb.records import layout
-from kb.records.types import Mark
-from kb.store.snapshot import File
+from kb.store.snapshot import File, Unit
 from kb.store.store import Store
 
 _COMMIT = "\x01"
+# Outside these, some systems cannot turn a date into seconds.
+_EARLIEST, _LATEST = datetime.datetime(1970, 1, 3), datetime.datetime(3000, 1, 1)
 
 
 def commits_by_path(git: Git, tips: Sequence[str], since: Sequence[str]) -> dict[str, list[str]]:
@@ -25,36 +26,42 @@ def commits_by_path(git: Git, tips: Sequence[str], since: Sequence[str]) -> dict
     return touched
 
 
-def last_version(store: Store, record_id: str) -> File | None:
-    """A deleted record as it last stood on the knowledge branch."""
-    options = ("--first-parent", "--no-renames", "--name-only", "--diff-filter=D")
-    for parents, paths in _log(
-        store.repository.git, "%P", *options, store.require_tip(), "--", f":/{layout.DECISIONS}"
-    ):
-        for path in filter(layout.is_record, paths):
-            file = File(path, blob) if (blob := store.objects.blob_at(parents.split()[0], path)) else None
-            record = store.shelf.parsed(file).record
-            if record and record.header.id == record_id:
-                return file
+def before_dismissal(store: Store, record_id: str) -> Unit | None:
+    """A record with its entry, as they stood when it was dismissed. None if it was not on the branch then."""
+    options = ("--first-parent", "--no-renames", "--name-only", "--diff-filter=D", store.require_tip())
+    for heading, paths in _log(store.repository.git, "%H %P", *options, "--", f":/{layout.DECISIONS}"):
+        commit, parent, *_ = heading.split()
+        files = [File(path, blob) for path in paths if (blob := store.objects.blob_at(parent, path))]
+        deleted = store.shelf.parse_all(file for file in files if layout.is_record(file.path))
+        if any(parsed.record and parsed.record.header.id == record_id for parsed in deleted.values()):
+            # If its entry went with it, that was a removal or a revert, and what stood before is no longer reviewed.
+            return store.snapshot(parent).unit(record_id) if store.snapshot(commit).unit(record_id).dismissed else None
     return None
 
 
 def commit_at(store: Store, when: str) -> str | None:
     """The knowledge as of one of its own commits, of a commit of the code, or of the end of a day."""
-    store.require_tip()
+    tip, git = store.require_tip(), store.repository.git
+    if (seconds := _seconds(when)) is None:
+        commit = store.repository.commit_of(when)
+        if commit is None:
+            raise KbError(f"{when!r} is neither a commit nor a date.", "Write a date as YYYY-MM-DD.")
+        if store.reviewed and store.repository.is_ancestor(commit, store.reviewed):
+            return commit
+        if git.ask("merge-base", commit, tip):
+            raise KbError(f"{when} has not been reviewed.", "--pending adds what is proposed.")
+        seconds = store.objects.commit(commit).commit_time
+    return (
+        store.reviewed and git.run("rev-list", "-1", "--first-parent", f"--min-age={seconds}", store.reviewed)
+    ) or None
+
+
+def _seconds(when: str) -> int | None:
     try:
         moment = datetime.datetime.fromisoformat(when if "T" in when or " " in when else f"{when}T23:59:59")
     except ValueError:
-        commit = store.repository.commit_of(when)
-        if commit is None:
-            raise KbError(f"{when!r} is neither a commit nor a date.", "Write a date as YYYY-MM-DD.") from None
-        if store.repository.git.ask("merge-base", commit, store.require_tip()):
-            return commit
-        moment = datetime.datetime.fromtimestamp(store.objects.commit(commit).commit_time)
-    before = f"--min-age={max(0, int(moment.timestamp()))}"
-    return (
-        store.reviewed and store.repository.git.run("rev-list", "-1", "--first-parent", before, store.reviewed)
-    ) or None
+        return None
+    return int(min(max(moment.replace(tzinfo=None), _EARLIEST), _LATEST).replace(tzinfo=moment.tzinfo).timestamp())
 
 
 def first_seen(store: Store, commit: str, paths: Collection[str]) -> dict[str, datetime.date]:
@@ -75,17 +82,6 @@ def first_seen(store: Store, commit: str, paths: Collection[str]) -> dict[str, d
             elif parents or not store.repository.shallow:
                 days[path] = datetime.date.fromisoformat(day)
     return days
-
-
-def is_later(store: Store, one: Mark | None, other: Mark | None) -> bool:
-    """Whether `one` is from a later scan. Where history cannot tell, the commits' own times do."""
-    if one is None or other is None:
-        return one is not None
-    if one.commit != other.commit and store.objects.has(one.commit) and store.objects.has(other.commit):
-        for older, newer in ((one, other), (other, one)):
-            if store.repository.is_ancestor(older.commit, newer.commit):
-                return newer is one
-    return (one.committed, one.extractor) > (other.committed, other.extractor)
 
 
 def _log(git: Git, heading: str, *arguments: str) -> Iterator[tuple[str, list[str]]]:

@@ -12,6 +12,7 @@ from kb.records.merge import NOTHING, merge_pages
 from kb.records.parsing import write_yaml
 from kb.store import history
 from kb.store.judgement import shows_judgement, version_of
+from kb.store.marks import is_later
 from kb.store.objects import Changes
 from kb.store.snapshot import File, Snapshot, Unit
 from kb.store.store import Store
@@ -25,6 +26,9 @@ class Conflict(NamedTuple):
 
     subject: str
     field: str
+
+    def __str__(self) -> str:
+        return f"{self.field} of {self.subject}"
 
 
 class Merge:
@@ -141,5 +145,5 @@ class Merge:
 
     def _theirs_is_later(self, topic: str) -> bool:
         if topic not in self._later:
-            self._later[topic] = not history.is_later(self._store, self._ours.mark(topic), self._theirs.mark(topic))
+            self._later[topic] = not is_later(self._store, self._ours.mark(topic), self._theirs.mark(topic))
         return self._later[topic]

@@ -44,12 +44,18 @@ class Proposal:
 
     @property
     def other_changes(self) -> Changes:
-        """Changes to files that are not records, such as the settings and the topic's mark."""
-        return changes_between(self.reviewed.other_files, self.proposed.other_files)
+        """Changes to files that are neither records nor marks, such as the settings."""
+        changed = changes_between(self.reviewed.other_files, self.proposed.other_files)
+        return {path: blob for path, blob in changed.items() if not layout.is_mark(path)}
+
+    @property
+    def mark_changes(self) -> Changes:
+        changed = changes_between(self.reviewed.other_files, self.proposed.other_files)
+        return {path: blob for path, blob in changed.items() if layout.is_mark(path)}
 
     @property
     def problems(self) -> list[Problem]:
-        disputes = (f"two people changed {conflict.field} of {conflict.subject}" for conflict in self.conflicts)
+        disputes = (f"two people changed {conflict}" for conflict in self.conflicts)
         return [*self.proposed.problems, *(Problem(self.branch, None, dispute) for dispute in disputes)]
 
     @property
@@ -75,16 +81,19 @@ class Proposal:
         self.proposed = self.proposed.changed(changes)
         self.__dict__.pop("changes", None)
 
-    def require_agreement(self, settled: Collection[str] = ()) -> None:
-        """Stops where two people changed one field, unless the user has named that record to settle it."""
-        if open_conflicts := [conflict for conflict in self.conflicts if conflict.subject not in settled]:
-            named = "; ".join(f"{conflict.field} of {conflict.subject}" for conflict in open_conflicts)
-            subjects = " ".join(dict.fromkeys(conflict.subject for conflict in open_conflicts))
-            raise KbError(
-                f"Two people changed the same thing, and `{self.branch}` no longer merges: {named}.",
-                f"`kb approve {subjects}` takes the proposal's side; `kb dismiss {subjects}` keeps what is reviewed.",
-                f"Or settle it with git: `git -C .knowledge merge {self.branch}`.",
-            )
+    def require_agreement(self, subjects: Collection[str] | None = None) -> None:
+        """Stops where two people changed one field: of anything, or of the records and files in `subjects`."""
+        disputed = [conflict for conflict in self.conflicts if subjects is None or conflict.subject in subjects]
+        if not disputed:
+            return
+        named = "; ".join(map(str, disputed))
+        ids = " ".join(dict.fromkeys(c.subject for c in self.conflicts if c.subject in self.proposed.units))
+        hints = [f"Settle it in .knowledge/: `git switch {self.branch}`, `git merge {self.store.names.branch}`."]
+        if ids:
+            hints.append(f"Or keep what is reviewed with `kb dismiss {ids}`.")
+        if ids and not self.store.by_pull_request:
+            hints.append("Or take the proposal's side of a record with `kb approve ID`.")
+        raise KbError(f"Two people changed the same thing, and `{self.branch}` no longer merges: {named}.", *hints)
 
     def save(self) -> None:
         """Makes the branch hold what is proposed, on top of the knowledge and the remote's proposal."""

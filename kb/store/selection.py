@@ -1,7 +1,7 @@
 """Picks out the pending changes that a reviewer means."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from pathspec import GitIgnoreSpec
 
@@ -9,9 +9,9 @@ from kb.base.errors import KbError
 from kb.base.patterns import compile_patterns
 from kb.records.ids import resolve
 from kb.store.changes import Change
-from kb.store.desk import known_in
-from kb.store.proposal import Proposal
-from kb.store.snapshot import Snapshot
+from kb.store.proposal import Proposal, proposals
+from kb.store.snapshot import Unit
+from kb.store.store import Store
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class Selection:
     names: Sequence[str] = ()
     kinds: Sequence[str] = ()
     sources: Sequence[str] = ()
+    # What the reviewer of one record was shown, which must still be what is pending.
+    seen: Unit | None = None
 
     @property
     def is_everything(self) -> bool:
@@ -29,25 +31,34 @@ class Selection:
 
 @dataclass
 class Selected:
-    pending: list[Change] = field(default_factory=list)
+    pending: list[Change]
     # Named records that have no pending change.
-    settled: list[str] = field(default_factory=list)
-    named: set[str] = field(default_factory=set)
+    settled: list[str]
+    named: set[str]
+
+    def among(self, proposal: Proposal) -> list[Change]:
+        wanted = {change.id for change in self.pending if change.topic == proposal.topic}
+        return [change for change in proposal.changes if change.id in wanted]
 
 
-def select(selection: Selection, reviewed: Snapshot, proposals: Sequence[Proposal]) -> Selected:
-    pending = [change for proposal in proposals for change in proposal.changes]
-    selected = Selected()
+def select(store: Store, selection: Selection) -> Selected:
+    reviewed = store.snapshot(store.require_tip())
+    candidates = [change for proposal in proposals(store) for change in proposal.changes]
+    named = set()
     if selection.names:
-        known = {one.id: one for dismissed in (True, False) for one in known_in([reviewed], dismissed=dismissed)}
-        known |= {change.id: change.known_as for change in pending}
-        selected.named = {resolve(name, known.values()) for name in selection.names}
-        selected.settled = sorted(selected.named - {change.id for change in pending})
-        pending = [change for change in pending if change.id in selected.named]
+        known = {record_id: reviewed.known_as(record_id) for record_id in reviewed.units}
+        known |= {change.id: change.known_as for change in candidates}
+        named = {resolve(name, known.values()) for name in selection.names}
+        candidates = [change for change in candidates if change.id in named]
+        unchanged = sorted(named - {change.id for change in candidates})
+        candidates += [Change(record_id, "", reviewed, reviewed) for record_id in unchanged]
     sources = compile_patterns(selection.sources) if selection.sources else None
-    selected.pending = [change for change in pending if _passes(change, selection.kinds, sources)]
-    if pending and not selected.pending:
+    passing = [change for change in candidates if _passes(change, selection.kinds, sources)]
+    if candidates and not passing:
         raise KbError("No pending change is of that kind or from that source.", "`kb review --list` shows what waits.")
+    selected = Selected([c for c in passing if c.topic], [c.id for c in passing if not c.topic], named)
+    if selection.seen and [change.after for change in selected.pending] != [selection.seen]:
+        raise KbError("The record changed while you were reading it.", "Skip it, and run `kb review` again.")
     return selected
 
 

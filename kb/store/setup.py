@@ -10,8 +10,10 @@ from kb.records import layout
 from kb.records.parsing import write_yaml
 from kb.records.types import FORMAT, Settings
 from kb.store import worktree
-from kb.store.commits import Message, move_branch, write_commit
-from kb.store.objects import Changes
+from kb.store.commits import Message, commit_to_knowledge, move_branch, write_commit
+from kb.store.merge import Merge
+from kb.store.names import WORKTREE
+from kb.store.objects import Changes, changes_between
 from kb.store.store import Store
 
 _FETCH_SECONDS = 600
@@ -69,7 +71,24 @@ def prepare(store: Store, start: Start | None) -> Prepared:
     if local is None:
         _track(store)
     prepared.warnings += filter(None, [worktree.ensure(store.repository, branch)])
+    _join_remote(store)
     return prepared
+
+
+def _join_remote(store: Store) -> None:
+    """Both copies are reviewed. Working from only one of them could undo a colleague's judgement."""
+    tip, remote = store.require_tip(), store.remote(store.names.branch)
+    if remote is None or store.repository.is_ancestor(remote, tip):
+        return
+    ours, theirs = store.snapshot(tip), f"{store.names.remote}/{store.names.branch}"
+    merge = Merge(store, ours, [tip], remote)
+    if merge.conflicts:
+        raise KbError(
+            f"Two people changed the same thing, here and on {theirs}: {'; '.join(map(str, merge.conflicts))}.",
+            f"Settle it with `git -C {WORKTREE} merge {theirs}`.",
+        )
+    changes = changes_between(ours.files, merge.result.files)
+    commit_to_knowledge(store, changes, Message("merge", f"Merge {theirs}"), remote)
 
 
 def _require_usable_name(store: Store) -> None:

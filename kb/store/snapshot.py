@@ -1,5 +1,6 @@
 """One state of the branch, seen as records and their ledger entries."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from kb.records.types import LedgerEntry, Mark, Problem
 from kb.store.objects import Changes, Files, NotDownloaded, Objects
 
 PARSER_VERSION = 1
+_ID_LINE = re.compile(rb"^id: *([a-z0-9-]+)\s", re.MULTILINE)
 
 
 class File(NamedTuple):
@@ -49,6 +51,8 @@ class Parsed(Struct, array_like=True):
     entry: LedgerEntry | None = None
     error: str = ""
     line: int = 1
+    # Of a broken file, if that much can be made out.
+    id: str | None = None
 
 
 class Shelf:
@@ -70,7 +74,7 @@ class Shelf:
                 except NotDownloaded as error:
                     known[key] = Parsed(error=error.message)
                 except Unreadable as error:
-                    fresh[key] = known[key] = Parsed(error=error.message, line=error.line)
+                    fresh[key] = known[key] = Parsed(error=error.message, line=error.line, id=self._id_in(file))
         self._memo.keep(fresh)
         return {file.path: known[key] for file, key in keyed}
 
@@ -86,6 +90,13 @@ class Shelf:
     def file(self, path: str, data: bytes) -> File:
         return File(path, self.objects.write(data))
 
+    def _id_in(self, file: File) -> str | None:
+        try:
+            found = _ID_LINE.search(self.read(file.blob))
+        except Unreadable:
+            return None
+        return found[1].decode() if found else None
+
     def _parse(self, file: File) -> Parsed:
         data = self.read(file.blob)
         if layout.is_record(file.path):
@@ -97,7 +108,7 @@ class Contents(NamedTuple):
     units: dict[str, Unit]
     records: dict[str, Record]
     entries: dict[str, LedgerEntry]
-    # By the id of the unit that they concern. A file that cannot be read goes by its name.
+    # By the id of the unit that they concern. A file that cannot be read at all goes by its name.
     problems: dict[str, list[Problem]]
 
 
@@ -173,7 +184,7 @@ class Snapshot:
 
 def _add(contents: Contents, file: File, parsed: Parsed) -> None:
     holder = parsed.record.header if parsed.record else parsed.entry
-    record_id = holder.id if holder else layout.stem(file.path)
+    record_id = holder.id if holder else parsed.id or layout.stem(file.path)
     record, entry = contents.units.get(record_id, (None, None))
     is_record = layout.is_record(file.path)
     if parsed.error:

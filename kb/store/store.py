@@ -58,11 +58,17 @@ class Store:
 
     @cached_property
     def tip(self) -> str | None:
-        """The commit that proposals are made against. In pull-request mode, local commits do not count."""
+        """The commit that proposals are made against, checked to be kb's.
+
+        Once the remote's copy asks for pull requests, local commits do not count.
+        """
         local, remote = self.local(self.names.branch), self.remote(self.names.branch)
-        ahead = self.repository.ahead(local, remote)
-        modes = {self.settings_at(commit).review for commit in {ahead, remote} if commit}
-        return remote if remote and "pull-request" in modes else ahead
+        if remote and self.settings_at(remote).review == "pull-request":
+            return remote
+        tip = self.repository.ahead(local, remote)
+        if tip:
+            self.settings_at(tip)
+        return tip
 
     @cached_property
     def settings(self) -> Settings:
@@ -102,6 +108,7 @@ class Store:
             raise NotKnowledge(
                 f"The branch `{self.names.branch}` is not kb's: {error.message}. It was left alone.",
                 "Give kb another name with `git config kb.branch NAME`.",
+                f"If it was kb's until {layout.SETTINGS} was deleted, revert that commit.",
             ) from error
         except NotDownloaded as error:
             raise KbError(f"This partial clone has not downloaded `{self.names.branch}`.", "Run `kb init`.") from error

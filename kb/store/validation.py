@@ -29,7 +29,7 @@ def validate(store: Store, revision: str | None = None) -> Validation:
     """`store` must be dry, since uncommitted files are read into it."""
     snapshots = [_revision(store, revision)] if revision else _current(store)
     known = {record_id for snapshot in snapshots for record_id in snapshot.units}
-    problems = (problem for snapshot in snapshots for problem in (*snapshot.problems, *_other_problems(snapshot)))
+    problems = (problem for snapshot in snapshots for problem in (*snapshot.problems, *other_problems(snapshot)))
     warnings = (warning for snapshot in snapshots for warning in _warnings(snapshot, known))
     records = {record_id for snapshot in snapshots for record_id, unit in snapshot.units.items() if unit.record}
     return Validation(len(records), list(dict.fromkeys(problems)), list(dict.fromkeys(warnings)))
@@ -71,7 +71,7 @@ def _uncommitted(store: Store, checkout: worktree.Worktree) -> Changes:
     return edits
 
 
-def _other_problems(snapshot: Snapshot) -> Iterator[Problem]:
+def other_problems(snapshot: Snapshot) -> Iterator[Problem]:
     if layout.SETTINGS not in snapshot.files:
         yield Problem(layout.SETTINGS, None, "the file is missing, and without it the branch is not kb's")
     for path, blob in snapshot.other_files.items():
@@ -88,7 +88,7 @@ def _other_problems(snapshot: Snapshot) -> Iterator[Problem]:
 
 
 def _warnings(snapshot: Snapshot, known: set[str]) -> Iterator[Problem]:
-    if not any(problem.file == layout.SETTINGS for problem in _other_problems(snapshot)):
+    if not any(problem.file == layout.SETTINGS for problem in other_problems(snapshot)):
         yield from misspelt_settings(snapshot)
     paths = {record_id: unit.record.path for record_id, unit in snapshot.units.items() if unit.record}
     supersedes = {record_id: record.header.supersedes for record_id, record in snapshot.records.items()}

@@ -52,7 +52,15 @@ def test_approve_and_dismiss_by_id_kind_or_source(repo):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["approve"], ["dismiss"], ["approve", "ADR-1", "no-such-record"], ["frobnicate"]]
+    "arguments",
+    [
+        ["approve"],
+        ["dismiss"],
+        ["approve", "ADR-1", "no-such-record"],
+        ["frobnicate"],
+        ["dismiss", "ADR-1", "-m", "\udcff"],
+        ["scan", "--preview", ""],
+    ],
 )
 def test_a_command_that_is_not_clear_changes_nothing(scanned, arguments):
     before = scanned.refs()

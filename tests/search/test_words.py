@@ -121,7 +121,7 @@ def test_readers_answer_as_of_a_commit_or_a_day(repo, monkeypatch):
         assert repo.search("--at", then, "prices shoppers") == [QUEUE]
         assert not repo.records("--at", then)[QUEUE]["stale"]
     assert repo.search("--at", "2025-03-10", "prices shoppers") == [CACHE]
-    assert repo.records("--at", "2020-01-01") == {}
+    assert repo.records("--at", "2020-01-01") == repo.records("--at", "0001-01-01") == {}
     assert "neither a commit nor a date" in repo.kb("list", "--at", "03/04/2025", status=2).err
 
 

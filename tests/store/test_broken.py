@@ -114,3 +114,9 @@ def test_the_hook_stops_only_a_broken_commit_of_knowledge(approved, monkeypatch)
     approved.commit({"code.py": "pass\n"})
     approved.edit_record(QUEUE, "status: maybe", "status: proposed")
     assert approved.record(QUEUE)["status"] == "proposed"
+
+
+def test_a_record_that_is_renamed_and_broken_is_not_taken_for_dismissed(approved):
+    broken = approved.record_text(QUEUE).replace("status: accepted", "status: [")
+    approved.knowledge.commit({approved.record(QUEUE)["file"]: None, "decisions/mail.md": broken})
+    assert approved.json("list", "--dismissed")["results"] == []

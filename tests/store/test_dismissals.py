@@ -3,7 +3,7 @@
 import shutil
 
 from tests.support.repos import PROPOSAL
-from tests.support.samples import MONGO, POSTGRES, QUEUE, SAMPLES
+from tests.support.samples import CACHE_TEXT, MONGO, POSTGRES, QUEUE, SAMPLES
 
 RENAMED = "docs/adr/0003-mail.md"
 
@@ -40,7 +40,7 @@ def test_a_dismissal_holds_on_every_clone(scanned, remote):
     assert set(remote.clone("other").rescan()) == {MONGO, POSTGRES}
 
 
-def test_dismissing_an_update_keeps_the_approved_value_until_the_source_changes_again(approved):
+def test_dismissing_an_update_keeps_the_approved_value_as_an_edit_would(approved):
     approved.replace(QUEUE, "Accepted", "Deprecated")
     approved.kb("scan")
     approved.kb("dismiss", "ADR-3", "--reason", "still in use")
@@ -79,7 +79,8 @@ def test_a_restored_record_that_was_never_reviewed_waits_for_review(scanned):
 
 def test_a_record_that_a_person_wrote_can_be_dismissed_and_restored(approved):
     record_id = approved.json("new", "Review on Fridays", "-m", "We review on Fridays.")["results"][0]["id"]
-    approved.kb("dismiss", record_id)
+    approved.kb("dismiss", record_id, "--reason", "too early")
+    assert "too early" in approved.kb("list", "--dismissed").out
     assert "Review on Fridays" not in approved.records()
     approved.kb("restore", record_id)
     assert "Review on Fridays" in approved.records()
@@ -108,3 +109,53 @@ def test_deleting_both_record_and_entry_means_not_yet(approved):
     record = approved.record(QUEUE)
     approved.knowledge.commit({record["file"]: None, f"ledger/{record['id']}.yaml": None})
     assert approved.rescan() == {QUEUE: "new"}
+
+
+def test_a_dismissal_follows_a_move_that_took_two_commits(approved):
+    approved.kb("dismiss", "ADR-3")
+    approved.commit({"docs/decisions/0003-mail.md": SAMPLES[QUEUE]})
+    approved.kb("scan")
+    approved.commit({QUEUE: None})
+    approved.settle()
+    assert set(approved.records("--pending")) == {MONGO, POSTGRES}
+
+
+def test_the_reviewer_hears_when_a_dismissed_source_is_written_anew(approved):
+    approved.kb("dismiss", "ADR-3")
+    approved.commit({QUEUE: CACHE_TEXT})
+    report = approved.kb("scan", "--verbose").out
+    assert "Cache prices (it stays dismissed" in report
+    assert f"skipped {QUEUE}: " in report
+
+
+def test_a_record_that_lost_its_entry_can_still_be_dismissed_for_good(approved):
+    approved.knowledge.commit({f"ledger/{approved.id(QUEUE)}.yaml": None})
+    approved.kb("dismiss", "ADR-3")
+    assert approved.rescan() == {}
+
+
+def test_restore_does_not_bring_back_a_version_that_was_reverted(approved):
+    approved.knowledge.git("revert", "--no-edit", "HEAD")
+    approved.replace(QUEUE, "Accepted", "Deprecated")
+    approved.kb("scan")
+    approved.kb("dismiss", "ADR-3")
+    approved.kb("restore", "ADR-3")
+    assert (approved.record(QUEUE)["status"], approved.record(QUEUE)["pending"]) == ("deprecated", True)
+
+
+def test_a_filter_also_shields_an_approved_record(approved):
+    approved.kb("dismiss", "ADR-3", "--source", "elsewhere/", status=2)
+    assert QUEUE in approved.records()
+
+
+def test_a_colleagues_dismissal_holds_when_the_two_copies_have_diverged(scanned, remote):
+    scanned.git("push", "--quiet", "origin", "knowledge")
+    other = remote.clone("other")
+    other.kb("scan")
+    other.kb("approve", "ADR-1")
+    scanned.kb("dismiss", "ADR-3")
+    scanned.git("push", "--quiet", "origin", "knowledge")
+    other.git("fetch", "--quiet")
+    other.settle()
+    assert set(other.records()) == {MONGO, POSTGRES}
+    other.git("push", "--quiet", "origin", "knowledge")

@@ -93,3 +93,11 @@ def test_the_mark_moves_only_with_another_change(approved):
     newer = approved.commit({CACHE: CACHE_TEXT})
     approved.settle()
     assert newer in approved.knowledge.read("marks/decisions.yaml")
+
+
+def test_another_source_branch_is_no_step_back(approved):
+    approved.git("branch", "release")
+    approved.commit({CACHE: CACHE_TEXT})
+    approved.settle()
+    approved.kb("config", "source_branch", "release")
+    assert approved.rescan() == {CACHE: "removed"}

@@ -174,6 +174,45 @@ def test_parallel_branches_merge_cleanly_with_stock_git(repo, remote):
     repo.kb("validate")
 
 
+def test_two_people_on_one_field_of_the_two_copies_stop_kb(approved, remote):
+    approved.git("push", "--quiet", "origin", "knowledge")
+    other = remote.clone("other")
+    other.kb("init")
+    for clone in (approved, other):
+        clone.edit_record(QUEUE, TITLE, f"title: By {clone.path.name}")
+    other.git("push", "--quiet", "origin", "knowledge")
+    approved.git("fetch", "--quiet")
+    before = approved.refs()
+    assert f"title of {approved.id(QUEUE)}" in approved.kb("scan", status=2).err
+    assert approved.refs() == before
+
+
+@pytest.mark.parametrize(("settings", "word"), [("exclude: [drafts/]", "Approved"), ("review: never", "stays pending")])
+def test_settings_on_a_proposal_are_shown_and_checked(scanned, settings, word):
+    scanned.knowledge.git("switch", "--quiet", PROPOSAL)
+    scanned.knowledge.commit({"kb.yaml": f"format: 1\n{settings}\n"})
+    scanned.knowledge.git("switch", "--quiet", "knowledge")
+    scanned.kb("approve", "--kind", "decision")
+    assert "also changes kb.yaml" in scanned.kb("review").err
+    result = scanned.kb("approve", "--all")
+    assert word in result.out + result.err
+    scanned.kb("validate", "knowledge")
+
+
+def test_a_proposal_is_not_served_as_the_past(scanned):
+    assert "has not been reviewed" in scanned.kb("list", "--at", PROPOSAL, status=2).err
+
+
+def test_turning_on_pull_requests_loses_no_unpushed_commit(approved, remote):
+    approved.git("push", "--quiet", "origin", "knowledge")
+    approved.kb("dismiss", "ADR-3")
+    approved.kb("config", "review", "pull-request")
+    before = approved.git("rev-parse", "knowledge")
+    approved.kb("new", "Review on Fridays", "-m", "We review on Fridays.")
+    assert approved.git("rev-parse", "knowledge") == before
+    assert "lacks commits of yours" in approved.kb("list").err
+
+
 class TestPullRequestMode:
     @pytest.fixture
     def team(self, repo, remote):
@@ -206,3 +245,11 @@ class TestPullRequestMode:
         team.kb("dismiss", "ADR-3")
         team.kb("restore", "ADR-3")
         assert team.pending()[QUEUE] == "new"
+
+    def test_a_record_never_waits_in_two_proposals(self, team):
+        team.git("push", "--quiet", "origin", f"{PROPOSAL}:knowledge")
+        team.kb("dismiss", "ADR-3")
+        team.replace(QUEUE, "Accepted", "Deprecated")
+        assert [change["action"] for change in team.json("scan")["changes"]] == ["dismissed"]
+        team.kb("restore", "ADR-3")
+        assert team.rescan() == {QUEUE: "changed"}

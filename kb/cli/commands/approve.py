@@ -3,8 +3,8 @@ import click
 from kb.base.text import counted
 from kb.cli import options, output
 from kb.cli.pending import change_as_json
+from kb.store.approval import approve
 from kb.store.changes import tally
-from kb.store.review import approve
 from kb.store.selection import Selection
 from kb.store.transaction import Writer
 
@@ -28,8 +28,12 @@ def command(
     for record_id in outcome.settled:
         output.note(f"{record_id} has no pending change.")
     if as_json:
-        output.print_json({"approved": list(map(change_as_json, outcome.changes)), "problems": outcome.problems})
-    elif outcome.changes:
+        approved = list(map(change_as_json, outcome.changes))
+        output.print_json({"approved": approved, "files": outcome.files, "problems": outcome.problems})
+        return
+    if outcome.changes:
         output.say(f"Approved {counted(len(outcome.changes), 'record')}: {tally(outcome.changes)}.")
-    else:
+    if outcome.files:
+        output.say(f"Approved the changes to {', '.join(outcome.files)}.")
+    if not (outcome.changes or outcome.files):
         output.say("Nothing to approve.")

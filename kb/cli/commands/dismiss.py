@@ -2,7 +2,7 @@ import click
 
 from kb.cli import options, output
 from kb.cli.pending import change_as_json
-from kb.store.review import NO_REASON, dismiss
+from kb.store.dismissal import NO_REASON, dismiss
 from kb.store.selection import Selection
 from kb.store.transaction import Writer
 
@@ -28,11 +28,11 @@ def command(names: tuple[str, ...], kind: tuple[str, ...], source: tuple[str, ..
         raise click.UsageError("Say what to dismiss: some IDs, --kind or --source.")
     outcome = Writer(options.repository()).run(lambda store: dismiss(store, selection, reason))
     if as_json:
-        output.print_json({"dismissed": list(map(change_as_json, outcome.changes)), "taken_off": outcome.settled})
+        output.print_json({"dismissed": list(map(change_as_json, outcome.changes)), "taken_off": outcome.taken_off})
         return
     for change in outcome.changes:
         output.say(f"{_DECLINED.get(change.action, 'Dismissed')} {change.id}.")
-    for record_id in outcome.settled:
+    for record_id in outcome.taken_off:
         output.say(f"Dismissed {record_id}, which had been approved.")
-    if not (outcome.changes or outcome.settled):
+    if not (outcome.changes or outcome.taken_off):
         output.say("Nothing to dismiss.")

@@ -25,6 +25,8 @@ def command(pending: bool, at: str | None, dismissed: bool, as_json: bool, **fil
     """List the records, oldest first."""
     store = Store(options.repository())
     catalog = Catalog(store, Scope(pending, at))
+    if dismissed and any(filters.values()):
+        raise click.UsageError("--dismissed takes no filters.")
     if dismissed:
         _print_dismissed(catalog, as_json)
         return

@@ -13,11 +13,12 @@ from kb.cli.pending import change_as_json, next_step, print_changes
 from kb.cli.reviewing import draw, source_of
 from kb.index.catalog import Catalog
 from kb.index.scope import PENDING
+from kb.store.approval import approve
 from kb.store.authoring import Written, edit_record
 from kb.store.changes import Change, tally
 from kb.store.desk import Desk
+from kb.store.dismissal import NO_REASON, dismiss
 from kb.store.proposal import Proposal, proposals
-from kb.store.review import NO_REASON, approve, dismiss
 from kb.store.selection import Selection, select
 from kb.store.store import Store
 from kb.store.transaction import Writer
@@ -38,18 +39,21 @@ def command(
     """
     store = Store(options.repository())
     pending = proposals(store)
-    changes = select(Selection(names, kind, source), store.snapshot(store.require_tip()), pending).pending
+    changes = select(store, Selection(names, kind, source)).pending
+    files = {proposal.branch: list(proposal.other_changes) for proposal in pending if proposal.other_changes}
+    for branch, paths in files.items():
+        output.note(f"{branch} also changes {', '.join(paths)}: see `git diff {store.names.branch} {branch}`.")
     if as_json:
-        output.print_json({"changes": list(map(change_as_json, changes))})
+        output.print_json({"changes": list(map(change_as_json, changes)), "files": files})
     elif not changes:
-        output.say("Nothing to review.")
+        output.say("No record waits for review." if files else "Nothing to review.")
     elif only_list or not output.has_terminal():
         output.say(f"Pending: {tally(changes)}.")
         print_changes(changes)
         output.say(next_step(store))
     else:
         for proposal in pending:
-            proposal.require_agreement(settled=[change.id for change in changes] if names else ())
+            proposal.require_agreement(() if names else None)
         _Session(store).run(changes)
 
 
@@ -98,12 +102,12 @@ class _Session:
         return self._keys[key]
 
     def _settle(self, change: Change, choice: str) -> None:
-        writer, selection = Writer(self._repository), Selection([change.id])
+        writer, selection = Writer(self._repository), Selection([change.id], seen=change.after)
         if choice == "approve":
-            writer.run(lambda store: approve(store, selection, seen={change.id: change.after}))
+            writer.run(lambda store: approve(store, selection))
         elif choice == "dismiss":
             reason = click.prompt("Why", default=NO_REASON, show_default=False)
-            writer.run(lambda store: dismiss(store, selection, reason, seen={change.id: change.after}))
+            writer.run(lambda store: dismiss(store, selection, reason))
 
     def _edit(self, change: Change) -> Change:
         file = change.after.record

@@ -32,7 +32,8 @@ def command(revision: str | None, verbose: bool, force: bool, offline: bool, as_
     Reads the tip of the source branch, never uncommitted files, and sets up the knowledge branch if need be.
     """
     repository = options.repository()
-    if revision:
+    trial = revision is not None
+    if revision is not None:
         result = preview(Store(repository, dry=True), revision, with_progress)
     else:
         writer = Writer(repository, Start(offline))
@@ -51,7 +52,7 @@ def command(revision: str | None, verbose: bool, force: bool, offline: bool, as_
         output.print_json(
             {
                 "commit": result.commit,
-                "branch": None if revision or proposal.is_empty else proposal.branch,
+                "branch": None if trial or proposal.is_empty else proposal.branch,
                 "changed": result.changed,
                 "held": result.held,
                 "changes": [change_as_json(change) for change in proposal.changes],
@@ -61,7 +62,7 @@ def command(revision: str | None, verbose: bool, force: bool, offline: bool, as_
             }
         )
     else:
-        _print_report(result, trial=bool(revision), verbose=verbose)
+        _print_report(result, trial=trial, verbose=verbose)
 
 
 def _print_report(result: Scan, *, trial: bool, verbose: bool) -> None:
