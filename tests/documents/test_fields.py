@@ -106,3 +106,46 @@ def test_applies_to_names_only_code_that_exists():
 def test_paths_may_start_from_the_package_that_holds_the_record():
     findings = scan({"orders/docs/adr/0001-a.md": record(more="See `src/db/*.py`."), "orders/src/db/a.py": ""})
     assert findings.decisions[0].applies_to == ("orders/src/db/**",)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "*Accepted on 3 March 2021*",
+        "Status: :white_check_mark: Accepted\nAuthor: Ada Example, 2021-03-03",
+        "Status: Stable\nEffective date: 2021-03-03",
+        "Status: Accepted\n\n## Revision log\n\n### 2021-04-01\n\nA typo.\n\n### 2021-03-03\n\nWritten.",
+    ],
+)
+def test_less_usual_places_for_the_status_and_date(header):
+    found = only(f"# Storage\n\n{header}\n\n## Decision\n\nOrders move.")
+    assert (found.status, str(found.date)) == ("accepted", "2021-03-03")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        '.. csv-table::\n\n   "Status","Accepted"\n   "Date","2021-03-03"',
+        ".. table::\n\n   ====== ==========\n   Status Accepted\n   Date   2021-03-03\n   ====== ==========",
+    ],
+)
+def test_fields_in_a_table_directive(table):
+    found = only(f"Storage\n=======\n\n{table}\n\nDecision\n--------\n\nOrders move.", "adr/1-a.rst")
+    assert (found.status, str(found.date)) == ("accepted", "2021-03-03")
+
+
+def test_a_table_directive_reads_no_file(tmp_path):
+    fields = tmp_path / "fields.csv"
+    fields.write_text("Status,Accepted\nDate,2021-03-03\n")
+    text = f"Storage\n=======\n\n.. csv-table::\n   :file: {fields}\n\nDecision\n--------\n\nOrders move."
+    assert only(text, "adr/1-a.rst").status == "unknown"
+
+
+def test_a_title_from_the_file_name_takes_the_capitals_of_the_prose():
+    text = "## Decision\n\nThe API MUST use gRPC, as all must, and must say so in `api`."
+    assert only(text, "adr/0003-api-must-use-grpc.md").title == "API must use gRPC"
+
+
+def test_a_padded_number_in_the_heading_is_the_records_own():
+    found = only(record("SHOP007: Use PostgreSQL"), "storage/proposal.md")
+    assert (found.number, found.title) == ("SHOP-7", "Use PostgreSQL")

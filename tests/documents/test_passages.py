@@ -1,8 +1,8 @@
-"""The decision, its reason and the rejected options, in the source's own words."""
+"""The decision and its reason, in the source's own words."""
 
 import pytest
 
-from tests.documents.scanning import only, record
+from tests.documents.scanning import only, record, scan
 
 
 def decision_of(text):
@@ -20,6 +20,12 @@ def decision_of(text):
         ("> Say what was decided.\n\nOrders move.", "Orders move."),
         ("### Orders\n\nThey move.\n\n### Consequences\n\nMore servers.", "**Orders.** They move."),
         (f"{'There is some history here. ' * 30}\n\nWe decided to move.", "We decided to move."),
+        ("We will add the following two calls:\n\n```\nf()\n```", "We will add the following two calls."),
+        ("Note that an order is a paid cart.\n\nOrders move.", "Orders move."),
+        ("Orders move.\n\n```\nmove()\n```\n\nand so on for the rest.", "Orders move."),
+        ("Orders move. For every release of the shop we raise the:", "Orders move."),
+        ("Call __init__ and `__del__` on A.b first.", "Call `__init__` and `__del__` on A.b first."),
+        (f"### {'Long ' * 20}\n\nWe move{' on' * 140}.", f"We move{' on' * 140}."),
     ],
 )
 def test_the_decision_is_short_plain_markdown(written, quoted):
@@ -28,7 +34,7 @@ def test_the_decision_is_short_plain_markdown(written, quoted):
 
 def test_a_long_passage_is_cut_at_the_end_of_a_sentence():
     quoted = decision_of("We keep orders, e.g. refunds, in `a. b` for now. " * 40)
-    assert 400 < len(quoted) <= 600 and quoted.endswith("for now.")
+    assert 400 < len(quoted) <= 480 and quoted.endswith("for now.")
 
 
 @pytest.mark.parametrize(
@@ -56,30 +62,81 @@ def test_text_outside_the_passages_changes_nothing():
     )
 
 
-def weighed(outcome, options="* PostgreSQL\n* PostgreSQL with Citus\n* MongoDB", more=""):
-    return only(f"# Storage\n\n## Considered Options\n\n{options}\n\n## Decision Outcome\n\n{outcome}\n\n{more}")
+BACKGROUND = "The shop has kept its orders in one place for years. " * 6
 
 
-def test_the_chosen_option_is_not_among_the_rejected():
-    comparison = (
-        "## Pros and Cons of the Options\n\n### MongoDB\n\n* Good, because we know it\n* Bad, because it has no joins"
-    )
-    found = weighed('Chosen option: "PostgreSQL with Citus", because MongoDB fails.', more=comparison)
-    assert found.rejected == ("PostgreSQL", "MongoDB: it has no joins")
+def test_the_header_is_never_the_decision():
+    text = """
+        = Storage
+        Ada Example <ada@example.org>
+
+        * Status: accepted
+        * Deciders:
+        ** Ada Example of the shop team
+
+        Technical Story: https://example.org/issues/12
+
+        NOTE: Parts of this page may be out of date.
+
+        == Context
+
+        Refunds need a transaction.
+    """
+    assert only(text, "adr/1-storage.adoc").decision == "Refunds need a transaction."
 
 
-def test_an_option_chosen_by_number_is_named():
-    found = weighed(
-        "We chose option 2.", "### Option 1: Keep MongoDB\n\nIt works.\n\n### Option 2: Use SQL\n\nIt joins."
-    )
-    assert found.decision == "Option 2: Use SQL\n\nWe chose option 2."
-    assert found.rejected == ("Option 1: Keep MongoDB",)
+def test_a_passage_keeps_the_sentence_that_its_opening_leans_on():
+    context = f"{BACKGROUND}Each service has its own copy.\n\nThis is a problem on every release."
+    found = only(f"# Storage\n\n## Context\n\n{context}\n\n## Decision\n\nOrders move.")
+    assert found.why == "Each service has its own copy.\n\nThis is a problem on every release."
 
 
-def test_options_listed_in_one_sentence():
-    found = weighed("(b), as it joins.", "(a) keep MongoDB, (b) use SQL, or (c) use files.")
-    assert found.rejected == ("(a) keep MongoDB", "(c) use files")
+def test_a_labelled_decision_starts_on_its_own_line():
+    found = only(f"# Storage\n\nStatus: accepted\n\nDecision: one table. {BACKGROUND}\n\nRows are selected by day.")
+    assert found.decision.startswith("one table.")
 
 
-def test_no_option_is_called_rejected_when_the_chosen_one_cannot_be_told():
-    assert weighed("We go with the boring one.").rejected == ()
+def test_headings_that_lost_their_markup_still_divide_the_record():
+    found = only("# Storage\n\nContext\nRefunds need a transaction.\n\nDecision\n\nOrders move.")
+    assert (found.decision, found.why) == ("Orders move.", "Refunds need a transaction.")
+
+
+@pytest.mark.parametrize("rest", ["", "Today each tool invents its own list."])
+def test_a_specification_is_no_reason(rest):
+    abstract = f"This proposal defines a list of sources. {BACKGROUND}\n\n{rest}"
+    text = f"# Sources\n\nStatus: final\n\n## Abstract\n\n{abstract}\n\n## Entries\n\nEach entry must be a name."
+    assert only(text, "rfcs/0003-sources.md").why == rest
+
+
+@pytest.mark.parametrize(
+    ("notice", "history"),
+    [
+        (".. withdrawn:: This proposal was withdrawn as nobody could run it.", ""),
+        ("", "History\n-------\n\n- In May the plan was withdrawn as nobody could run it."),
+    ],
+)
+def test_a_banner_or_the_history_may_give_the_reason_for_a_withdrawal(notice, history):
+    text = f"Move\n====\n\n:Status: Withdrawn\n\n{notice}\n\nSummary\n-------\n\nOrders move.\n\n{history}\n"
+    assert only(text, "rfcs/0003-move.rst").why.endswith("withdrawn as nobody could run it.")
+
+
+def test_the_notes_beside_a_terse_row_say_what_was_decided():
+    table = "| Decision | Notes |\n|-|-|\n| Pin versions | Only patches install themselves. A minor one broke us. |"
+    (found,) = scan({"DECISIONS.md": table}).decisions
+    assert (found.title, found.why) == ("Pin versions", "A minor one broke us.")
+    assert found.decision == "Pin versions. Only patches install themselves."
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "name"),
+    [
+        (
+            "adr/1-a.md",
+            "# A\n\n## Decision\n\nOwner: Ada\nGrant: one call,\ns3:GetObject.",
+            "call, s3:GetObject",
+        ),
+        ("adr/1-a.adoc", "= A\n\n== Decision\n\nThe shop moves to\n.NET this year.", "to .NET this"),
+    ],
+)
+def test_a_name_at_the_start_of_a_line_is_not_markup(path, text, name):
+    assert name in only(text, path).decision

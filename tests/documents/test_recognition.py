@@ -96,3 +96,7 @@ def test_documents_and_sidecars_are_known_by_name():
     assert not any(map(is_document, ["md", "a.md/b", "kep.yaml", "a.py"]))
     assert "keps/1-a/kep.yaml" in sidecars("keps/1-a/README.md")
     assert sidecars("keps/1-a/notes.md") == ()
+
+
+def test_a_title_of_several_placeholders_marks_a_template():
+    assert scan({"adr/empty.md": record("<NUMBER>. <TITLE>")}).decisions == []

@@ -318,5 +318,5 @@ def test_an_rfc_without_a_title_is_named_by_its_file():
         - Keep MongoDB.
         """
     found = only(text, "text/0230-use-postgresql.md")
-    assert (found.number, found.title, found.status) == ("RFC-230", "Use postgresql", "unknown")
+    assert (found.number, found.title, found.status) == ("RFC-230", "Use PostgreSQL", "unknown")
     assert found.rejected == ("Keep MongoDB.",)

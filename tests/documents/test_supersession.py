@@ -80,3 +80,42 @@ def test_a_number_that_two_records_share_gets_a_warning():
     assert not any(found.supersedes for found in findings.decisions)
     (warning,) = findings.warnings
     assert '"ADR-1"' in warning.message and OLD in warning.message
+
+
+def replaced_by_redis(text, path="adr/0002-files.md"):
+    old, new = scan({path: text, "adr/0005-redis.md": record("5. Use Redis")}).decisions
+    return old.status, new.supersedes == (old.place,)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "## Status\n\nSuperseded\n\nSee [ADR-5](0005-redis.md) for the present design.",
+        "## Status\n\nSuperseded\n\n[ADR-5](0005-redis.md)",
+        "## Status\n\nSuperseded by:\n\n- [ADR-5](0005-redis.md)",
+        "Status: Superseded by our later choice of [Redis](0005-redis.md)",
+        "> **Superseded** by [ADR-5](0005-redis.md)",
+        "> This record has been superseded. See ADR-5.",
+        "ADR-2 has been superseded by ADR-5.",
+        "ADR-5 supersedes this decision.",
+    ],
+)
+def test_less_direct_ways_to_name_the_successor(header):
+    assert replaced_by_redis(f"# 2. Use files\n\n{header}\n\n## Decision\n\nFiles.") == ("superseded", True)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "## Status\n\nSuperseded\n\nThe cache of ADR-5 was never built.",
+        "ADR-3 has been superseded by ADR-5.",
+        "ADR-5 supersedes this decision's file layout.",
+    ],
+)
+def test_a_mention_near_the_word_is_no_successor(header):
+    assert not replaced_by_redis(f"# 2. Use files\n\n{header}\n\n## Decision\n\nFiles.")[1]
+
+
+def test_a_successor_behind_a_named_link():
+    text = "Files\n=====\n\nStatus\n------\n\nSuperseded by `the new store`_\n\n.. _the new store: 0005-redis.md\n"
+    assert replaced_by_redis(text, "adr/0002-files.rst") == ("superseded", True)

@@ -17,6 +17,8 @@ _LABELLED = (
     re.compile(r"[^\w*\[`]{0,4}(\*\*|__|\*|_)(?P<label>[^*_:\n]{1,50}?) ?(?:[:.]\1|\1 ?[:：—–-]|\1$)(?P<value>.*)"),
     re.compile(r"[^\w*\[`]{0,4}(?P<mark>\*\*|__|\*|_|)(?P<label>[^\W\d_][^*:`\n]{0,50}?) ?[:：](?!//)(?P<value>.*)"),
 )
+_COLON_IN_WORD = re.compile(r"[^:]*\w:\w")
+_MAIN_SECTIONS: tuple[Role, ...] = ("context", "decision", "rationale", "consequences")
 _MAX_FIELDS_IN_LINE = 8
 _BOLD_THEN_VALUE = re.compile(r"(\*\*|__)(?P<label>[^*_:\n]{1,50})\1 (?P<value>.*)")
 _NEXT_FIELD = re.compile(
@@ -61,17 +63,23 @@ def runs(blocks: list[Block]) -> Iterator[list[Block]]:
 def _split_at_labels(block: Block) -> Iterator[Block]:
     start, gathered = block, list[str]()
     for offset, line in _field_lines(block.text):
-        label, value = split_label(line)
+        label, value = (line, "") if not offset and _is_bare_heading(block, line) else split_label(line)
         role = role_of(label)
         after_field = role_of(start.label) in FIELD_ROLES or bool(start.label and not role_of(start.label))
-        # A wrapped sentence may happen to put "decision:" at the start of a line.
-        if label and (after_field or (role and (not gathered or label[0].isupper()))):
+        # A wrapped sentence may happen to open a line with "decision:", or with a name such as `s3:GetObject`.
+        is_known = role and (after_field or not gathered or label[0].isupper())
+        if is_known or (label and after_field and not _COLON_IN_WORD.match(line)):
             if gathered:
                 yield replace(start, text="\n".join(gathered).strip())
             start, gathered = replace(block, line=block.line + offset, label=label), [value]
         else:
             gathered.append(line)
     yield replace(start, text="\n".join(gathered).strip())
+
+
+def _is_bare_heading(block: Block, line: str) -> bool:
+    """A heading that lost its markup, such as "Decision" alone on a paragraph's first line."""
+    return block.kind == "paragraph" and line.isalpha() and line[0].isupper() and role_of(line) in _MAIN_SECTIONS
 
 
 def _field_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -17,7 +17,7 @@ _LINE_OPENING = re.compile(
     r"^[^\w\n]{0,12}(?:\d[\d.]{0,6} |<\w{1,6}>)?_{0,2}([^\W\d_][^\n:|*_<=]{1,60})(?:[:|*_<=]|$)", re.M
 )
 _PLACEHOLDER_TITLE = re.compile(
-    r"\[[^\]]*\]|\{.*\}|<[^>]*>|(?:\w+[- ])?(?:n{3,}|x{3,}|number[.:])(?!\w).*"
+    r"\[[^\]]*\]|\{.*\}|<.*>|(?:\w+[- ])?(?:n{3,}|x{3,}|number[.:])(?!\w).*"
     r"|(?:(?:your|short|adr|decision|the) )*title(?: (?:of|goes|here)\b.*)?",
     re.I,
 )

@@ -69,9 +69,9 @@ def _candidates(outline: Outline, named: WrittenDate | None) -> Iterator[Written
         yield named
     for section in outline.find("date"):
         yield from _dates_in(section.own_blocks[:1])
-    for section in outline.fields("history"):
-        yield from sorted(_dates_in(section.own_blocks[:50]), key=lambda date: date.days[0])
-    for section in outline.fields("updated"):
+    for section in outline.find("history"):
+        yield from sorted(_dates_in(section.blocks[:50]), key=lambda date: date.days[0])
+    for section in outline.fields("deciders", "authors", "updated"):
         yield from _dates_in(section.own_blocks[:1])
 
 

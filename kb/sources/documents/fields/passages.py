@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import dropwhile, takewhile
 
 from kb.records.vocabulary import Status
-from kb.sources.documents.fields.prose import MAX_PASSAGE, first_sentence, passage
-from kb.sources.documents.fields.statuses import notice_status, status_in
-from kb.sources.documents.labels import FIELD_ROLES
-from kb.sources.documents.languages import cue_pattern, has_cue, role_of
+from kb.sources.documents.fields.prose import MAX_PASSAGE, first_sentence, last_sentence, passage, refers_back
+from kb.sources.documents.fields.statuses import TURNED_DOWN, notice_status, status_in
+from kb.sources.documents.labels import FIELD_ROLES, split_label
+from kb.sources.documents.languages import cue_pattern, has_cue, opens_with, role_of
 from kb.sources.documents.languages.language import Cue, Role
+from kb.sources.documents.markup import inline
 from kb.sources.documents.markup.blocks import Block
-from kb.sources.documents.outline import Outline, Section, block_role, under_heading
+from kb.sources.documents.options.choice import marked_choice
+from kb.sources.documents.options.listing import discussion
+from kb.sources.documents.outline import Outline, Section, block_role, under_heading, under_item
 from kb.sources.documents.words import fold, words
 
 # Inside a section, these begin something else.
@@ -27,9 +31,9 @@ def decision_passage(outline: Outline, limit: int = MAX_PASSAGE) -> str:
 
 
 def reason_passage(outline: Outline, status: Status, decision: str) -> str:
-    verdicts = _verdicts(outline) if status in ("rejected", "withdrawn") else ()
+    verdicts = _verdicts(outline) if status in TURNED_DOWN else ()
     verdict = _first_unsaid(verdicts, _MAX_VERDICT, decision)
-    reason = _first_unsaid(_reasons(outline), MAX_PASSAGE - len(verdict) - 2, f"{decision} {verdict}")
+    reason = _first_unsaid(_reasons(outline, decision), MAX_PASSAGE, f"{decision} {verdict}")
     return f"{verdict}\n\n{reason}".strip()
 
 
@@ -42,29 +46,42 @@ def _decisions(outline: Outline) -> Iterator[list[Block]]:
     """Where the decision may be, the likeliest place first."""
     for section in outline.find("decision")[:_SECTIONS_TRIED]:
         if section.is_prominent or section.is_heading or not outline.fields("summary", "proposal"):
-            yield _from_cue(_body(section), "deciding")
+            # What follows "Decision:" on its own line is the statement, whatever comes later.
+            is_stated = not section.is_heading and bool(section.opener.text)
+            yield _body(section) if is_stated else _from_cue(_body(section), "deciding")
+    if option := marked_choice(outline):
+        yield [Block("paragraph", 1, option.summary), *_from_first_prose(discussion(option, outline))]
     for section in outline.fields("summary", "proposal")[:_SECTIONS_TRIED]:
         yield _from_cue(_body(section), "deciding")
     yield from map(_body, outline.find("proposal", "summary")[:_SECTIONS_TRIED])
     yield _opening_prose(outline)
-    yield _from_cue(_from_first_prose(outline.blocks[:200]), "deciding")
-    yield [block for block in outline.preamble[:40] if block.kind == "item" and not block.label]
+    yield _from_cue(_from_first_prose(_without_metadata(outline.blocks[:200])), "deciding")
+    yield [block for block in _without_metadata(outline.preamble[:40]) if block.kind == "item"]
 
 
-def _reasons(outline: Outline) -> Iterator[list[Block]]:
+def _reasons(outline: Outline, decision: str) -> Iterator[list[Block]]:
     # A record's rationale defends its decision. A proposal's defends details, and its motivation gives the reason.
     first: list[Role] = ["rationale", "motivation"] if "decision" in outline.roles else ["motivation", "rationale"]
     for section in outline.find(*first, "context", "drivers", "goals", "notes")[:40]:
         parent_role = block_role(section.parent) if section.parent else None
         if section.is_prominent or parent_role in ("decision", "context", "motivation"):
             yield _from_cue(_body(section), "reasoning")
-    yield from map(_body, outline.find("context", "motivation", "rationale")[:_SECTIONS_TRIED])
+    yield from map(_body, outline.find("context", "motivation", "rationale", "verdict")[:_SECTIONS_TRIED])
     for index, block in enumerate(outline.blocks[:200]):
         if block.kind == "heading" and _asks_why(block.text):
             yield under_heading(outline.blocks, index)
     yield _opening_prose(outline)
-    yield from map(_body, outline.fields("summary")[:_SECTIONS_TRIED])
-    yield from ([block] for block in outline.blocks[:30] if _is_prose(block) and _makes_point(block, "reasoning"))
+    for section in outline.fields("summary")[:_SECTIONS_TRIED]:
+        yield _unquoted(_body(section), decision)
+    # A proposal with no motivation goes on to specify, and there "must" and "needs" give no reason.
+    cue: Cue = "reasoning" if "decision" in outline.roles else "because"
+    yield from ([block] for block in _unquoted(outline.blocks[:30], decision) if _makes_point(block, cue))
+
+
+def _unquoted(blocks: list[Block], quoted: str) -> list[Block]:
+    """The paragraphs of which nothing has been quoted yet."""
+    said = fold(inline.plain(quoted))
+    return [block for block in blocks if _is_prose(block) and fold(inline.plain(block.text))[:30] not in said]
 
 
 def _asks_why(heading: str) -> bool:
@@ -77,10 +94,12 @@ def _verdicts(outline: Outline) -> Iterator[list[Block]]:
     for section in outline.find("verdict")[:_SECTIONS_TRIED]:
         yield [block for block in section.blocks if " " in block.text]
     for section in outline.fields("status")[:_SECTIONS_TRIED]:
-        yield [block for block in section.own_blocks if len(words(block.text)) > 6 and not block.label]
+        yield [block for block in section.own_blocks if len(words(block.text)) > 4 and not block.label]
     for block in outline.blocks[:200]:
-        if block.kind == "paragraph" and len(words(block.text)) > 8 and (_is_notice(block) or _turns_down(block)):
+        if block.kind == "paragraph" and len(words(block.text)) > 6 and (_is_notice(block) or _turns_down(block)):
             yield [block]
+    for section in outline.fields("history")[:1]:
+        yield [block for block in section.blocks if len(words(block.text)) > 8 and has_cue("refusing", block.text)]
 
 
 def _body(section: Section) -> list[Block]:
@@ -96,7 +115,8 @@ def _body(section: Section) -> list[Block]:
 def _is_aside(block: Block) -> bool:
     """A quotation, a note, or an editor's paragraph in italics."""
     in_italics = re.fullmatch(r"[*_][^*_]{80,}[*_]", block.text) is not None
-    return block.aside or in_italics or (block_role(block) == "notes" and block.label.lower() in ("note", "notes"))
+    is_note = block.label.lower() in ("note", "notes") or opens_with("remarking", block.text)
+    return block.aside or in_italics or is_note
 
 
 def _digresses(block: Block, section: Section) -> bool:
@@ -112,9 +132,20 @@ def _from_cue(blocks: list[Block], cue: Cue) -> list[Block]:
             break
         if block.kind != "code" and _makes_point(block, cue):
             is_late = seen > MAX_PASSAGE // 2 and block.kind == "paragraph" and not block.level
-            return blocks[index:] if is_late else blocks
+            return _with_antecedent(blocks, index) if is_late else blocks
         seen += len(block.text) * (block.kind != "code")
     return blocks
+
+
+def _with_antecedent(blocks: list[Block], start: int) -> list[Block]:
+    """The blocks from `start`, after the sentence that their opening "It" or "However" leans on."""
+    if not refers_back(blocks[start].text):
+        return blocks[start:]
+    before = blocks[start - 1]
+    sentence = last_sentence(before.text)
+    if not _is_prose(before) or before.level or refers_back(sentence) or len(sentence) > MAX_PASSAGE // 2:
+        return blocks
+    return [replace(before, text=sentence), *blocks[start:]]
 
 
 def _makes_point(block: Block, cue: Cue) -> bool:
@@ -126,7 +157,23 @@ def _makes_point(block: Block, cue: Cue) -> bool:
 
 
 def _opening_prose(outline: Outline) -> list[Block]:
-    return _from_first_prose(outline.preamble[:40])
+    return _from_first_prose(_without_metadata(outline.preamble[:40]))
+
+
+def _without_metadata(blocks: list[Block]) -> list[Block]:
+    """Without fields, the lists under them, editors' notes, and lines such as "Ticket: 12"."""
+    kept, end = [], 0
+    for index, block in enumerate(blocks):
+        if block.kind != "heading" and (block.label or block.aside or _is_header_line(block)):
+            end = max(end, index + 1 + len(under_item(blocks, index)))
+        elif index >= end:
+            kept.append(block)
+    return kept
+
+
+def _is_header_line(block: Block) -> bool:
+    label, value = split_label(inline.plain(block.text.partition("\n")[0]))
+    return 0 < len(words(label)) <= 3 and len(value.split()) <= 6 and not value.endswith(".")
 
 
 def _from_first_prose(blocks: list[Block]) -> list[Block]:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
-from kb.sources.documents.languages import has_cue, says_nothing
+from kb.sources.documents.languages import has_cue, opens_with, phrases, says_nothing, telling_words
 from kb.sources.documents.markup import inline
 from kb.sources.documents.markup.blocks import Block
 from kb.sources.documents.words import words
 
-MAX_PASSAGE = 600
+MAX_PASSAGE = 480
 
-_ENOUGH = 320
+_ENOUGH = 280
 _MAX_BLOCKS = 40
 _BOUNDARY = re.compile(r"`+|\*\*|[\[\]()]|(?<=[.!?])\s+|(?<=[.!?][\"”»*)])\s+|(?<=[.!?]\*\*)\s+")
 _ABBREVIATION = re.compile(
@@ -46,6 +46,17 @@ def sentences(text: str) -> list[str]:
 
 def first_sentence(text: str) -> str:
     return next(iter(sentences(text[: inline.MAX_CHARACTERS])), "")
+
+
+def last_sentence(text: str) -> str:
+    return next(reversed(sentences(text[-inline.MAX_CHARACTERS :])), "")
+
+
+def refers_back(text: str) -> bool:
+    """Whether the text opens mid-thought. "This is slow" does, and "This proposal adds a cache" does not."""
+    opening = words(text[:80])[:2]
+    names_itself = not (telling_words(" ".join(opening)) or phrases("filler").intersection(opening))
+    return opens_with("referring", text) and not names_itself
 
 
 def shorten(text: str, limit: int) -> str:
@@ -94,7 +105,10 @@ def _share(pieces: list[Block], index: int, room: int) -> int:
 def _readable(blocks: list[Block]) -> Iterator[Block]:
     """The blocks that can be quoted, as paragraphs and list items. A heading joins the text under it."""
     heading = ""
-    blocks = [block for block, following in _with_next(blocks) if not _is_caption(block, following)]
+    resumed = {following for block, following in _with_next(blocks) if _resumes(following, block)}
+    blocks = [
+        block for block, following in _with_next(blocks) if not (block in resumed or _is_caption(block, following))
+    ]
     for block, following in _with_next(blocks):
         if block.kind == "heading":
             heading = re.sub(r"^[\d.]+\s+", "", inline.plain(block.text)).rstrip(":.")
@@ -106,7 +120,9 @@ def _readable(blocks: list[Block]) -> Iterator[Block]:
         if says_nothing(text) or _PLACEHOLDER.fullmatch(text):
             continue
         if block.kind == "paragraph":
-            yield Block("paragraph", block.line, f"**{heading}.** {text}" if heading else text)
+            # The heading must not crowd out the sentence under it.
+            fits = heading and len(heading) + len(first_sentence(text)) < MAX_PASSAGE - len("**.** ")
+            yield Block("paragraph", block.line, f"**{heading}.** {text}" if fits else text)
         else:
             if heading:
                 yield Block("paragraph", block.line, f"{heading}:")
@@ -122,6 +138,11 @@ def _is_caption(block: Block, following: Block | None) -> bool:
     """A word or two over a code block, such as "**Python:**"."""
     over_code = block.kind == "paragraph" and following is not None and following.kind == "code"
     return over_code and _is_lead_in(block.text) and len(words(block.text)) <= 2
+
+
+def _resumes(block: Block | None, before: Block) -> bool:
+    """The end of a sentence that a code block interrupted."""
+    return before.kind == "code" and block is not None and block.kind == "paragraph" and block.text[:1].islower()
 
 
 def _dangles(text: str, block: Block, following: Block | None) -> bool:
@@ -151,7 +172,9 @@ def _quotable_text(block: Block) -> str:
 def _without_lead_in(text: str) -> str:
     """A closing sentence that announces what is left out is dropped, unless it says something itself."""
     *earlier, last = sentences(text)
-    if len(words(last)) < 6 or (has_cue("pointing", last) and (earlier or len(words(last)) < 25)):
+    is_unfinished = len(words(last)) < 6 or words(last)[-1] in phrases("article")
+    is_needed = not earlier and (len(words(last)) >= 25 or has_cue("deciding", last))
+    if is_unfinished or (has_cue("pointing", last) and not is_needed):
         return " ".join(earlier)
     return re.sub(r" ?:?(\**)$", r".\1", text, count=1)
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal
 
-from kb.sources.documents.fields.prose import sentences
+from kb.sources.documents.fields.prose import first_sentence, sentences
 from kb.sources.documents.languages import (
     STATUS_PHRASES,
     any_of,
@@ -33,16 +34,16 @@ _ANY_VERB = any_of(phrases("supersedes") | phrases("superseded_by"))
 _WORD = re.compile(r"[^\W_]+")
 
 
-def replacements(outline: Outline, direction: Direction) -> tuple[Reference, ...]:
+def replacements(outline: Outline, direction: Direction, own_number: int | None) -> tuple[Reference, ...]:
     found: dict[tuple[str, int | None, str], Reference] = {}
-    for reference in _stated(outline, direction):
+    for reference in _stated(outline, direction, own_number):
         found.setdefault((reference.target, reference.number, reference.text), reference)
         if len(found) == _MAX_REFERENCES:
             break
     return tuple(found.values())
 
 
-def _stated(outline: Outline, direction: Direction) -> Iterator[Reference]:
+def _stated(outline: Outline, direction: Direction, own_number: int | None) -> Iterator[Reference]:
     for section in outline.find(direction):
         for block in section.own_blocks[:_MAX_REFERENCES]:
             for line in inline.lines(block.text):
@@ -55,7 +56,29 @@ def _stated(outline: Outline, direction: Direction) -> Iterator[Reference]:
         text = block.text[: inline.MAX_CHARACTERS]
         if block.kind in ("paragraph", "item", "heading") and _ANY_VERB.search(fold(text)):
             for sentence in sentences(text):
-                yield from _in_sentence(sentence, block.line, direction)
+                yield from _in_sentence(_in_first_person(sentence, own_number), block.line, direction)
+    if direction == "superseded_by":
+        yield from _pointed_to(outline)
+
+
+def _in_first_person(sentence: str, own_number: int | None) -> str:
+    """In ADR-2 itself, "ADR-2 is superseded" says "this is superseded"."""
+    subject = _NUMBERED.match(sentence)
+    is_own = subject is not None and subject["series"] and int(subject["number"]) == own_number
+    return f"this{sentence[subject.end() :]}" if subject and is_own else sentence
+
+
+def _pointed_to(outline: Outline) -> Iterator[Reference]:
+    """The successor that follows a bare "Superseded", as a link of its own or after "See"."""
+    stated = [section.own_blocks[:2] for section in outline.fields("status")]
+    for blocks in (*stated, *([block] for block in outline.preamble[:8])):
+        said = [(each, block.line) for block in blocks for each in sentences(block.text[: inline.MAX_CHARACTERS])]
+        for (notice, _), (pointer, line) in pairwise(said):
+            is_bare = [STATUS_PHRASES.get(word) for word in telling_words(notice)] == ["superseded"]
+            if is_bare and not _MENTION.search(notice) and (mention := _MENTION.search(pointer)):
+                lead = pointer[: mention.start()]
+                if not telling_words(lead) and (has_cue("see", lead) or not words(pointer[mention.end() :])):
+                    yield _reference(mention, line)
 
 
 def _in_status(text: str, line: int, direction: Direction) -> Iterator[Reference]:
@@ -66,7 +89,18 @@ def _in_status(text: str, line: int, direction: Direction) -> Iterator[Reference
         if first and STATUS_PHRASES.get(fold(first[0])) == "superseded":
             after = text[first.end() :]
     if after is not None and not has_cue("partly", before[-30:]) and not has_cue("negation", before[-12:]):
-        yield from _listed(after, line, in_field=True)
+        listed = list(_listed(after, line, in_field=True))
+        yield from listed
+        if direction == "superseded_by" and not listed:
+            yield from _described_link(after, line)
+
+
+def _described_link(text: str, line: int) -> Iterator[Reference]:
+    """The link in "Superseded by our later choice of [Redis](0005-redis.md)"."""
+    sentence = first_sentence(text)
+    link = next((mention for mention in _MENTION.finditer(sentence) if mention[2]), None)
+    if link and len(words(sentence[: link.start()])) <= 6 and not (has_cue("partly", sentence) or _is_narrowed(link)):
+        yield _reference(link, line)
 
 
 def _in_sentence(sentence: str, line: int, direction: Direction) -> Iterator[Reference]:
@@ -75,12 +109,12 @@ def _in_sentence(sentence: str, line: int, direction: Direction) -> Iterator[Ref
     # "ADR-3 supersedes ADR-2" speaks of others.
     if after is not None and is_about_itself and not re.search(r"\]\(|[A-Z]{2}[- ]?\d", before):
         yield from _listed(after, line, in_field=False)
-    if direction == "supersedes":
-        # "ADR-2 is superseded by this decision."
-        before, after = _around_verb(sentence, "superseded_by")
-        agent = words(after or "")[:2]
-        if len(agent) == 2 and phrases("itself").issuperset(agent) and not telling_words(_MENTION.sub("", before)):
-            yield from _listed(before, line, in_field=False)
+    # "ADR-2 is superseded by this decision", and "ADR-5 supersedes this decision".
+    before, after = _around_verb(sentence, "superseded_by" if direction == "supersedes" else "supersedes")
+    named = words(after or "")[:2]
+    if len(named) == 2 and phrases("itself").issuperset(named) and not telling_words(_MENTION.sub("", before)):
+        is_whole = direction == "supersedes" or not telling_words(after or "")
+        yield from _listed(before, line, in_field=False) if is_whole else ()
 
 
 def _around_verb(text: str, direction: Direction) -> tuple[str, str | None]:

@@ -21,7 +21,8 @@ from kb.sources.documents.outline import Outline, Section
 from kb.sources.documents.reading import Note
 from kb.sources.documents.words import fold, words
 
-ENDED: tuple[Status, ...] = ("rejected", "withdrawn", "deprecated", "superseded")
+TURNED_DOWN: tuple[Status, ...] = ("rejected", "withdrawn")
+ENDED: tuple[Status, ...] = (*TURNED_DOWN, "deprecated", "superseded")
 
 _LIFECYCLE: tuple[Status, ...] = ("proposed", "accepted", *ENDED)
 _PHRASE = any_of(STATUS_PHRASES)
@@ -29,6 +30,8 @@ _CLAUSE_END = re.compile(r"→|-+>|=>|[;,(]|\.\s|\s[-–—]\s")
 _UNTICKED = re.compile(r"\[ ?\]|☐")
 _TICK = re.compile(r"^\[[xX]\]")
 _BADGE = re.compile(r"!\[[^\[\]]{0,60}\]\([^()]{0,100}/badge/(?:status-)?([a-z_]{1,30})-[^()]{0,100}\)", re.I)
+_EMOJI_CODE = re.compile(r"(?<!\w):[a-z_]{1,30}:(?!\w)")
+_DATED_LINE = re.compile(r".{0,40}\b(?:19|20)\d\d\b.{0,12}")
 _STRESSED = re.compile(r"\*\*([^*]{1,30})\*\*")
 _OPENING_BLOCKS = 12
 
@@ -53,7 +56,7 @@ def offers_choices(outline: Outline) -> bool:
 
 def status_in(text: str) -> Status | None:
     """The status that a line opens with, allowing for a date, a few small words and a slip of the keyboard."""
-    folded = fold(inline.plain(text))
+    folded = fold(_EMOJI_CODE.sub("", inline.plain(text)))
     match = _PHRASE.search(folded)
     if match is None:
         return _misspelt(folded)
@@ -131,7 +134,7 @@ def _misspelt(folded: str) -> Status | None:
 
 
 def _indirect_statuses(outline: Outline) -> Iterator[Status]:
-    """Without a status field: a notice near the top, a word on its own line, or one status further down."""
+    """Without a status field: a notice near the top, a word alone or before a date, or one status further down."""
     opening = [block for block in outline.blocks if block.kind != "field"][:_OPENING_BLOCKS]
     for block in opening:
         if block.kind in ("heading", "paragraph"):
@@ -139,6 +142,9 @@ def _indirect_statuses(outline: Outline) -> Iterator[Status]:
     for block in outline.preamble[:4]:
         if not block.label and (status := STATUS_PHRASES.get(fold(_BADGE.sub(r"\1", block.text[:300])))):
             yield status
+    dated = [line for block in outline.preamble[:4] if not block.label for line in inline.lines(block.text)]
+    if status := _furthest([line for line in dated if _DATED_LINE.fullmatch(line) and _PHRASE.match(fold(line))]):
+        yield status
     buried = outline.find("status")
     if len(buried) == 1 and (status := _furthest(_value_lines(buried[0]))):
         yield status

@@ -92,6 +92,10 @@ def has_cue(cue: Cue, text: str) -> bool:
     return cue_pattern(cue).search(fold(text)) is not None
 
 
+def opens_with(cue: Cue, text: str) -> bool:
+    return cue_pattern(cue).match(fold(text[:_LONGEST_LABEL])) is not None
+
+
 def says_nothing(text: str) -> bool:
     """Whether a value is empty, or only stands in for one, as "N/A" does."""
     folded = fold(text)

@@ -48,12 +48,16 @@ Cue = Literal[
     "partly",
     "itself",  # Words by which a document calls itself: this, decision.
     "filler",  # Words that may stand around "supersedes" without changing who supersedes what.
+    "article",
     "and",
     "negation",
     "deciding",
     "reasoning",
     "nothing",  # Fills a field that has no value.
     "pointing",  # Points ahead, to code or a picture.
+    "referring",  # Opens a sentence that leans on the one before.
+    "remarking",  # Opens a side note.
+    "see",  # Sends the reader elsewhere.
     "narrowing",  # Limits a supersession to one matter.
     "because",
     "refusing",
@@ -61,6 +65,8 @@ Cue = Literal[
     "objecting",  # Says why it will not do.
     "chosen",
     "option",
+    "choices",  # Announces several options.
+    "aspects",  # What options are judged by, and so no option.
     "drawback",
     "template",
     "meeting",

@@ -10,13 +10,16 @@ _ATTRIBUTE = re.compile(r":([\w-]+):(?: +(.*))?")
 _ITEM = re.compile(r"\s*(\*+|\.+|-|\d+\.) +(\S.*)")
 _TERM = re.compile(r"([^:]{1,80}):{2,4}(?: +(.*))?")
 _VERBATIM = re.compile(r"-{4,}|\.{4,}|\+{4,}|/{4,}|```.*")
-_LAYOUT = re.compile(r"\[.*\]|={4,}|\*{4,}|_{4,}|--|\+|'''|<<<|\w+::\S*\[.*\]|\.[^\s.].*")
+_LAYOUT = re.compile(r"\[.*\]|={4,}|\*{4,}|_{4,}|--|\+|'''|<<<|\w+::\S*\[.*\]")
+_BLOCK_TITLE = re.compile(r"\.[^\s.].*")
+_AUTHOR = re.compile(r"[^<>]{1,80}<[^<>@\s]+@[^<>\s]+>.*")
 _ADMONITION = re.compile(r"(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION): ")
 _REVISION = re.compile(r"v?\d[\w.]{0,10}, *(\S.*)")
 _CELL_START = re.compile(r"(?:(?<!\S)[\d.+*<>^]{0,6}[adehlms]?)?(?<!\\)\|")
 _USE_OF_ATTRIBUTE = re.compile(r"\{([\w-]{1,60})\}")
 _INLINE = (
     (re.compile(r"(?:image|footnote|icon):[^\s\[]{0,300}+\[[^\[\]]{0,500}\]|\[\[[\w-]{1,80}\]\]| \+$", re.M), ""),
+    (re.compile(r"\bpass:[a-z,]{0,20}\[([^\[\]]{0,500})\]"), r"\1"),
     (re.compile(r"\[\.?line-through\]#([^#]{1,200})#"), r"~~\1~~"),
     (re.compile(r"(?<![\w:/])(?:link:|xref:)([^\s\[]{1,300}+)\[\]"), r"[\1](\1)"),
     (re.compile(r"(?<![\w:/])(?:link:|xref:|(?=https?://))([^\s\[]{1,300}+)\[([^\[\]]{1,300}?)\^?\]"), r"[\2](\1)"),
@@ -57,7 +60,7 @@ class _Reader:
         self._close()
 
     def _text_line(self, number: int, line: str) -> None:
-        if not line or _LAYOUT.fullmatch(line):
+        if not line or _LAYOUT.fullmatch(line) or (_BLOCK_TITLE.fullmatch(line) and not self._open):
             self._close()
             self._in_header = False
             self._columns = _declared_columns(line) if line else self._columns
@@ -73,6 +76,8 @@ class _Reader:
             self._begin(Block("paragraph", number), f"**{match[1]}:** {match[2] or ''}")
         elif self._in_header and (match := _REVISION.fullmatch(line)):
             self._add(Block("field", number, match[1], label="revdate"))
+        elif self._in_header and _AUTHOR.fullmatch(line):
+            self._add(Block("field", number, line, label="author"))
         elif self._open:
             self._open_lines.append(line.strip())
         else:

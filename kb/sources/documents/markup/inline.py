@@ -13,10 +13,12 @@ MAX_CHARACTERS = 2000
 _PARSER = MarkdownIt("commonmark").enable("strikethrough")
 _MARKUP = re.compile(r"[*_`\[<&\\~]")
 _NOISE = re.compile(r"\[\^[\w-]{1,30}\]|\[![A-Z]{3,9}\]|\{#[\w-]{1,80}\}")
+# Markdown would read `__init__` as bold. The first group passes over code and addresses.
+_DUNDER = re.compile(r"(`+[^`]*`+|\]\([^\s()]*|://\S*)|(?<![\w\\])__[a-z][a-z_]{0,40}__(?!\w)")
 _LINE_BREAK = re.compile(r"<br\s*/?>", re.I)
 _ELEMENT = re.compile(
     r"<(?:!|/?(?:a|b|i|u|p|s|em|br|hr|ul|ol|li|img|div|del|ins|sub|sup|kbd|var|code|span|font|mark|small|strong"
-    r"|strike|center|details|summary|table|t[rdh]|h\d|script|style|iframe)\b)",
+    r"|abbr|strike|center|details|summary|table|t[rdh]|h\d|script|style|iframe)\b)",
     re.I,
 )
 LINK = re.compile(
@@ -33,13 +35,17 @@ def portable(text: str) -> str:
     return _render(text[:MAX_CHARACTERS], keep_markup=True)
 
 
+def unlinked(text: str) -> str:
+    return LINK.sub(r"\1", portable(text))
+
+
 def lines(text: str) -> list[str]:
     return [line.strip() for line in _LINE_BREAK.sub("\n", text[:MAX_CHARACTERS]).split("\n") if line.strip()]
 
 
 @lru_cache(maxsize=512)
 def _render(text: str, keep_markup: bool) -> str:
-    text = _NOISE.sub("", text)
+    text = _DUNDER.sub(lambda match: match[1] or f"`{match[0]}`", _NOISE.sub("", text))
     if _MARKUP.search(text):
         text = "".join(_pieces(_PARSER.parseInline(text)[0].children or [], keep_markup))
     return re.sub(r" (?=[.,](?: |$))", "", " ".join(text.split()))

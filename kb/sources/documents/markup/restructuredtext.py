@@ -18,10 +18,12 @@ MAX_LINES = 10_000
 
 # Directives that only lay out or frame their content. The others become comments of the same width, for
 # tables are drawn by column.
-_ASIDES = "note|warning|important|attention|caution|tip|hint|admonition|list-table"
+_FRAMES = "note|warning|important|attention|caution|tip|hint|admonition|topic|container|(?:list-|csv-)?table"
 _OTHER_DIRECTIVE = re.compile(
-    rf"(\.\. {{1,8}}(?:\|[^|\n]{{1,80}}\| {{1,8}})?)(?!(?:{_ASIDES})::)([\w:+.-]{{1,60}} ?)::", re.I
+    rf"(\.\. {{1,8}}(?:\|[^|\n]{{1,80}}\| {{1,8}})?)(?!(?:{_FRAMES})::)([\w:+.-]{{1,60}} ?)::", re.I
 )
+# Sites define their own directives for a banner that gives the document's standing.
+_BANNER = re.compile(r"^\.\. +(?:rejected|withdrawn|superseded|deprecated)::(?: +[\d.]+$)?", re.M)
 # Emphasis is already spelt as in Markdown. Footnote marks and escaped spaces are dropped.
 _INLINE = re.compile(
     r"``(?P<literal>.{1,300}?)``|(?::(?P<role>[\w:+.-]{1,30}):)?`(?P<content>[^`]{1,300}+)`(?P<link>_{1,2})?"
@@ -35,6 +37,7 @@ _LINK_ROLES = ("doc", "ref", "any")
 def parse(text: str) -> list[Block]:
     if text.count("\n") > MAX_LINES:
         raise Unreadable(f"the reStructuredText document has more than {MAX_LINES:,} lines", MAX_LINES + 1)
+    text = _BANNER.sub(".. note::", text)
     document = utils.new_document("document", _settings())
     try:
         Parser(inliner=_raw_inliner()).parse(_OTHER_DIRECTIVE.sub(r"\1\2  ", text), document)
@@ -42,7 +45,10 @@ def parse(text: str) -> list[Block]:
         raise too_deep(1) from error
     except Exception as error:  # docutils fails in many ways on malformed tables and sections.
         raise Unreadable("the file is not well-formed reStructuredText") from error
-    return list(_Walk().children(document, 0))
+    targets = {
+        name: node["refuri"] for node in document.findall(nodes.target) if "refuri" in node for name in node["names"]
+    }
+    return list(_Walk(targets).children(document, 0))
 
 
 @cache
@@ -63,7 +69,9 @@ def _raw_inliner() -> Inliner:
 
 
 class _Walk:
-    def __init__(self) -> None:
+    def __init__(self, targets: dict[str, str]) -> None:
+        # The addresses of links that are given by name.
+        self.targets = targets
         self.line = 1
         self.sections = 0
         self.lists = 0
@@ -89,19 +97,19 @@ class _Walk:
             self.sections -= 1
         elif isinstance(node, nodes.title) and isinstance(node.parent, nodes.section):
             # docutils gives the line of the underline.
-            yield Block("heading", max(self.line - 1, 1), _inline(node), self.sections)
+            yield Block("heading", max(self.line - 1, 1), self._inline(node), self.sections)
         elif isinstance(node, nodes.literal_block | nodes.doctest_block):
             yield Block("code", self.line, node.astext(), self.lists)
         elif isinstance(node, nodes.TextElement):
-            yield Block("item" if self.opens_item else "paragraph", self.line, _inline(node), self.lists)
+            yield Block("item" if self.opens_item else "paragraph", self.line, self._inline(node), self.lists)
             self.opens_item = False
         elif isinstance(node, nodes.field):
             self.line = node.line or self.line
-            yield Block("field", self.line, _paragraphs(node), label=node[0].astext())
+            yield Block("field", self.line, self._paragraphs(node), label=node[0].astext())
         elif isinstance(node, nodes.table):
             for index, row in enumerate(node.findall(nodes.row)):
                 self.line = next((each.line for each in row.findall(nodes.paragraph) if each.line), self.line)
-                yield Block("row", self.line, level=min(index, 1), cells=tuple(map(_paragraphs, row.children)))
+                yield Block("row", self.line, level=min(index, 1), cells=tuple(map(self._paragraphs, row.children)))
         elif isinstance(node, nodes.list_item):
             self.lists += 1
             self.opens_item = True
@@ -113,17 +121,15 @@ class _Walk:
         else:
             yield from self.children(node, depth)
 
+    def _paragraphs(self, node: nodes.Node) -> str:
+        found = node.findall(nodes.paragraph)
+        return "\n".join(self._inline(each) for each in found if not isinstance(each.parent, nodes.system_message))
 
-def _paragraphs(node: nodes.Node) -> str:
-    found = node.findall(nodes.paragraph)
-    return "\n".join(_inline(each) for each in found if not isinstance(each.parent, nodes.system_message))
-
-
-def _inline(node: nodes.Node) -> str:
-    return _INLINE.sub(_as_markdown, node.astext())
+    def _inline(self, node: nodes.Node) -> str:
+        return _INLINE.sub(lambda match: _as_markdown(match, self.targets), node.astext())
 
 
-def _as_markdown(match: re.Match[str]) -> str:
+def _as_markdown(match: re.Match[str], targets: dict[str, str]) -> str:
     if match["literal"]:
         return match[0] if "`" in match["literal"] else f"`{match['literal']}`"
     if not match["content"]:
@@ -133,6 +139,8 @@ def _as_markdown(match: re.Match[str]) -> str:
     text, target = (titled[1] or titled[2], titled[2]) if titled else (content.lstrip("~!"), content)
     if role in ("pep", "rfc") and not titled:
         return f"{role.upper()} {text.partition('#')[0]}"
+    if match["link"] and (address := targets.get(nodes.fully_normalize_name(target.removesuffix("_")))):
+        return f"[{text}]({address})"
     if role in _LINK_ROLES or (match["link"] and titled):
         return f"[{text}]({'-'.join(target.split())})"
     return text if titled or match["link"] or role in ("term", "abbr") else f"`{text}`"
