@@ -17,6 +17,12 @@ def test_the_chosen_option_is_not_among_the_rejected():
     assert found.rejected == ("PostgreSQL", "MongoDB: it has no joins")
 
 
+@pytest.mark.parametrize("opening", ["Bad, because", "Bad,", "Bad:"])
+def test_an_objection_loses_its_mark(opening):
+    found = weighed("We chose SQL.", f"* SQL\n* Files\n  * {opening} they have no locks")
+    assert found.rejected == ("Files: they have no locks",)
+
+
 def test_an_option_chosen_by_number_is_named():
     found = weighed(
         "We chose option 2.", "### Option 1: Keep MongoDB\n\nIt works.\n\n### Option 2: Use SQL\n\nIt joins."

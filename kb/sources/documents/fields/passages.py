@@ -73,9 +73,8 @@ def _reasons(outline: Outline, decision: str) -> Iterator[list[Block]]:
     yield _opening_prose(outline)
     for section in outline.fields("summary")[:_SECTIONS_TRIED]:
         yield _unquoted(_body(section), decision)
-    # A proposal with no motivation goes on to specify, and there "must" and "needs" give no reason.
-    cue: Cue = "reasoning" if "decision" in outline.roles else "because"
-    yield from ([block] for block in _unquoted(outline.blocks[:30], decision) if _makes_point(block, cue))
+    # Outside a section of reasons, "must" and "needs" specify. Only "because" explains.
+    yield from ([block] for block in _unquoted(outline.blocks[:30], decision) if _makes_point(block, "because"))
 
 
 def _unquoted(blocks: list[Block], quoted: str) -> list[Block]:

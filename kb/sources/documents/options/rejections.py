@@ -15,7 +15,7 @@ from kb.sources.documents.words import fold, words
 _MAX_OPTIONS = 6
 _MAX_LINE = 250
 _MARKER = len("- \n")
-_OBJECTION_OPENING = re.compile(r"^\W*\w+\W*, because |^(?:However|But|Unfortunately),? ")
+_OBJECTION_OPENING = re.compile(r"^\W*\w+\W*, because |^(?:However|But|Unfortunately),? |^Bad[,:] ")
 
 
 def rejection_lines(options: Sequence[Option], outline: Outline, room: int) -> tuple[str, ...]:
