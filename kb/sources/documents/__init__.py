@@ -27,7 +27,7 @@ __all__ = [
     "stated_alone",
 ]
 
-EXTRACTOR_VERSION: int = 2
+EXTRACTOR_VERSION: int = 1
 
 
 def read_document(path: str, data: bytes, sidecar_data: Mapping[str, bytes], *, included: bool = False) -> Reading:
