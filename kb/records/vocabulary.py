@@ -3,6 +3,8 @@
 from typing import Literal, get_args
 
 Kind = Literal["decision"]
+NodeKind = Literal["service", "datastore", "queue", "external", "resource", "entity"]
+EdgeKind = Literal["calls", "uses", "publishes", "consumes", "references", "relates_to"]
 Status = Literal["proposed", "accepted", "rejected", "deprecated", "superseded", "withdrawn", "unknown"]
 Scope = Literal["technical", "industry", "meta"]
 Grounding = Literal["structural", "stated", "corroborated", "external", "model"]
