@@ -1,0 +1,1 @@
+"""One view of calls, definitions and strings, whatever the programming language."""
