@@ -1,0 +1,56 @@
+"""What `calls`, `callers` and `callees` share."""
+
+from collections.abc import Sequence
+
+import click
+
+from kb.cli import options, output
+from kb.cli.progress import with_progress
+from kb.index.symbols import Edge, Problem, open_symbols
+from kb.query.calls import Direction, edge_as_json, follow, starting_points, symbols_named
+
+_NAME_HELP = "NAME is a function, Class.method or path:NAME. A class stands for all its methods."
+
+guesses_option = click.option("--guesses", is_flag=True, help="Add calls that match by name alone.")
+
+
+def following_command(direction: Direction, summary: str) -> click.Command:
+    @click.command(direction, help=f"{summary}\n\n{_NAME_HELP}")
+    @click.argument("name")
+    @click.option("--depth", type=click.IntRange(min=1), default=1, metavar="N", help="Follow calls N steps.")
+    @guesses_option
+    @options.json_option
+    def command(name: str, depth: int, guesses: bool, as_json: bool) -> None:
+        with open_symbols(options.repository(), with_progress) as index:
+            problems = index.problems()
+            warn(problems)
+            symbols = symbols_named(index, name)
+            steps = follow(index, starting_points(index, symbols), direction, depth, guesses=guesses)
+        if as_json:
+            output.print_json(
+                {
+                    "symbols": [symbol._asdict() for symbol in symbols],
+                    "edges": [edge_as_json(step.edge) | {"depth": step.depth} for step in steps],
+                    "problems": list(map(str, problems)),
+                }
+            )
+            return
+        lines = [f"{symbol.path}:{symbol.line}  {symbol.signature}" for symbol in symbols]
+        lines += ["  " * step.depth + described(step.edge) for step in steps]
+        output.say("\n".join(lines))
+        if not steps:
+            output.say(f"No {direction} were found.{'' if guesses else ' --guesses adds matches by name alone.'}")
+
+    return command
+
+
+def described(edge: Edge) -> str:
+    source, target = edge.source, edge.target
+    place = f"{source.path}:{','.join(map(str, edge.lines))}"
+    elsewhere = "" if target.path == source.path else f" in {target.path}"
+    mark = " (a guess)" if edge.confidence == "guess" else ""
+    return f"{place}  {source.name or '(top level)'} -> {target.name}{elsewhere}{mark}"
+
+
+def warn(problems: Sequence[Problem]) -> None:
+    output.warn_briefly(problems, "`kb index --only symbols --json` lists them all.")

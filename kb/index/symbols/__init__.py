@@ -1,0 +1,21 @@
+"""The classes, functions, imports and calls of a working tree, in SQLite."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from kb.base.progress import Progress, silently
+from kb.base.repository import Repository
+from kb.index.symbols.reader import Edge, End, Problem, SymbolIndex, Unresolved
+from kb.index.symbols.session import Session
+from kb.sources.code.symbol import Symbol
+
+__all__ = ["Edge", "End", "Problem", "Symbol", "SymbolIndex", "Unresolved", "open_symbols"]
+
+
+@contextmanager
+def open_symbols(
+    repository: Repository, progress: Progress = silently, *, rebuild: bool = False
+) -> Iterator[SymbolIndex]:
+    """The index is brought up to date at the first question."""
+    with closing(Session(repository, progress, rebuild=rebuild)) as session:
+        yield SymbolIndex(session)

@@ -1,0 +1,27 @@
+"""Reads a file of the working tree, within the limits."""
+
+import hashlib
+from pathlib import Path
+
+from kb.base.errors import Unreadable
+from kb.base.limits import MAX_CODE_BYTES
+from kb.index.symbols.worktree import LINK, storable
+
+
+def read_code(top: Path, path: str, stamp: str) -> bytes:
+    if stamp == LINK:
+        raise Unreadable("links are not followed")
+    if storable(path) != path:
+        raise Unreadable("the file's name is not UTF-8")
+    try:
+        with (top / path).open("rb") as file:
+            data = file.read(MAX_CODE_BYTES + 1)
+    except OSError as error:
+        raise Unreadable(f"the file cannot be opened: {error.strerror}") from error
+    if len(data) > MAX_CODE_BYTES:
+        raise Unreadable(f"the file is larger than {MAX_CODE_BYTES // 2**20} MiB")
+    return data
+
+
+def blob_id(data: bytes) -> str:
+    return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()

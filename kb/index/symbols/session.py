@@ -1,0 +1,43 @@
+"""One reader's hold on an up-to-date database. Damage, whenever it shows, is mended by building again."""
+
+import sqlite3
+from collections.abc import Sequence
+from typing import Any
+
+from kb.base.errors import KbError
+from kb.base.progress import Progress
+from kb.base.repository import Repository
+from kb.index.symbols.database import Damaged, connect, database_path, discard
+from kb.index.symbols.fresh import refresh
+
+
+class Session:
+    def __init__(self, repository: Repository, progress: Progress, *, rebuild: bool) -> None:
+        if repository.top is None:
+            raise KbError("This repository has no working tree, so there is no code to read.", "Run kb in a checkout.")
+        self._git, self._top, self._progress = repository.git, repository.top, progress
+        self._path = database_path(repository.cache_dir, repository.top)
+        self._database: sqlite3.Connection | None = None
+        if rebuild:
+            discard(self._path)
+
+    def rows(self, query: str, values: Sequence[object] = ()) -> list[Any]:
+        try:
+            return self._opened().execute(query, values).fetchall()
+        except (sqlite3.DatabaseError, Damaged) as error:
+            self.close()
+            discard(self._path, error)
+        return self._opened().execute(query, values).fetchall()
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+        self._database = None
+
+    def _opened(self) -> sqlite3.Connection:
+        if not self._database:
+            self._database = connect(self._path)
+            refresh(self._database, self._git, self._top, self._progress)
+            # All answers then come from one state, whatever other processes write.
+            self._database.execute("BEGIN")
+        return self._database

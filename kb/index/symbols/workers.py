@@ -1,0 +1,46 @@
+"""Spreads work over the processor's cores."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# For fewer files than this, starting processes costs more than it saves.
+WORTH_SPREADING = 24
+_MOST_WORKERS = 8
+_ITEMS_PER_MESSAGE = 4
+
+_work: Callable[[Any], Any]
+
+
+def spread(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+    """Like `map`. `work` is sent to each process once, so it may hold a lot."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if cores == 1 or len(items) < WORTH_SPREADING:
+        yield from map(work, items)
+        return
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # Forking is much the quickest, but is only safe on Linux, and with no other thread.
+    method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+    pool = ProcessPoolExecutor(min(cores, _MOST_WORKERS), get_context(method), _start, (work,))
+    try:
+        yield from pool.map(_do, items, chunksize=_ITEMS_PER_MESSAGE)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(work: Callable[[Any], Any]) -> None:
+    global _work
+    _work = work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _do(item: Any) -> Any:
+    return _work(item)

@@ -1,0 +1,51 @@
+"""Lists the code in a working tree, and tells cheaply whether each file has changed."""
+
+import os
+import stat
+import time
+from functools import cache
+from pathlib import Path
+
+from kb.base.git import Git
+from kb.sources.code.grammars import language_of
+from kb.sources.code.languages import LANGUAGES
+from kb.sources.ownership import is_foreign
+
+# The stamp of a file that has to be read to know whether it changed.
+UNSURE = ""
+LINK = "link"
+# A second write within one tick of the file system's clock would leave the same stamp.
+_TICK_NANOSECONDS = 2_000_000_000
+
+
+def stamps(git: Git, top: Path) -> dict[str, str]:
+    """Each file of code that git tracks or would add, with a text that changes when the file does."""
+    listing = git.run("ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")
+    settled = time.time_ns() - _TICK_NANOSECONDS
+
+    @cache
+    def is_linked(folder: str) -> bool:
+        return bool(folder) and (is_linked(folder.rpartition("/")[0]) or (top / folder).is_symlink())
+
+    found = {}
+    for path in listing:
+        if language_of(path) not in LANGUAGES or is_foreign(path):
+            continue
+        try:
+            status = os.lstat(f"{top}/{path}")
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError:
+            found[path] = UNSURE
+            continue
+        if stat.S_ISLNK(status.st_mode) or is_linked(path.rpartition("/")[0]):
+            found[path] = LINK
+        elif stat.S_ISREG(status.st_mode):
+            stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+            found[path] = stamp if status.st_ctime_ns < settled else UNSURE
+    return found
+
+
+def storable(path: str) -> str:
+    """SQLite takes only UTF-8, and a file's name may be anything."""
+    return path.encode("utf-8", "backslashreplace").decode()

@@ -1,0 +1,103 @@
+"""What code says a value is, in a form that is the same for every language. None of it holds a line number."""
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+
+class _Expression(Struct, frozen=True, array_like=True, gc=False, tag=True):
+    pass
+
+
+class Name(_Expression, frozen=True):
+    scope: str
+    text: str
+
+
+class Member(_Expression, frozen=True):
+    of: "Expression"
+    name: str
+
+
+class Result(_Expression, frozen=True):
+    """What a call gives."""
+
+    callee: "Expression"
+
+
+class Instance(_Expression, frozen=True):
+    """An object of a declared type. `otherwise` counts where the type is no class of the project."""
+
+    declared: "Expression"
+    otherwise: "Expression | None" = None
+
+
+class Defined(_Expression, frozen=True):
+    scope: str
+
+
+class Imported(_Expression, frozen=True):
+    module: str
+
+
+class Package(_Expression, frozen=True):
+    """The module that the file is itself a part of."""
+
+    key: str
+
+
+class This(_Expression, frozen=True):
+    scope: str
+
+
+class Super(_Expression, frozen=True):
+    scope: str
+
+
+class Either(_Expression, frozen=True):
+    choices: tuple["Expression", ...]
+
+
+class Collection(_Expression, frozen=True):
+    """A list's keys are its positions. An item whose key is None may be under any key."""
+
+    items: tuple[tuple[str | None, "Expression"], ...]
+
+
+class Item(_Expression, frozen=True):
+    of: "Expression"
+    key: str | None
+
+
+class Parameter(_Expression, frozen=True):
+    """Whatever the calls in the same file pass."""
+
+    scope: str
+    position: int
+    name: str
+    after_receiver: bool
+
+
+class Passing(_Expression, frozen=True):
+    """One call, with its arguments by position or keyword."""
+
+    callee: "Expression"
+    arguments: Collection
+
+
+Expression: TypeAlias = (
+    Name
+    | Member
+    | Result
+    | Instance
+    | Defined
+    | Imported
+    | Package
+    | This
+    | Super
+    | Either
+    | Collection
+    | Item
+    | Parameter
+    | Passing
+)

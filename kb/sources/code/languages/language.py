@@ -1,0 +1,42 @@
+"""What a query cannot say about a language. docs/symbols.md explains how to add one."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+# The files that answer to a module key, in order. It is the only way in which an entry may learn of other files.
+FilesOf = Callable[[str], Sequence[str]]
+
+# Among `constructors`, a method that is named after its class.
+CLASS_NAME = "<class name>"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Language:
+    # Languages of one family can call each other.
+    family: str
+    # Files in queries/, less `.scm`.
+    queries: tuple[str, ...]
+    # The types of the nodes that are plain names.
+    identifiers: frozenset[str]
+    # (path, declared package) -> the module keys that the file answers to. The first is its own module or package.
+    module_keys: Callable[[str, str], Sequence[str]]
+    # (module as written, importing path, files_of) -> its module key, or None if it is not in the project.
+    locate: Callable[[str, str, FilesOf], str | None]
+    # The name that an import binds when it gives neither @alias nor @name.
+    local_name: Callable[[str], str] | None = None
+    # Joins a module's key and a member's name into the key of a module inside it.
+    submodule_separator: str | None = None
+    # The member that a module stands for when it is itself called or searched.
+    default_export: str | None = None
+    # Files with the same first module key see each other's top-level names, and pass on none of their imports.
+    package_scope: bool = False
+    # A bare name in a method may be a member of its class.
+    implicit_this: bool = False
+    constructors: tuple[str, ...] = ()
+    # The method that runs when an object is called.
+    call_method: str | None = None
+
+
+def folders_above(path: str) -> list[str]:
+    """Nearest first, each with its last slash. The top is ""."""
+    return [path[: index + 1] for index in range(len(path) - 1, -1, -1) if path[index] == "/"] + [""]

@@ -1,0 +1,61 @@
+"""The resolver's only view of the files. It notes each thing that is read, so an update knows what a change affects."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+
+from kb.sources.code import scopes
+from kb.sources.code.expressions import Expression, Imported, Member
+from kb.sources.code.languages import entry_for
+from kb.sources.code.outline import Bindings, Outline
+
+# In `reads`, stands for the table of which files answer to which key.
+DIRECTORY = ""
+
+
+class Project:
+    """For the resolving of one file, so all keys are those of its family of languages."""
+
+    def __init__(self, path: str, bindings_of: Callable[[str], Bindings], directory: Mapping[str, Sequence[str]]):
+        self._family = entry_for(path).family
+        self._bindings_of = bindings_of
+        self._directory = directory
+        self.reads: defaultdict[str, set[str]] = defaultdict(set)
+
+    def bound(self, path: str, scope: str, name: str) -> list[Expression] | None:
+        slot = scopes.slot(scope, name)
+        self.reads[path].add(slot)
+        return self._bindings_of(path).get(slot)
+
+    def files_of(self, module: str) -> Sequence[str]:
+        key = _directory_key(self._family, module)
+        self.reads[DIRECTORY].add(key)
+        return self._directory.get(key, ())
+
+    def files_declaring(self, package: str, name: str) -> Sequence[str]:
+        return self.files_of(scopes.slot(package, name))
+
+    def files_extending(self, name: str) -> Sequence[str]:
+        return self.files_of(scopes.extensions_of(name))
+
+
+def directory_keys(path: str, outline: Outline) -> list[str]:
+    """All the keys by which other files can find this one."""
+    language = entry_for(path)
+    modules = language.module_keys(path, outline.package)
+    keys = list(modules)
+    top = scopes.slot(scopes.FILE, "")
+    for slot, values in outline.bindings.items():
+        name = slot.removeprefix(top)
+        if name.startswith(scopes.extensions_of("")):
+            keys.append(name)
+        elif language.package_scope and name != slot and not any(map(_is_import, values)):
+            keys.append(scopes.slot(modules[0], name))
+    return sorted({_directory_key(language.family, key) for key in keys})
+
+
+def _is_import(value: Expression) -> bool:
+    return isinstance(value.of if isinstance(value, Member) else value, Imported)
+
+
+def _directory_key(family: str, key: str) -> str:
+    return f"{family} {key}"

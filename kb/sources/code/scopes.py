@@ -1,0 +1,54 @@
+"""A scope's key spells the way to it from the top of its file, so it stays the same when other code moves."""
+
+from functools import lru_cache
+
+FILE = ""
+CLASS, EXTENSION, FUNCTION, ANONYMOUS = "c", "e", "f", "a"
+
+# A scope binds these beside its own names.
+BASES, CONSTRUCTOR, EXTENDED, RETURNS = "<bases>", "<constructor>", "<extended>", "<returns>"
+PACKAGE, WILDCARDS = "<package>", "<wildcards>"
+
+_STEP, _REPEAT = "\t", "\r"
+
+
+def inside(parent: str, kind: str, name: str, repeat: int = 0) -> str:
+    """`repeat` tells overloads apart."""
+    return f"{parent}{_STEP}{kind}{name}{_REPEAT}{repeat or ''}"
+
+
+def parent_of(scope: str) -> str:
+    return scope.rpartition(_STEP)[0]
+
+
+def kind_of(scope: str) -> str:
+    return scope.rpartition(_STEP)[2][:1]
+
+
+def name_of(scope: str) -> str:
+    return scope.rpartition(_STEP)[2][1:].partition(_REPEAT)[0]
+
+
+def holds_members(scope: str) -> bool:
+    return kind_of(scope) in (CLASS, EXTENSION)
+
+
+@lru_cache(maxsize=4096)
+def dotted(scope: str) -> str:
+    """The name of the symbol that the scope is, or is a nameless part of."""
+    return ".".join(filter(None, map(name_of, scope.split(_STEP))))
+
+
+def slot(scope: str, name: str) -> str:
+    """The key of a name's bindings in its file."""
+    return f"{scope}\n{name}"
+
+
+def calls_to(name: str) -> str:
+    """The name under which a file binds its calls to `name`."""
+    return f"<calls>{name}"
+
+
+def extensions_of(name: str) -> str:
+    """The name under which a file binds the blocks that add members to a class called `name`."""
+    return f"<extensions>{name}"
