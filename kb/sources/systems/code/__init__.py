@@ -1,0 +1,1 @@
+"""What a service's own code says about the things that it talks to."""

@@ -1,0 +1,84 @@
+"""Tells what a string is for, from the function that receives it and the name that it is given."""
+
+import re
+
+from kb.sources.systems.addresses import asks_for_address
+from kb.sources.systems.code.literals import Literal
+from kb.sources.systems.names import words
+from kb.sources.systems.settings import UNKNOWN
+
+_ONLY_SHOWS = re.compile(
+    r"(?:^|[.:@>]|new)(?:log\w*|print\w*|fprint\w*|puts|writeline|debug|info|warn\w*|error\w*|fatal\w*|panic|trace"
+    r"|\w*exception|\w*error|require|import|redirect\w*|startswith|hasprefix|contains|includes|equals|replace\w*"
+    r"|\w*origins?|\w*mapping|operation|info|server|license|contact)$",
+    re.IGNORECASE,
+)
+_DISCOVERS = re.compile(
+    r"FeignClient$|getInstances$|getNextServerFromEureka$|[bB]alancer\w*\.choose$|RegisterRestClient$"
+)
+_INVOKES_APP = re.compile(r"(?:InvokeMethod\w*|invoke_method|CreateInvokeHttpClient|invoker\.invoke)$", re.IGNORECASE)
+_CONNECTS = re.compile(
+    r"(?:connect\w*|dial\w*|createclient|for(?:address|target)|insecure_channel|redis|client|sethost\w*|cluster)$",
+    re.IGNORECASE,
+)
+_REQUESTS = re.compile(
+    r"(?:^|[.:>]|new)(?:get|post|put|patch|delete|head|fetch|request|newrequest|urlopen|exchange|uri|url|baseurl"
+    r"|axios|create|send|ajax|curl_init|httprequest|websocket|target)"
+    r"(?:for\w+|async|(?:from|as)?json\w*|string\w*|withcontext|_form|form)?$",
+    re.IGNORECASE,
+)
+_SERVES = re.compile(
+    r"^@|^(?:\w*[rR]outer?|\w*[aA]pp|r|e|g|mux|server|group|routes?|bp|Route|fastify)?(?:\.|::|->)\w+$"
+)
+_METHODS = ("get", "post", "put", "patch", "delete")
+_PATH = re.compile(rf"(?P<base>\w+://[^/]*|(?:\$\{{[^}}]*\}}|{UNKNOWN}|:)*)(?P<path>/?[A-Za-z][^\s?#]*)(?:[?#].*)?")
+
+
+def is_worth_keeping(literal: Literal) -> bool:
+    value = literal.value
+    if not value or "\n" in value or _ONLY_SHOWS.search(literal.callee):
+        return False
+    if " " in value:
+        return bool(re.match(r"(?:\w[\w ]*=[^=]*[; ])*(?:host|server|data source)=", value, re.IGNORECASE))
+    is_located = re.search(r"://|:\d\d|@tcp\(|=.*;", value)
+    return bool(is_located or host_key(literal) or names_a_topic(literal.key) or requested_path(literal))
+
+
+def host_key(literal: Literal) -> str:
+    """A key that says that the value is a host, if the code around it says so."""
+    if is_discovery(literal):
+        return "host"
+    if literal.value == literal.default_of or re.fullmatch(r"[A-Z]+(?:_[A-Z0-9]+)+", literal.value):
+        return ""
+    if keys := [key for key in (literal.default_of, literal.key) if asks_for_address(key)]:
+        return keys[0]
+    return f"{literal.callee}.host" if _CONNECTS.search(literal.callee) and not literal.key else ""
+
+
+def is_discovery(literal: Literal) -> bool:
+    names_the_service = literal.key not in ("contextId", "path", "qualifiers")
+    return names_the_service and bool(_DISCOVERS.search(literal.callee) or _INVOKES_APP.search(literal.callee))
+
+
+def is_request(literal: Literal) -> bool:
+    return bool(_REQUESTS.search(literal.callee) or _CONNECTS.search(literal.callee))
+
+
+def names_a_topic(key: str) -> bool:
+    parts = [word for word in words(key) if word != "name"]
+    return bool({"topic", "topics", "queue", "exchange", "subject", "destination"} & {*parts[-1:], *parts[:1]})
+
+
+def requested_path(literal: Literal) -> tuple[str, str] | None:
+    """What comes before the path of an HTTP request, and that path."""
+    match = _PATH.fullmatch(literal.value)
+    if match is None or "/" not in match["path"]:
+        return None
+    if match["base"] or (_REQUESTS.search(literal.callee) and not _SERVES.search(literal.callee)):
+        return match["base"], match["path"]
+    return None
+
+
+def http_method(literal: Literal) -> str | None:
+    name = words(re.split(r"[.:>]", literal.callee)[-1])
+    return name[0].upper() if name and name[0] in _METHODS else None

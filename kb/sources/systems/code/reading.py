@@ -1,0 +1,138 @@
+"""Reads one source file for addresses, routes that it calls, settings that it reads, and clients that it makes."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from kb.base.text import decode_text
+from kb.sources.code.grammars import language_of, load_language, parse
+from kb.sources.codebase import FileReader
+from kb.sources.ownership import says_it_is_generated
+from kb.sources.systems.code.calls import is_worth_keeping
+from kb.sources.systems.code.literals import Literal, read_literal, whole_expression
+from kb.sources.systems.code.signals import Signal, may_signal, read_signals
+from kb.sources.systems.settings import quote, variable_name
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Query
+
+_STRINGS = [
+    "string",
+    "string_literal",
+    "template_string",
+    "interpreted_string_literal",
+    "raw_string_literal",
+    "encapsed_string",
+    "interpolated_string_expression",
+    "verbatim_string_literal",
+    "line_string_literal",
+]
+_COMMENTS = ("comment", "line_comment", "block_comment", "multiline_comment")
+_COMMENT_LINE = re.compile(r"^[ \t]*(?://|#|/?\*).*", re.MULTILINE)
+_HINT = re.compile(
+    r"://|host|addr|ur[il]\b|endpoint|connect|getenv|environ|\benv\b|topic|queue|grpc|stub|feign|getinstances|@value"
+    r"|redis|fetch\(|axios|:\d{4,5}[\"']|[\"'`}]/[a-z]"
+)
+_SETTING_NAME = re.compile(
+    r"\b[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+\b|(?<=\$\{)[\w.-]+|(?<=[\"'])[A-Za-z][\w-]*(?:[.:][\w-]+)+(?=[\"'])"
+    r"|(?<=env\.)\w+|(?<=[\"'])[A-Z]{4,}(?=[\"'])"
+)
+_METHOD_CALL = re.compile(r"(?:\.|->)\s*([A-Za-z_]\w+)\(")
+_ASSET = re.compile(r"(?:^|/)(?:static|assets|public|wwwroot|webapp)/(?:.*/)?(?:libs?|plugins)/|jquery|bootstrap\.js")
+_MAX_STRING = 400
+_MINIFIED_LINE = 300
+
+
+class CodeFacts(Struct, omit_defaults=True):
+    literals: list[Literal] = []
+    signals: list[Signal] = []
+    # The first line that names each setting, and in a file that uses gRPC the first that calls each method.
+    settings: dict[str, str] = {}
+    methods: dict[str, str] = {}
+
+
+def is_source(path: str) -> bool:
+    return language_of(path) is not None and not _ASSET.search(path)
+
+
+def _read(path: str, data: bytes) -> CodeFacts:
+    language = language_of(path)
+    is_minified = len(data) > 2000 + _MINIFIED_LINE * data.count(b"\n")
+    if language is None or is_minified or says_it_is_generated(data):
+        return CodeFacts()
+    text = decode_text(data)
+    uncommented = _COMMENT_LINE.sub("", text)
+    if not _HINT.search(uncommented.lower()) and not any(map(may_signal, uncommented.split("\n"))):
+        return CodeFacts()
+    return _File(language, text).facts()
+
+
+@cache
+def _query(language: str) -> "Query":
+    from tree_sitter import Query
+
+    grammar = load_language(language)
+    kinds = [("string", kind) for kind in _STRINGS] + [("comment", kind) for kind in _COMMENTS]
+    return Query(grammar, " ".join(f"({kind}) @{name}" for name, kind in kinds if grammar.id_for_node_kind(kind, True)))
+
+
+class _File:
+    def __init__(self, language: str, text: str) -> None:
+        from tree_sitter import QueryCursor
+
+        self._source = text.encode("utf-8", "replace")
+        self._root = parse(language, self._source).root_node
+        captured = QueryCursor(_query(language)).captures(self._root)
+        strings = sorted(captured.get("string", []), key=lambda node: node.start_byte)
+        self._strings = [node for node in strings if not _is_prose(node)]
+        self._written = text.split("\n")
+        self._lines = self._without([*captured.get("comment", []), *filter(_is_prose, strings)])
+
+    def facts(self) -> CodeFacts:
+        signals = list(dict.fromkeys(read_signals(self._lines, self._is_code)))
+        uses_grpc = any(signal.role == "stub" for signal in signals) or re.search(rb"[gG]rpc|Stub\b", self._source)
+        return CodeFacts(
+            list(dict.fromkeys(filter(is_worth_keeping, self._literals()))),
+            signals,
+            self._first_lines(_SETTING_NAME),
+            self._first_lines(_METHOD_CALL) if uses_grpc else {},
+        )
+
+    def _without(self, nodes: list["Node"]) -> list[str]:
+        """Each line, with NULs in place of those nodes."""
+        source = bytearray(self._source)
+        for node in nodes:
+            span = slice(node.start_byte, node.end_byte)
+            source[span] = b"\n".join(bytes(len(line)) for line in source[span].split(b"\n"))
+        return source.decode("utf-8", "replace").split("\n")
+
+    def _is_code(self, row: int, column: int) -> bool:
+        point = (row, len(self._lines[row][:column].encode()))
+        node = self._root.named_descendant_for_point_range(point, (row, point[1] + 1))
+        return node is None or "string" not in node.type
+
+    def _literals(self) -> Iterator[Literal]:
+        done = set()
+        for string in self._strings:
+            node = whole_expression(string)
+            if node.id not in done and node.end_byte - node.start_byte <= _MAX_STRING:
+                done.add(node.id)
+                yield read_literal(node, self._source, self._written[node.start_point[0]])
+
+    def _first_lines(self, pattern: re.Pattern[str]) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for line, written in zip(self._lines, self._written, strict=True):
+            for name in pattern.findall(line[:_MAX_STRING]):
+                found.setdefault(variable_name(name), quote(written, name))
+        return found
+
+
+def _is_prose(string: "Node") -> bool:
+    """A docstring."""
+    return string.parent is not None and string.parent.type in ("expression_statement", "block", "module")
+
+
+SOURCE = FileReader("connections", CodeFacts, _read)

@@ -1,0 +1,87 @@
+"""The forms by which code makes a gRPC client, serves gRPC, publishes and consumes. A new form is one line."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from msgspec import Struct
+
+from kb.sources.systems.settings import quote
+
+_FORMS = {
+    "stub": (
+        r"\bNew(\w+)Client\(",
+        r"\b(\w+)Grpc(?:Kt)?\.(?:new\w*Stub|\w+Stub\b)",
+        r"\b(\w+)(?:Stub\(|::Stub\.new|::NewStub\(|Client::(?:connect|new)\()",
+        r"\b(?:new |AddGrpcClient<)(?:[\w.\\]*[.\\])?(\w+)Client[(>]",
+        r"\bnew (?:[\w.]*\.)?(\w+)\([^()]*, *(?:grpc\.)?credentials\.",
+        r"\bgetService<\w+>\([\"'](\w+)",
+    ),
+    "server": (
+        r"\bRegister(\w+)Server\(",
+        r"\badd_(\w+)Servicer_to_server\(",
+        r"\b(\w+?)(?:Coroutine)?ImplBase\b",
+        r": *(?:[\w.]*\.)?(\w+)\.\w+Base\b",
+        r"\baddService\((?:[\w.]*\.)?(\w+)(?:\.service\b|Service,)",
+        r"\b(\w+)(?:Server::new\(|::Service\b)",
+    ),
+    "publishes": (
+        r"\b(?:basic_?[pP]ublish|BasicPublish|[pP]ublish|[pP]roduce|sendToQueue|convertAndSend)(?:Async|WithContext)?\(",
+        r"(?:[pP]roducer|[kK]afkaTemplate|rabbitTemplate|[sS]treamBridge)\w*\.(?:send|Send|emit)\w*\(",
+        r"\b(?:Kafka(?:Producer|Template)|ProducerRecord|ProducerMessage|New\w*Producer|ProducerBuilder|FutureProducer)\b",
+        r"\bkafka\.(?:producer\(|NewWriter\(|Writer\{)|@(?:Outgoing|SendTo|Output)\(",
+    ),
+    "consumes": (
+        r"\b(?:basic_?[cC]onsume|BasicConsume|[cC]onsume|(?:Queue|Chan)Subscribe|ConsumePartition)(?:Async)?\(",
+        r"(?:[cC]onsumer|\bnc|\bjs|[nN]ats|[bB]us|[cC]lient|[cC]hannel|\bstan)\w*\.[sS]ubscribe\w*[(<]",
+        r"@(?:(?:Kafka|Rabbit|Jms|Stream|Sqs)Listener|Incoming|EventPattern|MessagePattern)\b",
+        r"\b(?:KafkaConsumer|New\w*Consumer(?:Group)?|ConsumerBuilder|StreamConsumer|\w*MessageListenerContainer)\b",
+        r"\bkafka\.(?:consumer|NewReader)\(|\.AddSubscription<|: *IConsumer<",
+    ),
+}
+# Trying every form at every character would be slow, so they are tried only on lines with one of these.
+HINT = (
+    "client|stub|grpc|server|service|base\\b|credentials|publish|produce|consume|subscri|send|listener|kafka"
+    "|@outgoing|@output|@incoming|pattern"
+)
+_HINTED_LINE = re.compile(HINT)
+_PATTERNS = {role: re.compile("|".join(forms)) for role, forms in _FORMS.items()}
+_TOPIC_ARGUMENT = re.compile(
+    r"""\b(?:[tT]opics?|queues?|routing_?[kK]ey|subject|destination)\s*[=:]\s*[\[{]?\s*(?:["']([^"']+)|&?([\w.]+))"""
+)
+_FIRST_ARGUMENT = re.compile(
+    r"""(?:<[^()]*>)?\(?\s*(?:ctx,\s*|["']{2},\s*|\[|(?:listOf|\w+\.(?:of|asList|singleton\w*))\()?"""
+    r"""(?:["']([^"']+)|([\w.]+)\s*[,)\]])"""
+)
+_MAX_LINE = 400
+
+
+class Signal(Struct, frozen=True, array_like=True):
+    # "stub", "server", "publishes" or "consumes".
+    role: str
+    # The gRPC service, or the topic. A topic that a constant holds appears as `${name}`.
+    subject: str
+    line: str
+
+
+def may_signal(line: str) -> bool:
+    return bool(_HINTED_LINE.search(line.lower())) and any(p.search(line[:_MAX_LINE]) for p in _PATTERNS.values())
+
+
+def read_signals(lines: list[str], is_code: Callable[[int, int], bool]) -> Iterator[Signal]:
+    """`lines` have no comments. `is_code` tells whether a line and column lie outside every string."""
+    for number, line in enumerate(lines):
+        if not may_signal(line) or re.match(r"\s*(?:import|using|from|use)\s[^(]*$", line):
+            continue
+        for role, pattern in _PATTERNS.items():
+            for match in pattern.finditer(line[:_MAX_LINE]):
+                if is_code(number, match.start()):
+                    following = " ".join([line[match.end() :], *lines[number + 1 : number + 4]])[:_MAX_LINE]
+                    subject = next(filter(None, match.groups()), None) or _topic(following)
+                    yield Signal(role, subject, quote(line.partition("\0")[0] or match[0], match[0]))
+
+
+def _topic(arguments: str) -> str:
+    match = _TOPIC_ARGUMENT.search(arguments.partition(")")[0]) or _FIRST_ARGUMENT.match(arguments)
+    if match is None:
+        return ""
+    return match[1] or f"${{{match[2].rpartition('.')[2]}}}"

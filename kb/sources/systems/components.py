@@ -1,0 +1,156 @@
+"""The services, stores and queues of a system. Each is one, however many files describe it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from kb.records.vocabulary import NodeKind
+from kb.sources.facts import Evidence
+from kb.sources.systems.deployment.workload import Workload, arguments
+from kb.sources.systems.folders import Folders
+from kb.sources.systems.names import file_name, folder_of, image_name, letters, upwards
+from kb.sources.systems.projects import Project, Projects
+from kb.sources.systems.settings import UNKNOWN, Setting
+from kb.sources.systems.technologies import Technology, technology_named, technology_of_image
+
+_STORE_NAME = re.compile(r"(?:^|[-_])(?:db|database)$")
+_SERVER_PASSWORD = re.compile(r"(?:MYSQL|MARIADB)_(?:ROOT|ALLOW_EMPTY)_PASSWORD|MONGO_INITDB_\w+|POSTGRES_PASSWORD")
+
+
+@dataclass(eq=False)
+class Component:
+    name: str
+    evidence: list[Evidence]
+    kind: NodeKind = "service"
+    technology: Technology | None = None
+    folder: str | None = None
+    workloads: list[Workload] = field(default_factory=list)
+    aliases: set[str] = field(default_factory=set)
+    ports: set[str] = field(default_factory=set)
+    # The technologies that its manifests have client libraries for.
+    clients: set[str] = field(default_factory=set)
+    # A later one wins.
+    settings: list[Setting] = field(default_factory=list)
+
+
+def find_components(paths: Sequence[str], projects: Projects, deployments: Sequence[list[Workload]]) -> list[Component]:
+    folders = Folders(paths, projects, (workload for deployment in deployments for workload in deployment))
+    components: list[Component] = []
+    for deployment in deployments:
+        _merge(components, [(workload, folders.of(workload)) for workload in deployment])
+    for component in components:
+        _classify(component, projects)
+    _claim_root(components, projects)
+    components += _undeployed(components, projects)
+    _describe(components, projects)
+    return components
+
+
+def _merge(components: list[Component], placed: list[tuple[Workload, str | None]]) -> None:
+    """One under another name is the same component if it alone has that folder or image, on both sides."""
+    named = {letters(name): each for each in components for name in (*sorted(each.aliases), each.name)}
+    named |= {letters(each.name): each for each in components}
+    taken = {named.get(letters(workload.name)) for workload, _ in placed}
+    alike = defaultdict(list)
+    for each in components:
+        alike[_identity(each.workloads[0], each.folder)].append(each)
+    here = Counter(_identity(*pair) for pair in placed)
+    for workload, folder in placed:
+        if not re.fullmatch(r"\w[\w.-]*", workload.name):
+            continue
+        identity = _identity(workload, folder)
+        twins = alike[identity] if identity and here[identity] == len(alike[identity]) == 1 else []
+        others = (*(named.get(letters(alias)) for alias in workload.aliases), *twins)
+        component = named.get(letters(workload.name)) or next((c for c in others if c and c not in taken), None)
+        if component is None:
+            component = named[letters(workload.name)] = Component(workload.name, [])
+            components.append(component)
+            taken.add(component)
+        component.folder = component.folder or folder
+        component.workloads.append(workload)
+        component.evidence += workload.evidence
+        component.ports.update(workload.ports)
+        component.aliases.update(name for name in (workload.name, *workload.aliases) if UNKNOWN not in name)
+
+
+def _identity(workload: Workload, folder: str | None) -> str:
+    technology = technology_of_image(workload.image)
+    return technology.name if technology else f"{folder}/" if folder else image_name(workload.image)
+
+
+def _dockerfile(component: Component, projects: Projects) -> str | None:
+    project = projects.by_folder.get(component.folder or "")
+    named = (*(workload.dockerfile for workload in component.workloads), project.dockerfile if project else None)
+    return next((path for path in named if path in projects.dockerfiles), None)
+
+
+def _classify(component: Component, projects: Projects) -> None:
+    project = projects.by_folder.get(component.folder or "")
+    is_program = project is not None and project.has_manifest
+    images = [] if is_program else [workload.image for workload in component.workloads]
+    if path := _dockerfile(component, projects):
+        images.insert(0, projects.dockerfiles[path].base)
+    component.technology = next(filter(None, map(technology_of_image, images)), None)
+    if component.technology:
+        component.kind = component.technology.kind
+    elif not is_program and _STORE_NAME.search(component.name):
+        keys = [setting.key for workload in component.workloads for setting in workload.settings]
+        component.kind = "datastore"
+        component.technology = technology_named(" ".join(filter(_SERVER_PASSWORD.fullmatch, keys)))
+
+
+def _claim_root(components: list[Component], projects: Projects) -> None:
+    """A repository that is one program, and deploys one image of its own, deploys that program."""
+    root = projects.by_folder.get(".")
+    services = [each for each in components if each.kind == "service"]
+    if root and root.evidence and not any(each.folder for each in services):
+        shipped = [each for each in services if any(w.evidence[0].text.startswith("name:") for w in each.workloads)]
+        if len({image_name(each.workloads[0].image) for each in shipped}) == 1:
+            for each in shipped:
+                each.folder = "."
+
+
+def _undeployed(components: list[Component], projects: Projects) -> Iterable[Component]:
+    claimed = {each.folder for each in components if each.folder}
+    claimed |= {folder_of(path) for each in components if (path := _dockerfile(each, projects))} - {"."}
+    runnable = [project for _, project in sorted(projects.by_folder.items()) if project.evidence]
+    # A folder that holds services is their workspace, and no service itself.
+    inner = claimed | {each.folder for each in runnable if each.dockerfile or each.registered}
+    workspaces = {above for folder in inner for above in list(upwards(folder))[1:]}
+    names = {letters(name) for each in components for name in each.aliases}
+    for project in runnable:
+        within = set(upwards(project.folder)) - {"."} or {"."}
+        if project.folder not in workspaces and claimed.isdisjoint(within):
+            folder = project.folder.removesuffix("/src")
+            name = _name(project, folder)
+            name = folder.replace("/", "-") if letters(name) in names else name
+            names.add(letters(name))
+            claimed.add(folder)
+            component = Component(name, list(project.evidence), folder=folder)
+            _classify(component, projects)
+            yield component
+
+
+def _name(project: Project, folder: str) -> str:
+    return project.registered or (project.names[0] if folder == "." and project.names else file_name(folder))
+
+
+def _describe(components: list[Component], projects: Projects) -> None:
+    """Adds what the projects in each one's folder say of it."""
+    owners = defaultdict(list)
+    for component in components:
+        owners[component.folder].append(component)
+        if path := _dockerfile(component, projects):
+            dockerfile = projects.dockerfiles[path]
+            component.settings += [
+                entry.at(path) for entry in (*dockerfile.environment, *arguments(dockerfile.command))
+            ]
+        component.settings += [setting for each in reversed(component.workloads) for setting in each.settings]
+    for folder, project in projects.by_folder.items():
+        sharing = next((owners[above] for above in upwards(folder) if above in owners), [])
+        for component in sharing:
+            component.clients |= project.clients
+            if len(sharing) == 1 and component.folder == folder:
+                component.ports.update(project.ports)
+                component.aliases.update(filter(None, [project.registered]))

@@ -1,0 +1,44 @@
+"""Edges from gRPC stubs to the services that implement them."""
+
+from collections import defaultdict
+
+from kb.sources.facts import Evidence
+from kb.sources.systems.components import Component
+from kb.sources.systems.edges.links import Link, Links
+from kb.sources.systems.hosts import only
+from kb.sources.systems.settings import variable_name
+from kb.sources.systems.system import Service, System
+
+
+def link_stubs(system: System, links: Links) -> None:
+    contracts: dict[str, set[str]] = defaultdict(set)
+    for endpoint in system.endpoints:
+        if endpoint.route.startswith("RPC "):
+            contracts[endpoint.route[4:].partition("/")[0].rpartition(".")[2]].add(endpoint.route)
+    servers: dict[str, list[Component]] = defaultdict(list)
+    for service in system.services:
+        for _, signal in service.signals("server"):
+            servers[signal.subject].append(service.component)
+    for service in system.services:
+        for made, stub in service.signals("stub"):
+            name = stub.subject
+            # Every service may answer health checks, so such a stub says nothing about its target.
+            if name == "Health" or not (name in contracts or name in servers):
+                continue
+            implementers = servers.get(name, [])
+            known = only(each for each in implementers if each in links.targets(service.component))
+            target = known or only(implementers) or system.hosts.like(name)
+            if target and target.kind == "service":
+                link = links.add(service.component, target)
+                _add_calls(link, service, made.path, contracts.get(name, set()))
+                link.calls.append(made)
+
+
+def _add_calls(link: Link, service: Service, stub_file: str, routes: set[str]) -> None:
+    for path in sorted(service.code, key=lambda path: path != stub_file):
+        methods = service.code[path].methods
+        for route in sorted(routes):
+            name = variable_name(route.rpartition("/")[2])
+            if line := methods.get(name) or methods.get(f"{name}async"):
+                link.through.add(route)
+                link.calls.append(Evidence(path, line))

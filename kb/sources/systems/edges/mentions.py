@@ -1,0 +1,78 @@
+"""Every address that a service is given: by its deployment, by its configuration files and in its code."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kb.sources.facts import Evidence
+from kb.sources.systems.addresses import Address, addresses_in, asks_for_address, is_inbound
+from kb.sources.systems.code.calls import host_key, is_discovery, is_request
+from kb.sources.systems.code.literals import Literal
+from kb.sources.systems.settings import Setting, expand, variable_name
+from kb.sources.systems.system import Service
+
+# A framework or a driver reads these, so the service's own code need not name them.
+_READ_FOR_IT = re.compile(r"spring|quarkus|micronaut|eureka|connectionstrings|otel|celery|upstream|pghost|databaseurl")
+_HOST_KEY = re.compile(r"(?:host|hostname|addr|serviceid|upstream|servers|brokers)$")
+_API_KEY = re.compile(r"api|endpoint|base_?ur|gateway|service|webhook", re.IGNORECASE)
+
+
+class Mention(NamedTuple):
+    address: Address
+    evidence: tuple[Evidence, ...]
+    # It is surely connected to, so that an unknown host is an outside system.
+    is_called: bool
+    is_deployed: bool = False
+
+
+def mentions(service: Service) -> Iterator[Mention]:
+    for setting in service.component.settings:
+        yield from (found._replace(is_deployed=True) for found in _in_setting(service, setting))
+    for setting in service.configuration:
+        if variable_name(setting.key) not in service.environment:
+            yield from _in_setting(service, setting)
+    for path, facts in service.code.items():
+        for literal in facts.literals:
+            if variable_name(literal.default_of) not in service.environment or not literal.default_of:
+                yield from _in_code(service, path, literal)
+
+
+def _in_setting(service: Service, setting: Setting) -> Iterator[Mention]:
+    filled = expand(setting, service.variables)
+    name = variable_name(setting.key)
+    for address in addresses_in(setting.key, filled.value):
+        readers = service.readers_of(setting.key)
+        if setting.shared and service.code and not readers and not _is_read_for(service, name, address):
+            continue
+        is_called = asks_for_address(setting.key) or address.technology is not None or "." not in address.host
+        is_host = address.explicit or bool(_HOST_KEY.search(name))
+        yield Mention(address, (*readers, *filled.evidence), is_called and is_host)
+
+
+def _is_read_for(service: Service, name: str, address: Address) -> bool:
+    if address.technology and address.technology.name not in service.component.clients:
+        return False
+    overrides_key = any(name == variable_name(each.key) for each in service.configuration if not each.shared)
+    return overrides_key or address.technology is not None or bool(_READ_FOR_IT.match(name))
+
+
+def _in_code(service: Service, path: str, literal: Literal) -> Iterator[Mention]:
+    if is_inbound(literal.key):
+        return
+    key = host_key(literal)
+    filled = expand(Setting(key, literal.value, (Evidence(path, literal.line),)), service.variables)
+    for address in addresses_in(key, filled.value):
+        if is_discovery(literal):
+            yield Mention(address._replace(explicit=True), filled.evidence, is_called=True)
+        else:
+            yield Mention(address, filled.evidence, _is_called(literal, key, address))
+
+
+def _is_called(literal: Literal, key: str, address: Address) -> bool:
+    if not address.explicit:
+        is_driver = address.technology is not None and key.endswith(".host")
+        return is_driver or (bool(_HOST_KEY.search(key.lower())) and bool(literal.default_of or address.technology))
+    if "://" not in literal.value and "=" not in literal.value:
+        return bool(key)
+    is_internal = "." not in address.host or address.technology is not None
+    return is_internal or is_request(literal) or bool(_API_KEY.search(key))
