@@ -1,0 +1,134 @@
+"""Fills in each Helm chart with its values, as if it were installed under its own name, and reads what that gives."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec.structs import replace
+
+from kb.base.errors import Unreadable
+from kb.base.text import decode_text
+from kb.sources.codebase import Codebase, FileReader
+from kb.sources.facts import Evidence
+from kb.sources.systems.deployment.kubernetes import Cluster
+from kb.sources.systems.deployment.kubernetes_objects import KubernetesObject, read_objects
+from kb.sources.systems.deployment.workload import Workload
+from kb.sources.systems.formats import yaml_trees as tree
+from kb.sources.systems.formats.template_functions import field_of, is_true, merged
+from kb.sources.systems.formats.template_syntax import Template, parse_template
+from kb.sources.systems.formats.templates import Renderer
+from kb.sources.systems.names import file_name, folder_of, joined, upwards
+from kb.sources.systems.settings import Setting, quote
+from kb.sources.systems.technologies import technology_of_image
+
+# What a template gives depends on other files, so only its text can be remembered.
+_TEXT = FileReader("text", str, lambda path, data: decode_text(data))
+_CHART_FILES = ("Chart.yaml", "values.yaml", "requirements.yaml")
+_BEARS_ON_SYSTEM = re.compile(
+    r"kind:\W*(?:Deployment|StatefulSet|DaemonSet|CronJob|Rollout|Service\b|ConfigMap|Ingress|Secret)|\A(?!.*kind:)",
+    re.DOTALL,
+)
+
+
+@dataclass
+class _Chart:
+    folder: str
+    name: str
+    values: dict[str, Any]
+    dependencies: list[tuple[str, Any]]
+    templates: dict[str, Template] = field(default_factory=dict)
+
+
+def helm_workloads(code: Codebase, paths: Sequence[str]) -> list[Workload]:
+    folders = {folder_of(path) for path in paths if file_name(path) == "Chart.yaml"}
+    templates = {joined(folder, "templates"): folder for folder in folders}
+    files = defaultdict(list)
+    for path in paths if folders else ():
+        if file_name(path) in _CHART_FILES and folder_of(path) in folders:
+            files[folder_of(path)].append(path)
+        elif path.endswith((".yaml", ".yml", ".tpl")) and (inside := templates.keys() & set(upwards(path))):
+            files[templates[max(inside)]].append(path)
+    return list(_Charts(code, files).workloads())
+
+
+class _Charts:
+    def __init__(self, code: Codebase, files: dict[str, list[str]]) -> None:
+        self._code = code
+        self._texts = code.each(_TEXT, (path for paths in files.values() for path in paths))
+        self._charts = {folder: self._chart(folder, files[folder]) for folder in sorted(files)}
+        self._templates = [template for chart in self._charts.values() for template in chart.templates.values()]
+
+    def workloads(self) -> Iterator[Workload]:
+        for chart in self._charts.values():
+            parent = self._charts.get(folder_of(folder_of(chart.folder))) if "charts/" in chart.folder else None
+            values = chart.values
+            if parent:
+                values = merged(values, tree.mapping(parent.values, chart.name) | {"global": parent.values.get("global")})
+            sources = [joined(each.folder, "values.yaml") for each in (parent, chart) if each]
+            for workload in Cluster(self._code, dict(self._objects(chart, values))).workloads():
+                workload.aliases += [f"{parent.name}-{workload.name}"] if parent else []
+                yield self._traced(workload, chart, sources)
+            yield from _stores(chart)
+
+    def _chart(self, folder: str, paths: list[str]) -> _Chart:
+        documents: dict[str, Any] = {}
+        templates = {}
+        for path in filter(self._texts.__contains__, paths):
+            try:
+                if folder_of(path) == folder:
+                    documents[file_name(path)] = next(iter(tree.read_documents(self._texts[path])), None)
+                else:
+                    templates[path] = parse_template(self._texts[path])
+            except Unreadable as error:
+                self._code.report(path, error)
+        dependencies = [
+            (joined(folder, name), dependency)
+            for name in ("Chart.yaml", "requirements.yaml")
+            for dependency in tree.items(documents, name, "dependencies")
+        ]
+        name = tree.text(documents, "Chart.yaml", "name")
+        return _Chart(folder, name, tree.mapping(documents, "values.yaml"), dependencies, templates)
+
+    def _objects(self, chart: _Chart, values: Any) -> Iterator[tuple[str, list[KubernetesObject]]]:
+        renderer = Renderer([*self._templates, *chart.templates.values()])
+        release = {"Name": chart.name, "Namespace": "default", "Service": "Helm"}
+        context = {"Values": values, "Release": release, "Chart": {"Name": chart.name, "AppVersion": "0", "Version": "0"}}
+        for path, template in chart.templates.items():
+            if not file_name(path).startswith("_") and _BEARS_ON_SYSTEM.search(self._texts[path]):
+                try:
+                    yield path, read_objects(renderer.render(template, context))
+                except Unreadable as error:
+                    self._code.report(path, Unreadable(f"with the chart's own values, {error.message}"))
+
+    def _traced(self, workload: Workload, chart: _Chart, sources: list[str]) -> Workload:
+        """Evidence must quote the files as they are written, and not the text that they gave."""
+        workload.evidence = [self._line(each.path, "kind:", "{{") for each in workload.evidence]
+        workload.settings = [replace(each, evidence=self._origins(each, sources)) for each in workload.settings]
+        if workload.name == chart.name or chart.name in workload.aliases:
+            workload.aliases.append(file_name(chart.folder) if file_name(chart.folder) in chart.name else chart.name)
+        return workload
+
+    def _origins(self, setting: Setting, sources: list[str]) -> tuple[Evidence, ...]:
+        host = re.sub(r"^.*(?://|@)|[:/].*", "", setting.value)
+        in_values = [self._line(path, setting.value, host) for path in sources if host and host in self._texts.get(path, "")]
+        in_templates = [self._line(each.path, each.text, setting.key, "env", "{{") for each in setting.evidence]
+        return (*in_values, *in_templates)
+
+    def _line(self, path: str, *parts: str) -> Evidence:
+        lines = [line for line in self._texts.get(path, "").split("\n") if line.strip() and line.lstrip()[0] != "#"]
+        found = (quote(line, part) for part in (*filter(None, parts), "") for line in lines if part in line)
+        return Evidence(path, next(found, parts[0]))
+
+
+def _stores(chart: _Chart) -> Iterator[Workload]:
+    """The stores and brokers that come as charts from elsewhere."""
+    for path, dependency in chart.dependencies:
+        image, condition = tree.text(dependency, "name"), tree.text(dependency, "condition")
+        enabled = field_of(chart.values, *condition.partition(",")[0].split("."))
+        if technology_of_image(image) and (enabled is None or is_true(enabled)):
+            name = tree.text(dependency, "alias") or image
+            full = tree.text(chart.values, name, "fullnameOverride") or f"{chart.name}-{name}"
+            aliases = [full, *(f"{full}-{role}" for role in ("master", "primary", "headless"))]
+            yield Workload(name, [Evidence(path, tree.entry("", dependency["name"]).line)], aliases, image)
