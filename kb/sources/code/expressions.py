@@ -4,6 +4,9 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+# A key that is only known when the code runs. It may pick any entry of a table, but says nothing of a position.
+COMPUTED = "<computed>"
+
 
 class _Expression(Struct, frozen=True, array_like=True, gc=False, tag=True):
     pass
@@ -65,6 +68,8 @@ class Collection(_Expression, frozen=True):
 
 
 class Item(_Expression, frozen=True):
+    """With no key, each item in turn."""
+
     of: "Expression"
     key: str | None
 

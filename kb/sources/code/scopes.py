@@ -10,6 +10,7 @@ BASES, CONSTRUCTOR, EXTENDED, RETURNS = "<bases>", "<constructor>", "<extended>"
 PACKAGE, WILDCARDS = "<package>", "<wildcards>"
 
 _STEP, _REPEAT = "\t", "\r"
+_remembered = lru_cache(maxsize=4096)
 
 
 def inside(parent: str, kind: str, name: str, repeat: int = 0) -> str:
@@ -25,15 +26,17 @@ def kind_of(scope: str) -> str:
     return scope.rpartition(_STEP)[2][:1]
 
 
+@_remembered
 def name_of(scope: str) -> str:
     return scope.rpartition(_STEP)[2][1:].partition(_REPEAT)[0]
 
 
+@_remembered
 def holds_members(scope: str) -> bool:
     return kind_of(scope) in (CLASS, EXTENSION)
 
 
-@lru_cache(maxsize=4096)
+@_remembered
 def dotted(scope: str) -> str:
     """The name of the symbol that the scope is, or is a nameless part of."""
     return ".".join(filter(None, map(name_of, scope.split(_STEP))))

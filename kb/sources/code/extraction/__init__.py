@@ -26,7 +26,7 @@ def outline_of(path: str, source: bytes) -> Outline:
     if language.package_scope:
         own = Package(language.module_keys(path, outline.package)[0])
         outline.bindings[scopes.slot(scopes.FILE, scopes.PACKAGE)] = [own]
-    describer = Describer(path, source, (match.node for match in matches.statements if match.role == "comment"))
+    describer = Describer(path, source, (match for match in matches.statements if match.role == "comment"))
     outline.symbols = [
         describer.symbol(block, match)
         for block, match in blocks.defined

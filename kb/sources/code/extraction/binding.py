@@ -116,6 +116,8 @@ class Binder:
                 self._bind(scope if declares else self._declaring_scope(scope, name), name, value)
             case Member(This(scope), name) if value:
                 self._bind(scope, name, value)
+            case Item(whole, key) if value:
+                self._store(whole, Collection(((key, value),)), declares=False)
             case Collection(items):
                 for key, item in items:
                     self._store(item, value and Item(value, key), declares=declares)

@@ -17,10 +17,10 @@ _COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+!?|//[/!]?|#|\*(?!/)) ?|[ \t]*\*+/\s
 
 
 class Describer:
-    def __init__(self, path: str, source: bytes, comments: Iterable[Node]) -> None:
+    def __init__(self, path: str, source: bytes, comments: Iterable[Match]) -> None:
         self._path = path
         self._source = source
-        self._comments = {_last_line(node): node for node in comments if self._starts_its_line(node)}
+        self._comments = {_last_line(match.node): match for match in comments if self._starts_its_line(match.node)}
 
     def symbol(self, block: Block, match: Match) -> Symbol:
         line = line_of(match.node)
@@ -47,8 +47,9 @@ class Describer:
     def _comment_above(self, line: int) -> str:
         texts = []
         while comment := self._comments.get(line - 1):
-            texts.append(_COMMENT_MARKS.sub("", text_of(comment)).rstrip())
-            line = line_of(comment)
+            if comment.variant != "skipped":
+                texts.append(_COMMENT_MARKS.sub("", text_of(comment.node)).rstrip())
+            line = line_of(comment.node)
         return "\n".join(reversed(texts))
 
     def _starts_its_line(self, node: Node) -> bool:

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from kb.base.limits import MAX_NESTING
 from kb.sources.code.expressions import (
+    COMPUTED,
     Collection,
     Defined,
     Either,
@@ -73,7 +74,7 @@ class ExpressionReader:
             value: Node | None = child
             if shape := self._shapes.get(child.id):
                 if shape.role == "pair":
-                    key, value = unquoted(shape.text("key")), shape.part("value")
+                    key, value = _key(shape), shape.part("value")
                 elif shape.role == "spread":
                     shift = len(children)
             if item := self.read(value, block, depth):
@@ -92,7 +93,7 @@ class ExpressionReader:
                 return Either(choices) if len(choices) > 1 else next(iter(choices), None)
             case "item":
                 whole = self.read(match.part("object"), block, depth)
-                return whole and Item(whole, unquoted(match.text("key")))
+                return whole and Item(whole, _key(match))
             case "list":
                 if values := match.captures.get("value"):
                     collection = Collection(tuple((None, item) for item in self._values(values, block, depth)))
@@ -123,6 +124,13 @@ class ExpressionReader:
 
 def unquoted(text: str | None) -> str | None:
     return text and text.strip(_QUOTES)
+
+
+def _key(match: Match) -> str:
+    text = match.text("key") or COMPUTED
+    bare = text.strip("\"'`")
+    # "1" is not the position 1.
+    return text if bare.isdigit() else bare
 
 
 def _named(text: str, block: Block) -> Expression:

@@ -1,6 +1,6 @@
 ; Definitions
 (class_definition name: (_) @name body: (_) @body) @class
-(function_definition name: (_) @name return_type: (_)? @type body: (_) @body) @function
+(function_definition name: (_) @name return_type: (type (_) @type)? body: (_) @body) @function
 (decorated_definition
   (decorator [(identifier) (attribute)] @_decorator (#match? @_decorator "property$"))
   definition: (_) @function.property)
@@ -14,9 +14,9 @@
 (parameters . (identifier) @receiver.class (#eq? @receiver.class "cls"))
 (parameters (identifier) @parameter)
 (lambda_parameters (identifier) @parameter)
-(typed_parameter . (identifier) @name type: (_) @type) @parameter
+(typed_parameter . (identifier) @name type: (type (_) @type)) @parameter
 (default_parameter name: (_) @name value: (_) @value) @parameter
-(typed_default_parameter name: (_) @name type: (_) @type value: (_) @value) @parameter
+(typed_default_parameter name: (_) @name type: (type (_) @type) value: (_) @value) @parameter
 (return_statement (_) @return)
 
 ; Imports
@@ -28,7 +28,7 @@
 (import_from_statement module_name: (_) @module (wildcard_import)) @import.all
 
 ; Variables
-(assignment left: (_) @target type: (_)? @type right: (_)? @value) @bind
+(assignment left: (_) @target type: (type (_) @type)? right: (_)? @value) @bind
 (named_expression name: (_) @target value: (_) @value) @bind
 (as_pattern . (_) @value alias: (as_pattern_target (_) @target)) @bind
 (for_statement left: (_) @target right: (_) @value) @bind.each
@@ -43,7 +43,7 @@
 (subscript value: (_) @object subscript: [(string) (integer)]? @key) @item
 [(list) (tuple) (set) (dictionary) (expression_list) (pattern_list) (tuple_pattern) (list_pattern)] @list
 (list_comprehension body: (_) @value) @list
-(pair key: (_) @key value: (_) @value) @pair
+(pair key: [(string) (integer)]? @key value: (_) @value) @pair
 (keyword_argument name: (_) @key value: (_) @value) @pair
 [(list_splat) (list_splat_pattern)] @spread
 (assignment right: (assignment right: (_) @value) @same)
@@ -55,12 +55,11 @@
 ; Types
 (type (identifier) @this (#eq? @this "Self"))
 (type (string (string_content) @value) @same)
-(type (_) @value) @same
 (binary_operator left: (_) @value operator: "|" right: (_) @value) @same
-(union_type (type) @value) @same
-((generic_type (identifier) @_name (type_parameter (type) @value)) @same
+(union_type (type (_) @value)) @same
+((generic_type (identifier) @_name (type_parameter (type (_) @value))) @same
   (#any-of? @_name "Optional" "Union" "Final" "ClassVar"))
-((generic_type (identifier) @_name (type_parameter . (type) @value)) @same (#eq? @_name "Annotated"))
-((generic_type (identifier) @_name (type_parameter . (type) @value)) @list
+((generic_type (identifier) @_name (type_parameter . (type (_) @value))) @same (#eq? @_name "Annotated"))
+((generic_type (identifier) @_name (type_parameter . (type (_) @value))) @list
   (#any-of? @_name "list" "List" "set" "Set" "frozenset" "Sequence" "Iterable" "Iterator" "Collection"))
 (generic_type (identifier) @value) @same

@@ -1,10 +1,11 @@
 """What an expression may turn out to be."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from msgspec import Struct
 
+from kb.sources.code import scopes
 from kb.sources.code.expressions import Collection
 
 # A variable that may be more things than this says little about any one call.
@@ -39,6 +40,31 @@ Value: TypeAlias = Definition | Object | Module | Container
 Values: TypeAlias = tuple[Value, ...]
 
 
-def united(groups: Iterable[Values]) -> Values:
+def united(groups: Sequence[Values]) -> Values:
+    if len(groups) < 2:
+        return groups[0] if groups else ()
     values = tuple({value: None for group in groups for value in group})
     return values if len(values) <= _MOST_VALUES else ()
+
+
+def first_found(candidates: Iterable[Values | None]) -> Values | None:
+    for found in candidates:
+        if found is not None:
+            return found
+    return None
+
+
+def classes_among(values: Iterable[Value]) -> list[Definition]:
+    return [value for value in values if isinstance(value, Definition) and scopes.holds_members(value.scope)]
+
+
+def instances(types: Iterable[Value]) -> Values:
+    found: list[Value] = []
+    for value in types:
+        if isinstance(value, Definition) and scopes.holds_members(value.scope):
+            found.append(Object(value))
+        elif isinstance(value, Container):
+            found.append(Container(value.path, value.contents, declared=True))
+        elif isinstance(value, Object):
+            found.append(value)
+    return tuple(found)

@@ -1,0 +1,46 @@
+"""The values of bound names, each worked out once."""
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, TypeVar
+
+from kb.sources.code.expressions import Expression
+from kb.sources.code.resolution.project import Project
+from kb.sources.code.resolution.values import Values, united
+
+T = TypeVar("T")
+
+
+class Variables:
+    """A look-up gives None for a name that is not there, and () for one whose value is unknown.
+
+    What is remembered depends on where a cycle was entered. So it serves the linking of one file only, or an update
+    could differ from a full build.
+    """
+
+    def __init__(self, project: Project, evaluate: Callable[[str, Expression], Values]) -> None:
+        self._project = project
+        self._evaluate = evaluate
+        self._known: dict[Hashable, Any] = {}
+
+    def bound(self, path: str, scope: str, name: str) -> Values | None:
+        expressions = self._project.bound(path, scope, name)
+        if not expressions:
+            return None if expressions is None else ()
+        key = (path, scope, name)
+        values: Values | None = self._known.get(key)
+        if values is None:
+            self._known[key] = ()
+            values = self._known[key] = self.any_of(path, expressions)
+        return values
+
+    def any_of(self, path: str, expressions: Iterable[Expression]) -> Values:
+        return united([self._evaluate(path, expression) for expression in expressions])
+
+    def once(self, work: Callable[..., T], *arguments: Hashable) -> T | None:
+        """Work that is asked for while it is under way is a cycle, and gives None."""
+        key = (work, arguments)
+        known: T | None = self._known.get(key)
+        if known is None and key not in self._known:
+            self._known[key] = None
+            known = self._known[key] = work(*arguments)
+        return known
