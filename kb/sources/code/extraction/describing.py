@@ -36,7 +36,7 @@ class Describer:
         )
 
     def _signature(self, match: Match) -> str:
-        name, body = match.part("name") or match.node, match.part("body")
+        name, body = match.part("name") or match.node, match.part("body") or match.node.child_by_field_name("body")
         start = min(name.start_byte, match.node.start_byte)
         if body:
             head = self._source[start : body.start_byte]

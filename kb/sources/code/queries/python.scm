@@ -1,6 +1,6 @@
 ; Definitions
-(class_definition name: (_) @name body: (_) @body) @class
-(function_definition name: (_) @name return_type: (type (_) @type)? body: (_) @body) @function
+(class_definition name: (_) @name) @class
+(function_definition name: (_) @name return_type: (type (_) @type)?) @function
 (decorated_definition
   (decorator [(identifier) (attribute)] @_decorator (#match? @_decorator "property$"))
   definition: (_) @function.property)
