@@ -2,13 +2,14 @@
 
 import sqlite3
 import zlib
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
 from kb.base.locks import PATIENCE_SECONDS, taking_turns
 
 # Raise it with any change to the tables, the queries, the extractor or the resolver.
 _VERSION = 1
+TABLES = ("files", "outlines", "symbols", "links", "reads")
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 -- `stamp` is what the file system said of the file. `hash` is git's blob id, and is empty for a file that was not read.
@@ -45,21 +46,23 @@ def database_path(cache_dir: Path, top: Path) -> Path:
 def connect(path: Path) -> sqlite3.Connection:
     if not path.exists():
         _create(path)
-    database = sqlite3.connect(path, timeout=PATIENCE_SECONDS, isolation_level=None)
-    database.execute("PRAGMA synchronous = OFF")
-    return database
+    return sqlite3.connect(f"{path.as_uri()}?mode=rw", timeout=PATIENCE_SECONDS, isolation_level=None, uri=True)
 
 
-def discard(path: Path, cause: Exception | None = None) -> None:
+def alone(path: Path) -> AbstractContextManager[None]:
+    """Held while the file is made or replaced. SQLite's own locks guard all else."""
+    return taking_turns(path.with_suffix(".lock"))
+
+
+def discard(path: Path, cause: Exception) -> None:
     """Unless `cause` is trouble with the disk, which starting again would not mend."""
     if getattr(cause, "sqlite_errorname", "").startswith(_NOT_DAMAGE):
         raise OSError(f"{cause}: {path}") from cause
-    with taking_turns(path.with_suffix(".lock")):
-        _remove(path)
+    _remove(path)
 
 
 def _create(path: Path) -> None:
-    with taking_turns(path.with_suffix(".lock")):
+    with alone(path):
         if path.exists():
             return
         draft = path.with_suffix(".draft")

@@ -7,6 +7,7 @@ from kb.base.errors import Unreadable
 from kb.base.git import Git
 from kb.base.progress import Progress
 from kb.index.symbols.contents import blob_id, read_code
+from kb.index.symbols.database import TABLES
 from kb.index.symbols.worktree import UNSURE, stamps, storable
 
 
@@ -29,14 +30,16 @@ class _Differences:
         return bool(self.changed or self.removed or self.restamped)
 
 
-def refresh(database: sqlite3.Connection, git: Git, top: Path, progress: Progress) -> None:
+def refresh(database: sqlite3.Connection, git: Git, top: Path, progress: Progress, *, rebuild: bool) -> None:
     version = _data_version(database)
     differences = _Differences(database, git, top)
-    if not differences:
+    if not differences and not rebuild:
         return
     with database:
         database.execute("BEGIN IMMEDIATE")
-        if _data_version(database) != version:
+        for table in TABLES if rebuild else ():
+            database.execute(f"DELETE FROM {table}")
+        if rebuild or _data_version(database) != version:
             differences = _Differences(database, git, top)
         database.executemany("UPDATE files SET stamp = ? WHERE path = ?", differences.restamped)
         if differences.changed or differences.removed:

@@ -1,5 +1,6 @@
 """The questions that the symbol index answers."""
 
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from kb.index.symbols.session import Session
@@ -18,7 +19,7 @@ WITH candidates AS MATERIALIZED (
 )
 SELECT path, source, candidates.target_path, candidates.target, line FROM links JOIN files USING (path)
 JOIN candidates ON last_name = name AND candidates.family = files.family
-WHERE kind = ? AND links.target_path IS NULL AND rivals <= {_MOST_GUESSES}
+WHERE kind = 'call' AND links.target_path IS NULL AND rivals <= {_MOST_GUESSES}
 """
 
 
@@ -58,7 +59,6 @@ class SymbolIndex:
 
     def __init__(self, session: Session) -> None:
         self._rows = session.rows
-        self._guesses: list[Edge] | None = None
 
     def files(self) -> dict[str, str]:
         """Each indexed file, with the git blob id of its bytes in the working tree."""
@@ -88,15 +88,15 @@ class SymbolIndex:
         return found[0] if found else None
 
     def calls(self, *, guesses: bool = False) -> list[Edge]:
-        return self._edges("call") + self._guessed(guesses)
+        return self._edges("call") + (self._guesses if guesses else [])
 
     def callers(self, of: End | Symbol, *, guesses: bool = False) -> list[Edge]:
         resolved = self._edges("call", "AND target_path = ? AND target = ?", of.path, of.name)
-        return resolved + [edge for edge in self._guessed(guesses) if edge.target == (of.path, of.name)]
+        return resolved + [edge for edge in self._guesses if edge.target == of[:2]] if guesses else resolved
 
     def callees(self, of: End | Symbol, *, guesses: bool = False) -> list[Edge]:
         resolved = self._edges("call", "AND path = ? AND source = ?", of.path, of.name)
-        return resolved + [edge for edge in self._guessed(guesses) if edge.source == (of.path, of.name)]
+        return resolved + [edge for edge in self._guesses if edge.source == of[:2]] if guesses else resolved
 
     def inheritance(self) -> list[Edge]:
         """From each class to its bases."""
@@ -119,12 +119,11 @@ class SymbolIndex:
     def _edges(self, kind: str, condition: str = "", *values: str) -> list[Edge]:
         return _gathered(self._rows(f"{_RESOLVED} {condition}", (kind, *values)), "resolved")
 
-    def _guessed(self, wanted: bool) -> list[Edge]:
-        if wanted and self._guesses is None:
-            certain = {(edge.source, edge.target) for edge in self._edges("call")}
-            guesses = _gathered(self._rows(_GUESSED, ("call",)), "guess")
-            self._guesses = [edge for edge in guesses if (edge.source, edge.target) not in certain]
-        return (self._guesses or []) if wanted else []
+    @cached_property
+    def _guesses(self) -> list[Edge]:
+        certain = {(edge.source, edge.target) for edge in self._edges("call")}
+        guesses = _gathered(self._rows(_GUESSED), "guess")
+        return [edge for edge in guesses if (edge.source, edge.target) not in certain]
 
 
 def _gathered(rows: list[tuple[str, str, str, str, int]], confidence: Literal["resolved", "guess"]) -> list[Edge]:

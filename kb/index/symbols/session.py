@@ -7,8 +7,10 @@ from typing import Any
 from kb.base.errors import KbError
 from kb.base.progress import Progress
 from kb.base.repository import Repository
-from kb.index.symbols.database import Damaged, connect, database_path, discard
+from kb.index.symbols.database import Damaged, alone, connect, database_path, discard
 from kb.index.symbols.fresh import refresh
+
+_FAILURES = (sqlite3.DatabaseError, Damaged)
 
 
 class Session:
@@ -18,16 +20,24 @@ class Session:
         self._git, self._top, self._progress = repository.git, repository.top, progress
         self._path = database_path(repository.cache_dir, repository.top)
         self._database: sqlite3.Connection | None = None
-        if rebuild:
-            discard(self._path)
+        self._rebuild = rebuild
 
     def rows(self, query: str, values: Sequence[object] = ()) -> list[Any]:
-        try:
+        def answer() -> list[Any]:
             return self._opened().execute(query, values).fetchall()
-        except (sqlite3.DatabaseError, Damaged) as error:
+
+        try:
+            return answer()
+        except _FAILURES:
             self.close()
-            discard(self._path, error)
-        return self._opened().execute(query, values).fetchall()
+        with alone(self._path):
+            # Another process may have mended it meanwhile.
+            try:
+                return answer()
+            except _FAILURES as error:
+                self.close()
+                discard(self._path, error)
+            return answer()
 
     def close(self) -> None:
         if self._database:
@@ -37,7 +47,8 @@ class Session:
     def _opened(self) -> sqlite3.Connection:
         if not self._database:
             self._database = connect(self._path)
-            refresh(self._database, self._git, self._top, self._progress)
+            self._database.execute("PRAGMA synchronous = OFF")
+            refresh(self._database, self._git, self._top, self._progress, rebuild=self._rebuild)
             # All answers then come from one state, whatever other processes write.
             self._database.execute("BEGIN")
         return self._database

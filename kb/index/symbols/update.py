@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from kb.base.progress import Progress
-from kb.index.symbols.database import Damaged
+from kb.index.symbols.database import TABLES, Damaged
 from kb.index.symbols.jobs import KEY_SEPARATOR, Linker, Outlined, decode, outline_file
 from kb.index.symbols.workers import WORTH_SPREADING, spread
 from kb.sources.code.outline import Bindings
@@ -47,7 +47,7 @@ class Update:
             after = decode(successor.outline[0], Bindings) if successor and successor.outline else {}
             self._note_readers(path, {slot for slot in before | after if before.get(slot) != after.get(slot)})
         if old:
-            for table in ("files", "outlines", "symbols", "links", "reads"):
+            for table in TABLES:
                 self._database.execute(f"DELETE FROM {table} WHERE path = ?", (path,))
 
     def _store(self, outlined: Outlined) -> None:

@@ -20,25 +20,15 @@ from kb.sources.code.resolution.values import (
 )
 from kb.sources.code.resolution.variables import Variables
 
-_MOST_STEPS_DEEP = 40
-
 
 class Evaluator:
     def __init__(self, project: Project, language: Language) -> None:
         self._project = project
         self._language = language
-        self._variables = Variables(project, self.evaluate)
+        self._variables = Variables(project, self._evaluate)
         self._classes = Classes(project, self._variables)
         self._modules = Modules(project, language, self._variables, self._member)
-        self._depth = 0
-
-    def evaluate(self, path: str, expression: ex.Expression) -> Values:
-        if self._depth > _MOST_STEPS_DEEP:
-            return ()
-        self._depth += 1
-        values = self._evaluate(path, expression)
-        self._depth -= 1
-        return values
+        self.evaluate = self._variables.evaluate
 
     def called(self, path: str, callee: ex.Expression) -> list[Definition]:
         """The functions that a call runs."""

@@ -9,6 +9,9 @@ from kb.sources.code.resolution.values import Values, united
 
 T = TypeVar("T")
 
+# Code can chain aliases, bases and imports without end, and the stack cannot.
+_MOST_STEPS_DEEP = 80
+
 
 class Variables:
     """A look-up gives None for a name that is not there, and () for one whose value is unknown.
@@ -21,6 +24,15 @@ class Variables:
         self._project = project
         self._evaluate = evaluate
         self._known: dict[Hashable, Any] = {}
+        self._depth = 0
+
+    def evaluate(self, path: str, expression: Expression) -> Values:
+        if self._depth > _MOST_STEPS_DEEP:
+            return ()
+        self._depth += 1
+        values = self._evaluate(path, expression)
+        self._depth -= 1
+        return values
 
     def bound(self, path: str, scope: str, name: str) -> Values | None:
         expressions = self._project.bound(path, scope, name)
@@ -34,13 +46,15 @@ class Variables:
         return values
 
     def any_of(self, path: str, expressions: Iterable[Expression]) -> Values:
-        return united([self._evaluate(path, expression) for expression in expressions])
+        return united([self.evaluate(path, expression) for expression in expressions])
 
     def once(self, work: Callable[..., T], *arguments: Hashable) -> T | None:
         """Work that is asked for while it is under way is a cycle, and gives None."""
         key = (work, arguments)
         known: T | None = self._known.get(key)
-        if known is None and key not in self._known:
+        if known is None and key not in self._known and self._depth <= _MOST_STEPS_DEEP:
             self._known[key] = None
+            self._depth += 1
             known = self._known[key] = work(*arguments)
+            self._depth -= 1
         return known
