@@ -29,6 +29,7 @@ show() {
 show 'kb scan'
 show 'kb approve --all'
 show 'kb index' || echo "Going on without vectors."
+show 'kb graph'
 show 'kb list'
 show 'kb search -n 2 "why did we leave MongoDB?"'
 show 'kb search -n 1 "what keeps a slow SMTP host from blocking a purchase?"'

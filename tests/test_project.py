@@ -13,8 +13,15 @@ import yaml
 
 from tests.generated import ROOT, generated_files
 from tests.support.samples import POSTGRES
+from tests.support.shop import SHOP
 
-SCHEMAS = {"decisions/*.md": "decision", "ledger/*": "ledger-entry", "marks/*": "mark", "kb.yaml": "settings"}
+SCHEMAS = {
+    "decisions/*.md": "decision",
+    "graph/*/*": "node",
+    "ledger/*": "ledger-entry",
+    "marks/*": "mark",
+    "kb.yaml": "settings",
+}
 
 
 def test_generated_files_are_up_to_date():
@@ -24,6 +31,8 @@ def test_generated_files_are_up_to_date():
 
 @pytest.mark.parametrize(("pattern", "name"), SCHEMAS.items())
 def test_what_kb_writes_matches_the_schemas(approved, pattern, name):
+    approved.commit(SHOP)
+    approved.settle()
     approved.kb("dismiss", "ADR-3")
     schema = json.loads((ROOT / "schemas" / f"{name}.schema.json").read_text())
     files = list(approved.knowledge.path.glob(pattern))

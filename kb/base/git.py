@@ -29,9 +29,10 @@ class GitFailed(KbError):
 class Git:
     """git, run in one folder. `git_dir` pins the repository; without it git finds one as it would for the user."""
 
-    def __init__(self, folder: Path, git_dir: Path | None = None) -> None:
+    def __init__(self, folder: Path, git_dir: Path | None = None, *, detached: bool = False) -> None:
         self.folder = folder
         self.git_dir = git_dir
+        self._ignores_environment = detached or git_dir is not None
 
     def run(self, *args: str, stdin: str = "") -> str:
         """The command's output, less its last newline."""
@@ -56,8 +57,9 @@ class Git:
         self, args: tuple[str, ...], stdin: bytes, seconds: float, extra: Mapping[str, str] | None = None
     ) -> bytes:
         environment = {**os.environ, "LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", **(extra or {})}
-        if self.git_dir:
+        if self._ignores_environment:
             environment = {name: value for name, value in environment.items() if name not in _LOCATION_VARIABLES}
+        if self.git_dir:
             environment["GIT_DIR"] = str(self.git_dir)
         command = ["git", *_SETTINGS, *args]
         name = args[2] if args[0] == "-c" else args[0]

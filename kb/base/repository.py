@@ -13,9 +13,10 @@ _QUESTIONS = ("--git-dir", "--git-common-dir", "--show-object-format", "--is-sha
 class Repository:
     """Every path here is asked of git, so linked worktrees and bare repositories need no special care."""
 
-    def __init__(self, folder: Path | str = ".") -> None:
+    def __init__(self, folder: Path | str = ".", *, elsewhere: bool = False) -> None:
+        """`elsewhere` is for any repository but the one that kb was started in, which GIT_DIR may be naming."""
         folder = Path(folder).absolute()
-        git_dir, common_dir, object_format, shallow, in_worktree, *way_up = _describe(folder)
+        git_dir, common_dir, object_format, shallow, in_worktree, *way_up = _describe(Git(folder, detached=elsewhere))
         if object_format != "sha1":
             raise KbError(f"This repository uses {object_format} object ids, and kb can only read SHA-1 repositories.")
         self.common_dir = Path(common_dir)
@@ -55,13 +56,12 @@ class Repository:
         return preferred or other
 
 
-def _describe(folder: Path) -> list[str]:
+def _describe(git: Git) -> list[str]:
+    folder = git.folder
     if not folder.is_dir():
         raise KbError(f"{folder} is not a folder.")
     try:
-        answer = Git(folder).run(
-            "rev-parse", "--path-format=absolute", *_QUESTIONS, "--is-inside-work-tree", "--show-cdup"
-        )
+        answer = git.run("rev-parse", "--path-format=absolute", *_QUESTIONS, "--is-inside-work-tree", "--show-cdup")
     except GitFailed as failure:
         if "not a git repository" not in failure.reason:
             raise

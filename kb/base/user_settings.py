@@ -18,6 +18,8 @@ class UserSettings(Struct, kw_only=True):
     embedding_model: str | None = None
     # The name of the variable that holds the key. A provider's usual one may be the application's, not meant for kb.
     embedding_key_variable: str = "KB_EMBEDDING_KEY"
+    # The folders in which linked repositories are checked out.
+    checkouts: tuple[str, ...] = ()
 
 
 def settings_path() -> Path:
@@ -29,10 +31,10 @@ def models_folder() -> Path:
 
 
 def load_user_settings() -> UserSettings:
-    """`KB_EMBEDDING_URL` and the like win over the file."""
+    """`KB_EMBEDDING_URL` and `KB_EMBEDDING_MODEL` win over the file."""
     path = settings_path()
     settings = parse_user_settings(path.read_bytes()) if path.exists() else UserSettings()
-    variables = {key: os.environ.get(f"KB_{key.upper()}") for key in UserSettings.__struct_fields__}
+    variables = {key: os.environ.get(f"KB_{key.upper()}") for key in ("embedding_url", "embedding_model")}
     return replace(settings, **{key: value for key, value in variables.items() if value})
 
 

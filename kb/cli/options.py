@@ -49,7 +49,7 @@ def _all_of(*options: Callable[[Any], Any]) -> Callable[[F], F]:
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 offline_option = click.option("--offline", is_flag=True, help="Do not ask the remote whether it has the branch.")
-_kind_option = click.option("--kind", type=choice(KINDS), multiple=True, help="Only records of this kind.")
+_kind_option = click.option("--kind", type=choice(KINDS), multiple=True, metavar="KIND", help=f"{', '.join(KINDS)}.")
 
 scope_options = _all_of(
     click.option("--pending", is_flag=True, help="Add records that are not reviewed yet."),

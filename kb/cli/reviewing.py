@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from kb.base.errors import Unreadable
-from kb.base.text import printable
+from kb.base.text import decode_text, printable
 from kb.cli.describing import place_of
 from kb.index.catalog import Catalog
 from kb.records.page import is_section
@@ -56,8 +56,10 @@ def _record_text(change: Change) -> Text:
 def _record_lines(snapshot: Snapshot, record_id: str) -> list[str]:
     """All that a reviewer has to judge, with each key on one line, so that it fits beside its source."""
     file = snapshot.unit(record_id).record
-    if file is None or record_id not in snapshot.records:
+    if file is None or not snapshot.can_read(record_id):
         return []
+    if record_id in snapshot.nodes:
+        return printable(decode_text(snapshot.shelf.read(file.blob))).splitlines()
     page = snapshot.shelf.page(file)
     header = {key: value for key, value in page.values.items() if not is_section(key) and key != "id"}
     header["sources"] = [place_of(source) for source in snapshot.records[record_id].header.sources]

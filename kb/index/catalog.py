@@ -2,12 +2,14 @@
 
 import datetime
 from functools import cached_property
+from typing import Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from kb.base.errors import KbError
 from kb.base.limits import MAX_DOCUMENT_BYTES
 from kb.base.memo import Memo
+from kb.index.mentions import Mentions
 from kb.index.scope import Scope
 from kb.index.staleness import stale_reasons
 from kb.records import layout
@@ -16,7 +18,7 @@ from kb.records.types import Mark, Problem, Source
 from kb.sources import documents
 from kb.store import history
 from kb.store.changes import Change
-from kb.store.marks import is_behind
+from kb.store.marks import is_behind, is_later
 from kb.store.objects import Files
 from kb.store.proposal import proposals
 from kb.store.store import Store
@@ -39,22 +41,35 @@ class Catalog:
 
     @cached_property
     def summaries(self) -> dict[str, Summary]:
-        stale = stale_reasons(self.store, self.snapshot, self.code) if self._code_is_known else {}
-        summaries = {}
+        stale = stale_reasons(self.store, self.snapshot, self.code) if self.code_is_known else {}
+        mentions, summaries = Mentions(self.snapshot.nodes.values()), {}
         for record_id, record in self.snapshot.records.items():
-            file, change = self.snapshot.unit(record_id).record, self.changes.get(record_id)
-            assert file
+            services = tuple(dict.fromkeys([*record.header.services, *mentions.services(record)]))
             summaries[record_id] = Summary(
-                **asdict(record.header),
-                file=file.path,
+                **asdict(replace(record.header, services=services)),
+                **self._standing(record_id),
+                entities=tuple(mentions.entities(record)),
                 stale=record_id in stale,
                 stale_reason=stale.get(record_id),
-                pending=file != self.reviewed.unit(record_id).record or bool(change and change.action != "noted"),
-                change=change.action if change else None,
             )
         derive_standing(summaries.values(), (record.header for record in self.reviewed.records.values()))
         self._add_first_seen([summary for summary in summaries.values() if not summary.date and summary.sources])
         return summaries
+
+    @property
+    def node_summaries(self) -> list[Summary]:
+        """The graph's records, in the shape that decisions are listed in."""
+        return [
+            Summary(
+                id=node.id,
+                kind=node.kind,
+                title=node.name,
+                grounding=node.grounding,
+                sources=tuple(Source(path=item.path) for item in node.evidence),
+                **self._standing(node.id),
+            )
+            for node in self.snapshot.nodes.values()
+        ]
 
     @cached_property
     def code_commit(self) -> str | None:
@@ -84,6 +99,12 @@ class Catalog:
             self._excerpts = blob, documents.excerpts(source.path, self.store.objects.read(blob, MAX_DOCUMENT_BYTES))
         return self._excerpts[1].get(source.anchor)
 
+    def _standing(self, record_id: str) -> dict[str, Any]:
+        file, change = self.snapshot.unit(record_id).record, self.changes.get(record_id)
+        assert file
+        pending = file != self.reviewed.unit(record_id).record or bool(change and change.action != "noted")
+        return {"file": file.path, "pending": pending, "change": change.action if change else None}
+
     def _add_pending(self) -> None:
         """A record that is proposed for removal is still listed, as it is still knowledge."""
         self.snapshot = self.store.snapshot(self.store.tip)
@@ -97,10 +118,11 @@ class Catalog:
     @cached_property
     def _mark(self) -> Mark | None:
         try:
-            return self.snapshot.mark(layout.DECISIONS)
+            marks = [self.snapshot.mark(topic) for topic in (layout.DECISIONS, layout.GRAPH)]
         except KbError as error:
-            self.problems.append(Problem(layout.mark_path(layout.DECISIONS), None, error.message.partition(": ")[2]))
+            self.problems.append(Problem(layout.MARKS, None, error.message))
             return None
+        return marks[1] if is_later(self.store, marks[1], marks[0]) else marks[0]
 
     @cached_property
     def _code_is_behind(self) -> bool:
@@ -108,7 +130,7 @@ class Catalog:
         return tip is None or (self._mark is not None and is_behind(self.store, self._mark, tip))
 
     @property
-    def _code_is_known(self) -> bool:
+    def code_is_known(self) -> bool:
         """A clone that has newer knowledge than code cannot tell what is stale."""
         return not self._code_is_behind or (self._mark is not None and self.code_commit == self._mark.commit)
 

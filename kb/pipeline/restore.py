@@ -25,6 +25,7 @@ def _dismissed(store: Store, name: str) -> str:
 
 def _propose_again(store: Store, record_id: str) -> Written:
     result = scan(store, restore={record_id})
-    if file := result.proposal.proposed.unit(record_id).record:
-        return Written(record_id, file.path, result.proposal.branch, pending=True)
+    for proposal in result.proposals.values():
+        if file := proposal.proposed.unit(record_id).record:
+            return Written(record_id, file.path, proposal.branch, pending=True)
     raise KbError(f"{record_id} stays dismissed: {result.held or 'its source is gone, excluded or unreadable'}.")

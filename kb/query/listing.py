@@ -26,8 +26,8 @@ class Shown(NamedTuple):
 
 
 def list_records(catalog: Catalog, filters: Filters) -> list[Summary]:
-    """Oldest first, as a log reads."""
-    summaries = filters.apply(list(catalog.summaries.values()))
+    """Oldest first, as a log reads. The graph's records are listed only when asked for by kind."""
+    summaries = filters.apply([*catalog.summaries.values(), *(catalog.node_summaries if filters.kind else ())])
     return sorted(summaries, key=lambda one: (one.day or datetime.date.max, [s.path for s in one.sources], one.id))
 
 
@@ -43,6 +43,8 @@ def show_record(store: Store, name: str, scope: Scope) -> Shown:
         record_id = resolve(name, known_in([snapshot], dismissed=False))
     except NotFound as error:
         raise _explain_absence(store, name, scope) or error from None
+    if node := snapshot.nodes.get(record_id):
+        raise KbError(f"{record_id} is part of the graph.", f"`kb graph {node.name}` shows it.")
     if record_id not in snapshot.records:
         snapshot.require_readable(record_id)
     unit = snapshot.unit(record_id)

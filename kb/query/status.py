@@ -1,6 +1,7 @@
 """The state of the knowledge at a glance."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kb.index.catalog import Catalog
@@ -8,6 +9,7 @@ from kb.index.embedders import chosen_embedder
 from kb.index.scope import REVIEWED
 from kb.index.upkeep import Freshness, freshness
 from kb.query.listing import list_dismissed
+from kb.records.summary import Summary
 from kb.records.types import Problem
 from kb.store import worktree
 from kb.store.proposal import proposals
@@ -36,7 +38,7 @@ class Status:
 
 def status(store: Store) -> Status:
     catalog, pending, embedder = Catalog(store, REVIEWED), proposals(store), chosen_embedder()
-    summaries = catalog.summaries.values()
+    summaries = [*catalog.summaries.values(), *catalog.node_summaries]
     checkout = worktree.find(store.repository)
     problems = [*catalog.problems, *(problem for proposal in pending for problem in proposal.problems)]
     return Status(
@@ -45,7 +47,9 @@ def status(store: Store) -> Status:
         review=store.settings.review,
         source_branch=store.source_branch,
         records=len(summaries),
-        counts={name: dict(Counter(getattr(one, name) for one in summaries).most_common()) for name in COUNTED_BY},
+        counts={
+            name: _count(name, catalog.summaries.values() if name == "status" else summaries) for name in COUNTED_BY
+        },
         pending=sum(len(proposal.changes) for proposal in pending),
         dismissed=len(list_dismissed(catalog)),
         stale=[summary.id for summary in summaries if summary.stale],
@@ -55,3 +59,7 @@ def status(store: Store) -> Status:
         embedding_model=embedder.name,
         caches=freshness(catalog, embedder),
     )
+
+
+def _count(name: str, summaries: Iterable[Summary]) -> dict[str, int]:
+    return dict(Counter(getattr(summary, name) for summary in summaries).most_common())

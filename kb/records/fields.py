@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from kb.records.items import fact_in
 from kb.records.page import BODY, Page, as_prose
 from kb.records.types import Decision
 
@@ -35,7 +36,7 @@ def hash_of(value: Any) -> str | None:
 
 def hashes_of(fields: Mapping[str, Any]) -> dict[str, str]:
     """Keyed as in the ledger."""
-    return {label(name): digest for name, value in fields.items() if (digest := hash_of(value))}
+    return {label(name): digest for name, value in fields.items() if (digest := hash_of(fact_in(name, value)))}
 
 
 def label(name: str) -> str:
@@ -48,13 +49,13 @@ def field_of(ledger_name: str) -> str:
 
 
 def is_edited(page: Page, name: str, extracted: Hashes) -> bool:
-    return hash_of(page.values.get(name)) != extracted.get(label(name))
+    return hash_of(fact_in(name, page.fields.get(name))) != extracted.get(label(name))
 
 
 def edited_fields(page: Page, extracted: Hashes) -> list[str]:
-    names = dict.fromkeys([*page.values, *map(field_of, extracted)])
+    names = dict.fromkeys([*page.fields, *map(field_of, extracted)])
     return [name for name in names if is_edited(page, name, extracted)]
 
 
 def differing_fields(before: Page, after: Page) -> list[str]:
-    return [name for name in before.values | after.values if before.values.get(name) != after.values.get(name)]
+    return [name for name in before.fields | after.fields if before.fields.get(name) != after.fields.get(name)]

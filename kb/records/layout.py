@@ -10,6 +10,7 @@ from kb.records.types import ID_PATTERN
 
 SETTINGS = "kb.yaml"
 DECISIONS = "decisions"
+GRAPH = "graph"
 LEDGER = "ledger"
 MARKS = "marks"
 
@@ -18,6 +19,10 @@ FLAT_FOLDER_LIMIT = 500
 
 
 def is_record(path: str) -> bool:
+    return is_decision(path) or (path.startswith(f"{GRAPH}/") and path.endswith(".yaml"))
+
+
+def is_decision(path: str) -> bool:
     return path.startswith(f"{DECISIONS}/") and path.endswith(".md") and not path.endswith("/README.md")
 
 
@@ -49,6 +54,9 @@ class Placer:
 
     def record_path(self, record_id: str) -> str:
         return self._place(DECISIONS, record_id, ".md")
+
+    def node_path(self, kind: str, node_id: str) -> str:
+        return self._place(f"{GRAPH}/{kind}", node_id.removeprefix(f"{kind}-"), ".yaml")
 
     def entry_path(self, record_id: str) -> str:
         return self._place(LEDGER, record_id, ".yaml")

@@ -1,9 +1,10 @@
 """Merges two versions of a file field by field. A person's change beats kb's, and the later of two scans wins."""
 
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kb.records.fields import Hashes, is_edited, label
+from kb.records.items import gather
 from kb.records.page import Page, is_section, split_comments
 
 
@@ -25,21 +26,24 @@ NOTHING = Version(Page({}, {}))
 
 
 def merge_pages(base: Version, ours: Version, theirs: Version, *, theirs_is_later: bool = True) -> Merged:
-    page, conflicts = ours.page, []
-    for name in ours.page.texts | theirs.page.texts:
+    fields, conflicts = {}, []
+    for name in ours.page.fields | theirs.page.fields:
         winner = _winner(name, base, ours, theirs, theirs if theirs_is_later else ours)
         if winner is None:
             conflicts.append(name)
-        page = _take(page, name, base.page, theirs.page, (winner or theirs).page)
+        fields[name] = (winner or theirs).page.fields.get(name)
+    page, values = ours.page, gather(fields)
+    for name in ours.page.texts | theirs.page.texts:
+        page = _take(page, name, base.page, theirs.page, values.get(name))
     opening = _merged_remarks(base.page.opening, page.opening, theirs.page.opening, above=False)
     closing = _merged_remarks(base.page.closing, page.closing, theirs.page.closing, above=True)
     return Merged(replace(page, opening=opening, closing=closing), conflicts)
 
 
 def _winner(name: str, base: Version, ours: Version, theirs: Version, later: Version) -> Version | None:
-    if ours.page.values.get(name) == theirs.page.values.get(name):
+    if ours.page.fields.get(name) == theirs.page.fields.get(name):
         return ours
-    changed = [side for side in (ours, theirs) if side.page.values.get(name) != base.page.values.get(name)]
+    changed = [side for side in (ours, theirs) if side.page.fields.get(name) != base.page.fields.get(name)]
     # Declining an update changes no value, only the hash, and is a person's act all the same.
     by_person = [
         side
@@ -54,9 +58,9 @@ def _winner(name: str, base: Version, ours: Version, theirs: Version, later: Ver
     return None if by_person else later
 
 
-def _take(page: Page, name: str, base: Page, theirs: Page, winner: Page) -> Page:
-    """Gives the field the winner's value, in the text of whichever side added comments to it."""
-    value, order = winner.values.get(name), list(theirs.texts)
+def _take(page: Page, name: str, base: Page, theirs: Page, value: Any) -> Page:
+    """Gives the field its merged value, in the text of whichever side added comments to it."""
+    order = list(theirs.texts)
     their_text, base_text = theirs.texts.get(name), base.texts.get(name)
     if their_text in (page.texts.get(name), base_text) or their_text is None or is_section(name):
         return page.with_value(name, value, order)

@@ -7,6 +7,7 @@ The fields of a YAML file are its top-level keys. A Markdown record also has its
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import frontmatter
@@ -17,6 +18,7 @@ from kb.base.limits import MAX_RECORD_BYTES
 from kb.base.text import decode_as_saved, unix_lines
 from kb.base.yaml_reading import read_mapping
 from kb.base.yaml_writing import as_read, rewrite_value, write_mapping
+from kb.records.items import flatten
 
 BODY = "#"
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
@@ -81,6 +83,11 @@ class Page:
         mark = "\ufeff" if saved.startswith("\ufeff") else ""
         newline = "\r\n" if saved.count("\r\n") * 2 > saved.count("\n") else "\n"
         return cls(values, texts | sections, lines, mark + opening + before, after + fence, newline, encoding)
+
+    @cached_property
+    def fields(self) -> dict[str, Any]:
+        """The values, with each edge and endpoint of a YAML file as a field of its own."""
+        return self.values if BODY in self.texts else flatten(self.values)
 
     @property
     def body(self) -> str:

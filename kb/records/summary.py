@@ -5,13 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from kb.records.types import Decision
+from kb.records.vocabulary import Kind
 
 _RETIRED = ("superseded", "deprecated", "rejected", "withdrawn")
 _NEVER_ADOPTED = ("proposed", "rejected", "withdrawn")
 
 
 class Summary(Decision, kw_only=True):
+    kind: Kind  # type: ignore[assignment]
     file: str
+    # The tables that it names.
+    entities: tuple[str, ...] = ()
     # The day on which git first saw the source, for a record that states no date.
     first_seen: datetime.date | None = None
     current: bool = True

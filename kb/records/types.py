@@ -1,7 +1,7 @@
 """The types of the files on the knowledge branch. schemas/ is generated from them."""
 
 import datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -27,7 +27,7 @@ class Decision(Struct, kw_only=True):
     """The front matter of decisions/<id>.md. Keys that kb does not know are kept."""
 
     id: Id
-    kind: Kind
+    kind: Literal["decision"]
     title: Annotated[str, Meta(min_length=1)]
     number: Annotated[str, Meta(description="The team's own label, such as ADR-12.")] | None = None
     status: Annotated[Status, Meta(description="What the team says of it. This is not the state of review.")] = (
@@ -85,6 +85,7 @@ class Settings(Struct, kw_only=True):
     review: ReviewMode = "local"
     include: Annotated[tuple[str, ...], Meta(description="Files to take as decisions, whatever they look like.")] = ()
     exclude: Annotated[tuple[str, ...], Meta(description="Files never to read. This wins over `include`.")] = ()
+    linked: Annotated[tuple[str, ...], Meta(description="The system's other repositories, by URL or by name.")] = ()
 
 
 class Problem(Struct, frozen=True):

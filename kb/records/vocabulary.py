@@ -2,8 +2,8 @@
 
 from typing import Literal, get_args
 
-Kind = Literal["decision"]
-NodeKind = Literal["service", "datastore", "queue", "external", "resource", "entity"]
+NodeKind = Literal["service", "datastore", "queue", "external", "resource", "entity", "package"]
+Kind = Literal["decision", NodeKind]
 EdgeKind = Literal["calls", "uses", "publishes", "consumes", "references", "relates_to"]
 Status = Literal["proposed", "accepted", "rejected", "deprecated", "superseded", "withdrawn", "unknown"]
 Scope = Literal["technical", "industry", "meta"]
@@ -11,6 +11,9 @@ Grounding = Literal["structural", "stated", "corroborated", "external", "model"]
 ReviewMode = Literal["local", "pull-request"]
 
 KINDS: tuple[str, ...] = get_args(Kind)
+NODE_KINDS: tuple[str, ...] = get_args(NodeKind)
+# The nodes that run, and that edges from services join.
+SYSTEM_KINDS = ("service", "datastore", "queue", "external")
 STATUSES: tuple[str, ...] = get_args(Status)
 SCOPES: tuple[str, ...] = get_args(Scope)
 GROUNDINGS: tuple[str, ...] = get_args(Grounding)

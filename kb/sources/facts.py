@@ -6,7 +6,7 @@ from kb.records.vocabulary import EdgeKind, NodeKind
 
 
 class Evidence(Struct, frozen=True, order=True):
-    """`text` is a part of one line of the file, by which that line is found again. It is redacted before it is stored."""
+    """`text` is part of a line of the file, by which that line is found again. It is redacted before it is stored."""
 
     path: str
     text: str

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from kb.base.errors import KbError, Unreadable
 from kb.records import layout
 from kb.records.fields import ORDER, decision_fields
+from kb.records.graph import Node
 from kb.records.ids import make_id
 from kb.records.page import write_record
-from kb.records.parsing import parse_record, parse_settings
+from kb.records.parsing import parse_record, parse_settings, parse_yaml
 from kb.records.types import Settings
 from kb.store import history
 from kb.store.commits import Message
@@ -53,7 +54,7 @@ def compose(store: Store, draft: Draft) -> bytes:
         "id": make_id(draft.title, f"{author}\n{draft}", taken),
         "kind": "decision",
         "grounding": "stated",
-        "supersedes": [find_record(store, name) for name in draft.supersedes],
+        "supersedes": [_find_decision(store, name) for name in draft.supersedes],
     }
     return write_record(decision_fields(header, draft.decision, draft.why, draft.rejected))
 
@@ -70,17 +71,20 @@ def add_record(store: Store, data: bytes) -> Written:
 
 def edit_record(store: Store, desk: Desk, record_id: str, shown: File, data: bytes) -> Written:
     """Replaces the file that a person was shown with their version of it."""
-    header = parse_record(data).header
+    header = parse_record(data).header if layout.is_decision(shown.path) else parse_yaml(data, Node)
     if header.id != record_id:
         raise Unreadable(f"the id must stay {record_id}", 2)
     if desk.snapshot.unit(record_id).record != shown:
         raise KbError(f"{record_id} changed while you were editing it, so your version was not stored.")
-    desk.commit({shown.path: store.objects.write(data)}, Message("edit", f"Edit “{header.title}”", records=[record_id]))
+    desk.commit(
+        {shown.path: store.objects.write(data)},
+        Message("edit", f"Edit “{desk.snapshot.title(record_id)}”", records=[record_id]),
+    )
     return Written(record_id, shown.path, desk.branch, desk.pending)
 
 
 def supersede(store: Store, old_name: str, new_name: str) -> Written:
-    old_id, new_id = find_record(store, old_name), find_record(store, new_name)
+    old_id, new_id = _find_decision(store, old_name), _find_decision(store, new_name)
     if new_id in _replaced_by(store, old_id):
         raise KbError(f"{new_id} cannot supersede {old_id}: it would replace itself.")
     desk = desk_for(store, new_id)
@@ -122,6 +126,13 @@ def configure(store: Store, values: dict[str, Any]) -> str:
 def settings_in_hand(store: Store) -> Settings:
     """The settings that `configure` would change, which may be ahead of the reviewed ones."""
     return parse_settings(store.shelf.read(_settings_desk(store).snapshot.files[layout.SETTINGS]))
+
+
+def _find_decision(store: Store, name: str) -> str:
+    record_id = find_record(store, name)
+    if any(record_id in snapshot.nodes for snapshot in everywhere(store)):
+        raise KbError(f"{record_id} is part of the graph, and not a decision.")
+    return record_id
 
 
 def _settings_desk(store: Store) -> Desk:

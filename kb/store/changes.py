@@ -56,8 +56,7 @@ class Change:
 
     @property
     def kind(self) -> str | None:
-        record, entry = self._telling.records.get(self.id), self._telling.entries.get(self.id)
-        return record.header.kind if record else entry.kind if entry else None
+        return self._telling.kind(self.id)
 
     @property
     def source(self) -> Source | None:
@@ -69,7 +68,7 @@ class Change:
     @property
     def fields(self) -> list[str]:
         """The fields that get another value."""
-        if self.id not in self.reviewed.records or self.id not in self.proposed.records:
+        if not (self.reviewed.can_read(self.id) and self.proposed.can_read(self.id)):
             return []
         pages = [self.reviewed.shelf.page(unit.record) for unit in (self.before, self.after) if unit.record]
         return [label(name) for name in differing_fields(*pages)]
@@ -81,7 +80,7 @@ class Change:
         if not (old and new and self.before.record and self.after.record):
             return []
         changed = [name for name in old.fields | new.fields if old.fields.get(name) != new.fields.get(name)]
-        page = self.reviewed.shelf.page(self.after.record) if self.id in self.proposed.records else None
+        page = self.reviewed.shelf.page(self.after.record) if self.proposed.can_read(self.id) else None
         edited = map(label, edited_fields(page, new.fields)) if page else ()
         return [name for name in edited if name in changed and name != "sources"]
 
@@ -90,7 +89,7 @@ class Change:
         """What to put after the title, if anything."""
         remarks = [", ".join(name for name in self.fields if name != "sources")]
         old, new = self.reviewed.entries.get(self.id), self.proposed.entries.get(self.id)
-        if old and new and old.source.path != new.source.path:
+        if old and new and self.kind == "decision" and old.source.path != new.source.path:
             remarks.append(f"moved from {old.source.path}")
         if self.before.dismissed and self.after.dismissed:
             remarks.append("it stays dismissed, unless you run `kb restore`")

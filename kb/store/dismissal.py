@@ -97,15 +97,15 @@ def _take_off(store: Store, record_id: str, reason: str) -> None:
 
 def _entry_for(snapshot: Snapshot, record_id: str) -> File:
     """A record without an entry needs one now, or nothing would remember the dismissal."""
-    header = snapshot.records[record_id].header
-    extracted = next((source for source in header.sources if source.blob), None)
+    record, known = snapshot.records.get(record_id), snapshot.known_as(record_id)
+    extracted = next((source for source in record.header.sources if source.blob), None) if record else None
     entry = LedgerEntry(
         id=record_id,
-        kind=header.kind,
-        title=header.title,
-        number=header.number,
+        kind=snapshot.kind(record_id) or "decision",
+        title=snapshot.title(record_id),
+        number=known.number,
         producer=layout.DECISIONS if extracted else _BY_A_PERSON,
-        source=Origin(path=extracted.path, anchor=extracted.anchor) if extracted else Origin(path=layout.DECISIONS),
+        source=Origin(path=extracted.path, anchor=extracted.anchor) if extracted else Origin(path="."),
         fields={},
     )
     return snapshot.shelf.file(layout.Placer(snapshot.files).entry_path(record_id), write_yaml(entry))

@@ -20,7 +20,7 @@ def commits_by_path(git: Git, tips: Sequence[str], since: Sequence[str]) -> dict
     """For each path, the commits that changed it, newest first."""
     touched = defaultdict(list)
     options = ("--topo-order", "--diff-merges=first-parent", "--no-renames", "--name-only")
-    for commit, paths in _log(git, "%H", *options, *tips, "--not", *since, "--"):
+    for commit, paths in read_log(git, "%H", *options, *tips, "--not", *since, "--"):
         for path in paths:
             touched[path].append(commit)
     return touched
@@ -29,11 +29,13 @@ def commits_by_path(git: Git, tips: Sequence[str], since: Sequence[str]) -> dict
 def before_dismissal(store: Store, record_id: str) -> Unit | None:
     """A record with its entry, as they stood when it was dismissed. None if it was not on the branch then."""
     options = ("--first-parent", "--no-renames", "--name-only", "--diff-filter=D", store.require_tip())
-    for heading, paths in _log(store.repository.git, "%H %P", *options, "--", f":/{layout.DECISIONS}"):
+    for heading, paths in read_log(
+        store.repository.git, "%H %P", *options, "--", f":/{layout.DECISIONS}", f":/{layout.GRAPH}"
+    ):
         commit, parent, *_ = heading.split()
         files = [File(path, blob) for path in paths if (blob := store.objects.blob_at(parent, path))]
         deleted = store.shelf.parse_all(file for file in files if layout.is_record(file.path))
-        if any(parsed.record and parsed.record.header.id == record_id for parsed in deleted.values()):
+        if any(parsed.declared_id == record_id for parsed in deleted.values()):
             # If its entry went with it, that was a removal or a revert, and what stood before is no longer reviewed.
             return store.snapshot(parent).unit(record_id) if store.snapshot(commit).unit(record_id).dismissed else None
     return None
@@ -70,7 +72,7 @@ def first_seen(store: Store, commit: str, paths: Collection[str]) -> dict[str, d
     name_then = {path: path for path in paths}
     days = {}
     options = ("--topo-order", "--root", "--find-renames=100%", "--diff-filter=AR", "--name-status")
-    for heading, words in _log(store.repository.git, "%as %P", *options, commit, "--", *patterns):
+    for heading, words in read_log(store.repository.git, "%as %P", *options, commit, "--", *patterns):
         day, *parents = heading.split()
         remaining = iter(words)
         for status in remaining:
@@ -84,7 +86,7 @@ def first_seen(store: Store, commit: str, paths: Collection[str]) -> dict[str, d
     return days
 
 
-def _log(git: Git, heading: str, *arguments: str) -> Iterator[tuple[str, list[str]]]:
+def read_log(git: Git, heading: str, *arguments: str) -> Iterator[tuple[str, list[str]]]:
     output = git.run("-c", "log.follow=false", "log", "-z", "--no-relative", f"--format={_COMMIT}{heading}", *arguments)
     for block in output.split(_COMMIT)[1:]:
         first, _, rest = block.partition("\0")

@@ -1,5 +1,7 @@
 """Scans only go forward: an older clone or an older kb would otherwise propose to undo newer facts."""
 
+from collections.abc import Iterable
+
 from kb.records.types import Mark
 from kb.store.store import Store
 
@@ -20,17 +22,16 @@ def is_later(store: Store, one: Mark | None, other: Mark | None) -> bool:
     return (one.committed, one.extractor) > (other.committed, other.extractor)
 
 
-def reason_to_hold(store: Store, last: Mark | None, this: Mark) -> str | None:
-    """Why this scan must propose nothing, if so."""
-    if last is None:
-        return None
-    if last.extractor > this.extractor:
+def reason_to_hold(store: Store, own: Mark | None, of_all_topics: Iterable[Mark | None], this: Mark) -> str | None:
+    """Why a pass must propose nothing, if so."""
+    if own and own.extractor > this.extractor:
         return "a newer version of kb made the last scan. Upgrade kb"
-    if is_behind(store, last, this.commit):
-        return (
-            f"the last scan read commit {last.commit[:12]}, which `{store.source_branch or 'HEAD'}` does not contain "
-            "here. Pull first, or pass --force if that commit was abandoned"
-        )
+    for last in filter(None, of_all_topics):
+        if is_behind(store, last, this.commit):
+            return (
+                f"the last scan read commit {last.commit[:12]}, which `{store.source_branch or 'HEAD'}` does not "
+                "contain here. Pull first, or pass --force if that commit was abandoned"
+            )
     return None
 
 

@@ -12,10 +12,12 @@ from kb.base.limits import MAX_RECORD_BYTES
 from kb.base.memo import Memo
 from kb.base.repository import Repository
 from kb.records import layout
+from kb.records.graph import Node
 from kb.records.ids import Known
 from kb.records.page import Page
 from kb.records.parsing import Record, parse_record, parse_yaml
 from kb.records.types import LedgerEntry, Mark, Problem
+from kb.records.vocabulary import Kind
 from kb.store.objects import Changes, Files, NotDownloaded, Objects
 
 PARSER_VERSION = 1
@@ -48,11 +50,17 @@ class Unit(NamedTuple):
 
 class Parsed(Struct, array_like=True):
     record: Record | None = None
+    node: Node | None = None
     entry: LedgerEntry | None = None
     error: str = ""
     line: int = 1
     # Of a broken file, if that much can be made out.
     id: str | None = None
+
+    @property
+    def declared_id(self) -> str | None:
+        holder = self.record.header if self.record else self.node or self.entry
+        return holder.id if holder else self.id
 
 
 class Shelf:
@@ -99,14 +107,17 @@ class Shelf:
 
     def _parse(self, file: File) -> Parsed:
         data = self.read(file.blob)
-        if layout.is_record(file.path):
+        if layout.is_decision(file.path):
             return Parsed(record=parse_record(data))
+        if layout.is_record(file.path):
+            return Parsed(node=parse_yaml(data, Node))
         return Parsed(entry=parse_yaml(data, LedgerEntry))
 
 
 class Contents(NamedTuple):
     units: dict[str, Unit]
     records: dict[str, Record]
+    nodes: dict[str, Node]
     entries: dict[str, LedgerEntry]
     # By the id of the unit that they concern. A file that cannot be read at all goes by its name.
     problems: dict[str, list[Problem]]
@@ -129,6 +140,10 @@ class Snapshot:
     @property
     def records(self) -> dict[str, Record]:
         return self._contents.records
+
+    @property
+    def nodes(self) -> dict[str, Node]:
+        return self._contents.nodes
 
     @property
     def entries(self) -> dict[str, LedgerEntry]:
@@ -158,8 +173,17 @@ class Snapshot:
         return Known(record_id, entry.number, entry.source.path) if entry else Known(record_id)
 
     def title(self, record_id: str) -> str:
+        if node := self.nodes.get(record_id):
+            return f"{node.kind} {node.name}"
         record, entry = self.records.get(record_id), self.entries.get(record_id)
         return record.header.title if record else entry.title if entry else record_id
+
+    def kind(self, record_id: str) -> Kind | None:
+        holder = self.nodes.get(record_id) or self.entries.get(record_id)
+        return "decision" if record_id in self.records else holder.kind if holder else None
+
+    def can_read(self, record_id: str) -> bool:
+        return record_id in self.records or record_id in self.nodes
 
     def require_readable(self, record_id: str) -> None:
         if problems := self.broken.get(record_id):
@@ -176,15 +200,14 @@ class Snapshot:
     def _contents(self) -> Contents:
         files = [File(*item) for item in sorted(self.files.items()) if layout.is_unit_file(item[0])]
         parsed_at = self.shelf.parse_all(files)
-        contents = Contents({}, {}, {}, {})
+        contents = Contents({}, {}, {}, {}, {})
         for file in files:
             _add(contents, file, parsed_at[file.path])
         return contents
 
 
 def _add(contents: Contents, file: File, parsed: Parsed) -> None:
-    holder = parsed.record.header if parsed.record else parsed.entry
-    record_id = holder.id if holder else parsed.id or layout.stem(file.path)
+    record_id = parsed.declared_id or layout.stem(file.path)
     record, entry = contents.units.get(record_id, (None, None))
     is_record = layout.is_record(file.path)
     if parsed.error:
@@ -196,5 +219,7 @@ def _add(contents: Contents, file: File, parsed: Parsed) -> None:
     contents.units[record_id] = Unit(file, entry) if is_record else Unit(record, file)
     if parsed.record:
         contents.records[record_id] = parsed.record
+    if parsed.node:
+        contents.nodes[record_id] = parsed.node
     if parsed.entry:
         contents.entries[record_id] = parsed.entry

@@ -149,7 +149,7 @@ def test_sections_are_fields_of_their_own():
         ("status: proposed", "date: 03/04/2024", 7, "'03/04/2024', but must be a date"),
         ("id: use-postgresql-7f3a9c", "id: ../../etc", 3, "`id`"),
         ("kind: decision\n", "", 1, "`kind` is missing"),
-        ("Refunds.", "x" * 300_000, 1, "larger than 256 KiB"),
+        ("Refunds.", "x" * 1_100_000, 1, "larger than 1024 KiB"),
         ("platform   #", "plat\x07form #", 6, "control character"),
     ],
     ids=lambda value: str(value)[:20],

@@ -153,6 +153,9 @@ class Repo:
         self.kb("scan")
         self.kb("approve", "--all")
 
+    def edges(self, *options):
+        return {(edge["from"], edge["kind"], edge["to"]) for edge in self.json("graph", *options)["edges"]}
+
     def search(self, *arguments):
         """The sources of the hits, best first."""
         return [

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -28,17 +29,17 @@ _USER_KEYS = UserSettings.__struct_fields__
 def command(key: str | None, values: tuple[str, ...], add: bool, unset: bool, as_json: bool) -> None:
     """Show or change settings.
 
-    The team's are in kb.yaml on the knowledge branch: source_branch, review, include and exclude. Yours are in your
-    own configuration file: embedding_url, embedding_model and embedding_key_variable.
+    The team's are in kb.yaml on the knowledge branch: source_branch, review, include, exclude and linked. Yours are in
+    your own configuration file: embedding_url, embedding_model, embedding_key_variable and checkouts.
     """
     if key is None or not (values or unset):
         _show(key, as_json)
         return
-    takes_list = key in _TEAM_KEYS and is_list(Settings, key)
+    takes_list = is_list(Settings if key in _TEAM_KEYS else UserSettings, key)
     if (unset and values) or (not takes_list and (add or len(values) > 1)):
         raise click.UsageError(f"Give {key} either --unset or {'its values' if takes_list else 'one value'}.")
     value: str | Sequence[str] | None = None if unset else values if takes_list else values[0]
-    place = _set_for_user(key, value) if key in _USER_KEYS else _set_for_team(key, value, add=add)
+    place = (_set_for_user if key in _USER_KEYS else _set_for_team)(key, value, add=add)
     if as_json:
         output.print_json({"key": key, "stored_in": place})
     else:
@@ -68,8 +69,7 @@ def _as_items(value: object) -> list[str]:
 
 def _set_for_team(key: str, value: str | Sequence[str] | None, *, add: bool) -> str:
     def change(store: Store) -> str:
-        extended = list(dict.fromkeys([*getattr(settings_in_hand(store), key), *(value or ())])) if add else value
-        return configure(store, {key: extended})
+        return configure(store, {key: _extended(settings_in_hand(store), key, value) if add else value})
 
     try:
         return f"kb.yaml on {Writer(options.repository()).run(change)}"
@@ -77,9 +77,16 @@ def _set_for_team(key: str, value: str | Sequence[str] | None, *, add: bool) -> 
         raise KbError(f"{error.message}. Nothing was changed.") from error
 
 
-def _set_for_user(key: str, value: object) -> str:
+def _set_for_user(key: str, value: str | Sequence[str] | None, *, add: bool) -> str:
     path = settings_path().resolve()
     data = path.read_bytes() if path.exists() else b""
-    parse_user_settings(data)
-    replace_file(path, Page.parse(data, markdown=False).with_value(key, value).render())
+    settings = parse_user_settings(data)
+    if key == "checkouts" and value:
+        value = [str(Path(folder).expanduser().resolve()) for folder in value]
+    page = Page.parse(data, markdown=False).with_value(key, _extended(settings, key, value) if add else value)
+    replace_file(path, page.render())
     return str(path)
+
+
+def _extended(settings: object, key: str, values: Sequence[str] | None) -> list[str]:
+    return list(dict.fromkeys([*getattr(settings, key), *(values or ())]))

@@ -45,7 +45,7 @@ def command(pending: bool, at: str | None, dismissed: bool, as_json: bool, **fil
 def _print_rows(results: list[Summary]) -> None:
     """The first column is a name that other commands accept: the team's number if it is unique, else the id's end."""
     numbers = Counter(summary.number for summary in results)
-    names = [one.number if one.number and numbers[one.number] == 1 else one.id.rpartition("-")[2] for one in results]
+    names = [one.number if one.number and numbers[one.number] == 1 else _short(one) for one in results]
     width = max(map(len, names), default=0)
     for name, summary in zip(names, results, strict=True):
         day = f"{summary.day or ''}{'*' if summary.first_seen else ''}"
@@ -67,3 +67,7 @@ def _print_dismissed(catalog: Catalog, as_json: bool) -> None:
         output.say(f"{entry.id}  {entry.source.path}  ({entry.dismissed or 'a reviewer deleted it'})")
     if not entries:
         output.note("Nothing has been dismissed.")
+
+
+def _short(summary: Summary) -> str:
+    return summary.id.rpartition("-")[2] if summary.kind == "decision" else summary.id

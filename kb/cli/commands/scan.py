@@ -5,6 +5,7 @@ from kb.cli import options, output
 from kb.cli.pending import change_as_json, next_step, print_changes
 from kb.cli.progress import with_progress
 from kb.pipeline.scan import Scan, preview, scan
+from kb.records import layout
 from kb.store.changes import tally
 from kb.store.setup import Start
 from kb.store.store import Store
@@ -27,7 +28,7 @@ _CHANGES_SHOWN = 10
 @options.offline_option
 @options.json_option
 def command(revision: str | None, verbose: bool, force: bool, offline: bool, as_json: bool) -> None:
-    """Find the decision documents, and propose their records.
+    """Find the decisions and the system's graph, and propose them.
 
     Reads the tip of the source branch, never uncommitted files, and sets up the knowledge branch if need be.
     """
@@ -39,47 +40,54 @@ def command(revision: str | None, verbose: bool, force: bool, offline: bool, as_
         writer = Writer(repository, Start(offline))
         result = writer.run(lambda store: scan(store, with_progress, force=force))
         output.warn(writer.prepared.warnings)
-    proposal, found = result.proposal, result.found
-    problems = [*proposal.proposed.problems, *(found.unreadable if found else ())]
-    output.warn(problems)
     if verbose:
-        output.warn(result.warnings)
+        output.warn([*result.problems, *result.warnings])
     else:
-        output.warn_briefly(result.warnings, "`kb scan --verbose` shows them all.")
+        broken = [problem for proposal in result.proposals.values() for problem in proposal.proposed.problems]
+        output.warn(dict.fromkeys(broken))
+        others = [problem for problem in (*result.problems, *result.warnings) if problem not in broken]
+        output.warn_briefly(others, "`kb scan --verbose` shows them all.")
     if result.held:
         output.warn([f"Nothing was proposed, because {result.held}."])
     if as_json:
         output.print_json(
             {
                 "commit": result.commit,
-                "branch": None if trial or proposal.is_empty else proposal.branch,
-                "changed": result.changed,
+                "branches": [one.branch for one in result.proposals.values() if not (trial or one.is_empty)],
+                "changed": any(each.changes for each in result.results.values()),
                 "held": result.held,
-                "changes": [change_as_json(change) for change in proposal.changes],
-                "skipped": found.skipped if found else [],
+                "changes": [change_as_json(change) for change in result.changes],
+                "skipped": [skipped for each in result.results.values() for skipped in each.skipped],
                 "warnings": result.warnings,
-                "problems": problems,
+                "problems": result.problems,
             }
         )
     else:
-        _print_report(result, trial=trial, verbose=verbose)
+        _print_findings(result, trial=trial, verbose=verbose)
+        _print_proposals(result, trial=trial, verbose=verbose)
 
 
-def _print_report(result: Scan, *, trial: bool, verbose: bool) -> None:
-    proposal, found, store = result.proposal, result.found, result.proposal.store
-    if found:
+def _print_findings(result: Scan, *, trial: bool, verbose: bool) -> None:
+    if found := result.results.get(layout.DECISIONS):
         for skipped in found.skipped if verbose else ():
             output.say(f"skipped {skipped}")
-        branch = "" if trial or not store.source_branch else f"{store.source_branch} at "
-        decisions, documents = counted(len(found.decisions), "decision"), counted(found.documents, "document")
+        branch = "" if trial or not result.store.source_branch else f"{result.store.source_branch} at "
+        decisions, documents = (counted(count, name) for name, count in found.counts.items())
         output.say(f"Found {decisions} in {documents}, on {branch}{result.commit[:12]}.")
-        if not found.decisions:
+        if not found.counts["decision"]:
             output.say("kb reads committed Markdown, reStructuredText and AsciiDoc. `--verbose` says what it skipped.")
             output.say("`kb config include PATTERN` names documents that it missed, and `kb new` writes a decision.")
-    if not proposal.changes:
+    if (graph := result.results.get(layout.GRAPH)) and graph.counts:
+        output.say(f"Found a graph of {', '.join(counted(count, name) for name, count in graph.counts.items())}.")
+
+
+def _print_proposals(result: Scan, *, trial: bool, verbose: bool) -> None:
+    if not result.changes:
         output.say("Nothing to review.")
         return
-    where = "A scan would propose" if trial else f"On {proposal.branch}"
-    output.say(f"{where}: {tally(proposal.changes)}.")
-    print_changes(proposal.changes, None if verbose or trial else _CHANGES_SHOWN)
-    output.say("Nothing was written." if trial else next_step(store))
+    for proposal in result.proposals.values():
+        if proposal.changes:
+            where = f"For {proposal.topic}, a scan would propose" if trial else f"On {proposal.branch}"
+            output.say(f"{where}: {tally(proposal.changes)}.")
+            print_changes(proposal.changes, None if verbose or trial else _CHANGES_SHOWN)
+    output.say("Nothing was written." if trial else next_step(result.store))

@@ -49,6 +49,7 @@ def _print_record(shown: Shown) -> None:
         "supersedes": [f"{snapshot.title(record_id)} ({record_id})" for record_id in summary.supersedes],
         "applies to": summary.applies_to,
         "services": summary.services,
+        "tables": summary.entities,
         "deciders": summary.deciders,
         "tags": summary.tags,
         "also from": [place_of(source) for source in summary.sources[1:]],

@@ -23,8 +23,7 @@ class Extraction:
     unreadable: list[Problem]
 
 
-def extract(store: Store, commit: str, progress: Progress) -> Extraction:
-    files = store.objects.files(commit)
+def extract(store: Store, files: Files, progress: Progress) -> Extraction:
     readings = Readings(store, files)
     candidates = [path for path in files if documents.is_document(path) or readings.is_included(path)]
     excluded = set(compile_patterns(store.settings.exclude).match_files(candidates if store.settings.exclude else ()))

@@ -6,8 +6,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from kb.base.progress import Progress
-from kb.pipeline.extraction import Extraction
-from kb.pipeline.identity import place_of, recognise, sketch_of
+from kb.pipeline.decisions.extraction import Extraction
+from kb.pipeline.decisions.identity import place_of, recognise, sketch_of
+from kb.pipeline.passes import changes_for, without_pending_removals
 from kb.records.fields import ORDER, Fields, field_of, hashes_of, is_edited
 from kb.records.ids import make_id, origin_digest
 from kb.records.layout import Placer
@@ -18,21 +19,19 @@ from kb.records.types import LedgerEntry, Origin, Problem
 from kb.sources.documents import FoundDecision, Place
 from kb.sources.stated import stated_fields
 from kb.store.judgement import is_as_extracted, shows_judgement
-from kb.store.objects import Changes
 from kb.store.proposal import Proposal
-from kb.store.snapshot import Snapshot, Unit
+from kb.store.snapshot import Unit
 
 
 class Reconciliation:
     """`changes` turns the proposal into what the extraction calls for. `restore` names dismissals to lift."""
 
     def __init__(self, proposal: Proposal, found: Extraction, restore: Collection[str], progress: Progress) -> None:
-        self.changes: Changes = {}
         self.warnings: list[Problem] = []
         self.dismissed: list[Problem] = []
         self._topic, self._reviewed, self._shelf = proposal.topic, proposal.reviewed, proposal.reviewed.shelf
         self._found, self._restore = found, restore
-        self._state = _without_pending_removals(proposal)
+        self._state = without_pending_removals(proposal)
         self._placer = Placer(self._state.files)
         entries = {key: entry for key, entry in self._state.entries.items() if entry.producer == self._topic}
         unreadable = {problem.file for problem in found.unreadable}
@@ -50,9 +49,7 @@ class Reconciliation:
             if (record_id := self._ids[decision.place])
         }
         wanted |= {key: self._once_source_is_gone(entry) for key, entry in entries.items() if key not in wanted}
-        for record_id, unit in wanted.items():
-            if unit != (proposed := proposal.proposed.unit(record_id)):
-                self.changes |= proposed.changes_to(unit)
+        self.changes = changes_for(proposal, wanted)
 
     def _identify(self, ids: dict[Place, str]) -> dict[Place, str]:
         """Adds an id for each new decision. One whose ledger entry is broken or lost keeps the id that it had."""
@@ -137,14 +134,6 @@ class Reconciliation:
     def _with_entry(self, unit: Unit, entry: LedgerEntry) -> Unit:
         path = unit.entry.path if unit.entry else self._placer.entry_path(entry.id)
         return Unit(unit.record, self._shelf.file(path, write_yaml(entry)))
-
-
-def _without_pending_removals(proposal: Proposal) -> Snapshot:
-    """Each scan decides anew what to remove, since a source that was gone may be back."""
-    returned: Changes = {}
-    for record_id in proposal.reviewed.entries.keys() - proposal.proposed.units.keys():
-        returned |= Unit().changes_to(proposal.reviewed.unit(record_id))
-    return proposal.proposed.changed(returned)
 
 
 def _clues(found: FoundDecision) -> dict[str, Any]:

@@ -1,0 +1,20 @@
+"""The pass that turns code and deployment files into the system's graph."""
+
+from collections import Counter
+
+from kb.pipeline.graph.extraction import GRAPH_VERSION, extract
+from kb.pipeline.graph.reconcile import Reconciliation
+from kb.pipeline.passes import Pass, Result, Task
+from kb.records import layout
+
+
+def _run(task: Task) -> Result:
+    found = extract(task.proposal.store, task.files, task.progress)
+    reconciled = Reconciliation(task, found)
+    counts = Counter[str](node.kind for node in found.nodes) + Counter(
+        edge=sum(len(node.edges) for node in found.nodes)
+    )
+    return Result(reconciled.changes, counts, [], found.warnings + reconciled.warnings, found.unreadable)
+
+
+GRAPH = Pass(layout.GRAPH, GRAPH_VERSION, _run)

@@ -1,0 +1,61 @@
+"""Finds the nodes and edges in one commit, together with the linked repositories that are scanned from here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from kb.base.patterns import compile_patterns
+from kb.base.progress import Progress
+from kb.base.text import printable
+from kb.index.codebase import Blob, CommittedCode
+from kb.pipeline.graph.assembly import Assembly
+from kb.records.graph import UNNAMED_SERVICE, Evidence, Node
+from kb.records.types import Problem
+from kb.sources.inventory import find_dependencies, find_endpoints, find_entities, find_resources
+from kb.sources.ownership import is_foreign
+from kb.sources.systems import read_system
+from kb.store.linked import linked_repositories
+from kb.store.objects import Files
+from kb.store.store import Store
+
+# Raise this whenever a file may read differently.
+GRAPH_VERSION = 1
+
+
+@dataclass
+class Extraction:
+    nodes: list[Node]
+    warnings: list[Problem]
+    unreadable: list[Problem]
+    # Files, and whole repositories with no path, about which this scan knows nothing.
+    unknown: set[tuple[str | None, str | None]]
+
+    def cannot_judge(self, evidence: Evidence) -> bool:
+        return (evidence.repo, evidence.path) in self.unknown or (evidence.repo, None) in self.unknown
+
+
+def extract(store: Store, files: Files, progress: Progress) -> Extraction:
+    linked = linked_repositories(store)
+    # One that has a branch of its own speaks for itself.
+    guests = {name: other for name, other in linked.stores.items() if not other.tip and name != UNNAMED_SERVICE}
+    # Side by side in folders of their own, the repositories read like one.
+    prefix = f"{UNNAMED_SERVICE}/" if guests else ""
+    excluded = compile_patterns(store.settings.exclude)
+    blobs = _blobs(store, {path: blob for path, blob in files.items() if not excluded.match_file(path)}, prefix)
+    for name, other in guests.items():
+        blobs |= _blobs(other, other.objects.files(other.require_source_tip()), f"{name}/")
+    code = CommittedCode(store, blobs, GRAPH_VERSION, progress)
+
+    endpoints = find_endpoints(code)
+    assembly = Assembly(several_repositories=bool(guests))
+    assembly.add_system(read_system(code, endpoints), endpoints, find_dependencies(code))
+    assembly.add(find_resources(code))
+    assembly.add(find_entities(code))
+
+    problems = [Problem(path.removeprefix(prefix), p.line, p.message) for path, p in sorted(code.problems.items())]
+    unknown = {*map(assembly.locate, code.problems), *((name, None) for name in linked.missing)}
+    return Extraction(assembly.nodes, [*linked.missing.values(), *assembly.warnings], problems, unknown)
+
+
+def _blobs(store: Store, files: Mapping[str, str], prefix: str) -> dict[str, Blob]:
+    usable = (path for path in files if not is_foreign(path) and (path.isprintable() or printable(path) == path))
+    return {prefix + path: Blob(store.objects, files[path]) for path in usable}

@@ -1,0 +1,1 @@
+"""Answers about the system: its graph, and where that meets the code."""
