@@ -5,8 +5,9 @@ from kb.sources.facts import Evidence, FoundEndpoint
 from kb.sources.inventory.endpoints.grpc import served_methods
 from kb.sources.inventory.endpoints.in_code import declared_routes
 from kb.sources.inventory.endpoints.nextjs import file_routes
+from kb.sources.inventory.endpoints.openapi import described_routes
 
-_FINDERS = (declared_routes, file_routes, served_methods)
+_FINDERS = (declared_routes, file_routes, described_routes, served_methods)
 
 
 def find_endpoints(code: Codebase) -> list[FoundEndpoint]:

@@ -1,0 +1,24 @@
+"""YAML and JSON files whose name does not say what they are."""
+
+import re
+from typing import Any
+
+from kb.base.text import decode_text
+from kb.sources.systems.formats.yaml_trees import read_documents
+
+_DATA_FILE = re.compile(r"\.(?:ya?ml|json|template)$")
+_LOCK_FILE = re.compile(r"(?:[-.]lock|shrinkwrap)\.\w+$")
+
+
+def is_tree(path: str) -> bool:
+    return bool(_DATA_FILE.search(path)) and not _LOCK_FILE.search(path)
+
+
+def read_trees(data: bytes) -> list[Any]:
+    return read_documents(decode_text(data))
+
+
+def quote_key(key: Any) -> str:
+    """The key as it is written, without the rest of its line."""
+    match = re.search(rf"""["']?{re.escape(key)}["']? *:""", key.line)
+    return str(match[0] if match else key.line)
