@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from kb.sources.codebase import Codebase
 from kb.sources.facts import FoundEndpoint, Graph
-from kb.sources.systems.components import find_components
+from kb.sources.systems.configuration_servers import services_only_configured
 from kb.sources.systems.deployment import DEPLOYMENTS
+from kb.sources.systems.discovery import find_components
 from kb.sources.systems.edges import FINDERS
 from kb.sources.systems.edges.links import Links
 from kb.sources.systems.graph import to_graph
@@ -20,9 +21,10 @@ def read_system(code: Codebase, endpoints: Sequence[FoundEndpoint]) -> Graph:
     """A service that is the whole repository, and that no file names, is called "."."""
     paths = running_files(code.paths)
     deployments = [read(code, paths) for read in DEPLOYMENTS]
-    components = find_components(paths, Projects(code, paths, endpoints), deployments)
+    components = find_components(code.paths, Projects(code, paths, endpoints), deployments)
+    components += services_only_configured(code, paths, components)
     system = System(code, paths, components, endpoints)
     links = Links()
     for find in FINDERS:
         find(system, links)
-    return to_graph(components, links)
+    return to_graph(system, links)

@@ -22,44 +22,17 @@ _CONNECTION_STRINGS = (
     re.compile(rf"@tcp\((?P<host>{_HOST}){_PORT}\)"),
     re.compile(rf"^jdbc:oracle:\w+:@/*(?P<host>{_HOST}){_PORT}"),
 )
-_NO_CONNECTION = re.compile(r"file|classpath|unix|s3|gs|git.*|ssh|sqlite.*|.*h2.*|.*hsqldb.*|data|chrome.*|app|webpack")
-_ADDRESS_WORDS = frozenset(
-    [
-        "host",
-        "hosts",
-        "hostname",
-        "addr",
-        "addrs",
-        "address",
-        "addresses",
-        "url",
-        "urls",
-        "uri",
-        "uris",
-        "endpoint",
-        "endpoints",
-        "server",
-        "servers",
-        "broker",
-        "brokers",
-        "dsn",
-        "upstream",
-        "backend",
-        "target",
-        "nodes",
-        "connection",
-        "connect",
-        "conn",
-        "contactpoints",
-        "points",
-    ]
+_NO_CONNECTION = re.compile(r"file|classpath|unix|php|s3|gs|git.*|ssh|sqlite.*|.*h2.*|.*hsqldb.*|chrome.*|app|webpack")
+_ADDRESS_WORD = re.compile(r"servers?|brokers?|dsn|upstream|backend|target|nodes|conn(?:ect(?:ion)?)?|points")
+_ADDRESS_ENDING = re.compile(
+    r"(?:hosts?|hostname|addrs?|address(?:es)?|ur[il]s?|endpoints?|connectionstring|serviceid)$|^connectionstrings"
 )
-_ADDRESS_ENDINGS = ("host", "hostname", "addr", "address", "url", "uri", "endpoint", "connectionstring", "serviceid")
 # Such keys say who may call, or how the service is known to others.
 _INBOUND_KEY = re.compile(
     r"cors|origin|allowed|advertis|listeners?$|listen_?addr|bind_?addr|redirect|callback|no_?proxy|whitelist|trusted"
     r"|virtual_?host|audience|xmlns|schema$|namespace|licen[sc]e|contact(?!.?(?:point|s))|terms|homepage|href|swagger"
-    r"|aspnetcore_urls|applicationurl|instance[._]hostname|docs?[._-]?(?:url|link)|logo|icon|avatar",
+    r"|aspnetcore_urls|applicationurl|instance[._]hostname|docs?[._-]?(?:url|link)|logo|icon|avatar"
+    r"|(?:api|app|web)client$|^(?:client|site|public)_?(?:base_?)?url$",
     re.IGNORECASE,
 )
 _LOCAL = re.compile(r"localhost|127\.[\d.]+|0\.0\.0\.0|host\.docker\.internal")
@@ -92,10 +65,7 @@ class Address(NamedTuple):
 
 def asks_for_address(key: str) -> bool:
     parts = [word for word in words(key) if not word.isdigit()]
-    if not parts:
-        return False
-    in_section = parts[:2] == ["connection", "strings"]
-    return in_section or parts[-1] in _ADDRESS_WORDS or "".join(parts).endswith(_ADDRESS_ENDINGS)
+    return bool(parts and (_ADDRESS_WORD.fullmatch(parts[-1]) or _ADDRESS_ENDING.search("".join(parts))))
 
 
 def is_inbound(key: str) -> bool:

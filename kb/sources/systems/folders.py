@@ -1,22 +1,24 @@
 """Finds the folder that holds a workload's code: by its build where that leads somewhere, and else by name."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable
 
 from kb.sources.systems.deployment.workload import Workload
-from kb.sources.systems.names import file_name, folder_of, image_name, letters, stem, upwards, words
+from kb.sources.systems.names import file_name, folder_of, image_name, joined, letters, stem, upwards, words
 from kb.sources.systems.projects import Projects
 from kb.sources.systems.technologies import technology_of_image
 
-# A folder directly in one of these is a service's, even with no manifest of its own.
-_SERVICE_PARENTS = frozenset({"services", "microservices", "apps", "cmd", "src", "packages"})
+# A folder directly in one of these may be a service's, even with no manifest of its own.
+_SERVICE_PARENTS = frozenset({".", "services", "microservices", "apps", "cmd", "src", "packages"})
 
 
 class Folders:
-    def __init__(self, paths: Sequence[str], projects: Projects, workloads: Iterable[Workload]) -> None:
+    def __init__(self, paths: Iterable[str], projects: Projects, workloads: Iterable[Workload]) -> None:
         self._projects = projects
-        self._all = {folder for path in paths for folder in upwards(folder_of(path))}
-        self._builds = Counter(context for context, _ in {(each.context, each.dockerfile) for each in workloads})
+        self._all = {above for folder in set(map(folder_of, paths)) for above in upwards(folder)}
+        self._built_from: dict[str | None, list[Workload]] = defaultdict(list)
+        for workload in workloads:
+            self._built_from[workload.context].append(workload)
         self._by_letters: dict[str, list[str]] = defaultdict(list)
         self._by_stem: dict[str, list[str]] = defaultdict(list)
         for folder in sorted(self._all, key=self._rank):
@@ -26,12 +28,24 @@ class Folders:
 
     def of(self, workload: Workload) -> str | None:
         if workload.context is None and technology_of_image(workload.image):
-            return self._named(workload.name, exactly=True, with_code=False)
-        return self._built(workload) or self._by_any_name(workload)
+            return None
+        folder = self._built(workload) or self._by_any_name(workload)
+        return folder and folder.removesuffix("/src")
+
+    def beside(self, folder: str) -> list[str]:
+        """A Go command keeps most of its code in a package of the same name."""
+        commands = folder_of(folder)
+        parents = ("services", "internal", "internal/app", "pkg") if file_name(commands) == "cmd" else ()
+        return [path for up in parents if (path := joined(commands, f"../{up}/{file_name(folder)}")) in self._all]
+
+    def missing(self, workload: Workload) -> list[str]:
+        """The names of the folders that it is built from, where those are not here."""
+        built = (folder_of(workload.dockerfile or ""), workload.context or ".")
+        names = (file_name(folder.removesuffix("/src")) for folder in built if folder not in self._all)
+        return [name for name in names if letters(name) and name not in ("docker", "build")]
 
     def _rank(self, folder: str) -> tuple[bool, int, str]:
-        project = self._projects.by_folder.get(folder)
-        return not (project and project.has_manifest), folder.count("/"), folder
+        return not self._has_manifest(folder), folder.count("/"), folder
 
     def _names_of(self, folder: str) -> list[str]:
         name = file_name(folder)
@@ -42,43 +56,42 @@ class Folders:
         parent = file_name(folder_of(folder))
         # Inside a program, src/orders is a module of it. Go's commands are programs of their own.
         is_module = around is not None and around.has_manifest and around.folder != "." and parent != "cmd"
-        return [name] if parent in _SERVICE_PARENTS and not is_module else []
+        return [name] if parent in _SERVICE_PARENTS and not is_module and letters(name) else []
+
+    def _has_manifest(self, folder: str) -> bool:
+        return folder in self._projects.by_folder and self._projects.by_folder[folder].has_manifest
 
     def _built(self, workload: Workload) -> str | None:
-        context, dockerfile = workload.context, workload.dockerfile
-        if context not in self._all or context is None:
+        context = workload.context
+        if context is None or context not in self._all:
             return None
-        if dockerfile in self._projects.dockerfiles and dockerfile is not None:
-            home = folder_of(dockerfile)
-            project = self._projects.by_folder.get(home)
-            if home != context and project and project.has_manifest:
-                return _without_wrapper(home)
-            if home != context and (context == "." or self._builds[context] > 1):
-                return self._by_any_name(workload) or (home if self._builds[context] > 1 else context)
-        project = self._projects.by_folder.get(context)
-        if context == "." and not (project and project.has_manifest):
-            return self._by_any_name(workload) or (context if dockerfile in self._projects.dockerfiles else None)
-        if context == "." and self._builds[context] > 1:
-            return self._by_any_name(workload) or context
-        return _without_wrapper(context)
+        sharing = self._built_from[context]
+        has_dockerfile = workload.dockerfile in self._projects.dockerfiles
+        home = folder_of(workload.dockerfile) if workload.dockerfile else context
+        if home not in self._all:
+            return None
+        if home != context and self._has_manifest(home):
+            return home
+        if home != context and len({folder_of(each.dockerfile or "") for each in sharing}) > 1:
+            return self._by_any_name(workload) or home
+        if not self._has_manifest(context) and (context == "." or len(sharing) > 1):
+            return self._by_any_name(workload) or (context if has_dockerfile else None)
+        # One image may hold a program for each service. Else all run the same code, like a server and its worker.
+        named = [self._by_any_name(each) for each in sharing]
+        is_one_each = len(sharing) > 1 and None not in named and len(set(named)) == len(named)
+        return self._by_any_name(workload) if is_one_each else context
 
     def _by_any_name(self, workload: Workload) -> str | None:
-        built = [file_name(workload.context or ""), file_name(folder_of(workload.dockerfile or ""))]
-        unreachable = [name for name in built if workload.context not in self._all]
-        names = [name for name in (*unreachable, workload.name, image_name(workload.image)) if letters(name)]
+        names = list(filter(letters, (*self.missing(workload), workload.name, image_name(workload.image))))
         # An image's name often begins with the product's, as in `shop-orders`.
         image = words(image_name(workload.image))
         endings = ["-".join(image[start:]) for start in range(1, len(image)) if stem(image[-1]) in stem(workload.name)]
-        tries = [(name, exactly) for exactly in (True, False) for name in names] + [(name, True) for name in endings]
-        return next(filter(None, (self._named(name, exactly) for name, exactly in tries)), None)
-
-    def _named(self, name: str, exactly: bool, with_code: bool = True) -> str | None:
-        for folder in self._by_letters.get(letters(name), ()) if exactly else self._by_stem.get(stem(name), ()):
-            project = self._projects.by_folder.get(folder)
-            if with_code or (project and not project.has_manifest):
-                return _without_wrapper(folder)
-        return None
-
-
-def _without_wrapper(folder: str) -> str:
-    return folder_of(folder) if folder.endswith("/src") else folder
+        candidates = [
+            *(self._by_letters.get(letters(name), []) for name in names),
+            *(self._by_stem.get(stem(name), []) for name in names),
+            *(self._by_letters.get(letters(name), []) for name in endings),
+        ]
+        found = [folders[0] for folders in candidates if folders]
+        # A folder that is itself called so beats one whose manifest is.
+        called = {letters(name) for name in names}
+        return next((folder for folder in found if letters(file_name(folder)) in called), found[0] if found else None)

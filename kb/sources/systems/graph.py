@@ -4,27 +4,32 @@ from collections.abc import Iterable, Iterator
 
 from kb.sources.code.grammars import language_of
 from kb.sources.facts import Evidence, FoundEdge, FoundNode, Graph
-from kb.sources.systems.components import Component
+from kb.sources.systems.component import Component
 from kb.sources.systems.edges.links import Link, Links
+from kb.sources.systems.system import System
 
 _MAX_EVIDENCE = 8
 
 
-def to_graph(components: list[Component], links: Links) -> Graph:
-    edges = [
-        edge
-        for source, targets in links.by_source.items()
-        for link in targets.values()
-        for edge in _edges(source, link)
-    ]
-    connected = {name for edge in edges for name in (edge.source, edge.target)}
-    # Beside a deployment, a program that is neither deployed nor connected is a tool.
-    deploys_own_code = any(each.workloads and each.folder and each.kind == "service" for each in components)
-    kept = [each for each in components if each.workloads or each.name in connected or not deploys_own_code]
-    nodes = [_node(each) for each in (*kept, *links.externals.values())]
-    return Graph(
-        sorted(nodes, key=lambda node: node.name), sorted(edges, key=lambda edge: (edge.source, edge.target, edge.kind))
-    )
+def to_graph(system: System, links: Links) -> Graph:
+    pairs = ((source, link) for source, targets in links.by_source.items() for link in targets.values())
+    edges = [edge for source, link in pairs for edge in _edges(source, link)]
+    tools = _tools(system, {name for edge in edges for name in (edge.source, edge.target)})
+    nodes = [_node(each) for each in (*system.components, *links.externals.values()) if each not in tools]
+    nodes.sort(key=lambda node: node.name)
+    edges.sort(key=lambda edge: (edge.source, edge.target, edge.kind))
+    return Graph(nodes, edges)
+
+
+def _tools(system: System, connected: set[str]) -> set[Component]:
+    """Beside deployed services, a program that is neither deployed nor connected is no part of the system.
+
+    Where only other people's images are deployed, one that serves routes still is.
+    """
+    deployed = [each for each in system.services if each.component.workloads]
+    deploys_own_code = any(each.code for each in deployed)
+    loose = (each for each in system.services if not each.component.workloads and each.component.name not in connected)
+    return {each.component for each in loose if deploys_own_code or (deployed and not each.endpoints)}
 
 
 def _node(component: Component) -> FoundNode:

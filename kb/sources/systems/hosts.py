@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from kb.sources.systems.addresses import Address
-from kb.sources.systems.components import Component
+from kb.sources.systems.component import Component
 from kb.sources.systems.names import file_name, letters, stem
 from kb.sources.systems.technologies import Technology
 

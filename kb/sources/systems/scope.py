@@ -6,11 +6,15 @@ from collections.abc import Iterable
 from kb.sources.ownership import is_test
 
 _ASIDE_FOLDER = re.compile(
-    r"(?:^|/)(?:docs?|documentation|examples?|samples?|benchmarks?|tutorials?|\.(?!docker|deploy|k8s|helm)[^/]+"
-    r"|(?:integration|e2e|smoke|load)[-_]?tests?|testing|mocks?)/",
+    r"(?:^|/)(?:docs?|documentation|examples?|samples?|benchmarks?|tutorials?|training|extras|testing|mocks?"
+    r"|\.(?!docker|deploy|k8s|helm)[^/]+|(?:integration|e2e|smoke|load|component|contract|unit|end)[-_]?tests?"
+    r"|(?:static|assets|public|wwwroot)/(?:[^/]+/)?(?:libs?|plugins))/",
     re.IGNORECASE,
 )
-_TEST_DEPLOYMENT = re.compile(r"[._-](?:tests?|testing|ci|e2e|it)(?:[._-][\w.-]*)?\.(?:ya?ml|properties|json)$", re.I)
+_ASIDE_FILE = re.compile(
+    r"[._-](?:tests?|testing|ci|e2e|it|lock)(?:[._-][\w.-]*)?\.(?:ya?ml|properties|json)$|/jquery[^/]*$", re.IGNORECASE
+)
+_DEPLOYMENT_FOLDER = re.compile(r"(?:^|/)(?:k8s|kubernetes|kustomize|helm|charts?|manifests)/")
 # Below a source root, folders spell package names, such as com/example.
 _PACKAGES = re.compile(r"(?<=src/main/)(?:java|kotlin|scala)/.*")
 
@@ -19,5 +23,9 @@ def running_files(paths: Iterable[str]) -> list[str]:
     return sorted(
         path
         for path in paths
-        if not (is_test(path) or _ASIDE_FOLDER.search(_PACKAGES.sub("", path)) or _TEST_DEPLOYMENT.search(path))
+        if not (is_test(path) or _ASIDE_FOLDER.search(_PACKAGES.sub("", path)) or _ASIDE_FILE.search(path))
     )
+
+
+def in_deployment_folder(path: str) -> bool:
+    return bool(_DEPLOYMENT_FOLDER.search(path))

@@ -9,11 +9,12 @@ from kb.sources.facts import Evidence
 
 MAX_VALUE = 1000
 _MAX_QUOTE = 200
+_MAX_SEARCH = 10_000
 _MAX_EXPANSIONS = 40
 _MAX_DEPTH = 8
 # Shell and Compose, Spring's `${name:default}`, Caddy's `{$name}`, and Kubernetes' `$(name)`. The innermost matches.
 _VARIABLE = re.compile(
-    r"(?:\$\{|\{\$)(?P<braced>[\w.-]+)(?:(?P<operator>:?[-?+=]|:)(?P<default>(?:[^{}]|\{[^{}]*\})*))?\}"
+    r"(?:\$\{(?:env:)?|\{\$)(?P<braced>[\w.-]+)(?:(?P<operator>:?[-?+=]|:)(?P<default>(?:[^{}]|\{[^{}]*\})*))?\}"
     r"|\$\((?P<round>\w+)\)|\$(?P<bare>[A-Za-z_]\w*)"
 )
 _SHELL_DEFAULT = re.compile(r"(\$\{[A-Z_][A-Z0-9_]*)-")
@@ -45,7 +46,7 @@ Variables = Mapping[str, Setting]
 
 def quote(line: str, around: str = "") -> str:
     """Enough of a line to find it again."""
-    start = max(0, line.find(around) - _MAX_QUOTE // 4) if len(line) > _MAX_QUOTE else 0
+    start = max(0, line.find(around, 0, _MAX_SEARCH) - _MAX_QUOTE // 4) if len(line) > _MAX_QUOTE else 0
     return line[start : start + _MAX_QUOTE].strip()
 
 

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from kb.base.errors import Unreadable
+from kb.sources.code.grammars import language_of
 from kb.sources.codebase import Codebase
 from kb.sources.facts import Evidence, FoundEndpoint
-from kb.sources.systems.code.reading import SOURCE, CodeFacts, is_source
+from kb.sources.systems.code.reading import SOURCE, CodeFacts
 from kb.sources.systems.code.signals import Signal
-from kb.sources.systems.components import Component
+from kb.sources.systems.component import Component
 from kb.sources.systems.configured import configuration_files
 from kb.sources.systems.formats.configuration import CONFIGURATION
 from kb.sources.systems.hosts import Hosts
@@ -34,25 +36,29 @@ class Service:
         """The lines of its code that read a setting, by its name or through a key of its configuration."""
         name = variable_name(key)
         through = [each for each in self.configuration if name in map(variable_name, variables_in(each.value))]
-        names = [name, *(variable_name(each.key) for each in through)]
-        lines = [
-            Evidence(path, facts.settings[n]) for path, facts in self.code.items() for n in names if n in facts.settings
-        ]
-        return lines + [each.evidence[0] for each in through]
+        keys = [key, *(each.key for each in through)]
+        # Code may take a section by its name, and then the address from that.
+        names = [variable_name(part) for each in keys for part in (each, each.rpartition(".")[0]) if part]
+        lines = ((path, facts.settings.get(name)) for path, facts in self.code.items() for name in names)
+        return [Evidence(path, line) for path, line in lines if line] + [each.evidence[0] for each in through]
 
 
 class System:
     def __init__(
         self, code: Codebase, paths: Sequence[str], components: list[Component], endpoints: Sequence[FoundEndpoint]
     ) -> None:
+        self.components = components
         self.endpoints = endpoints
         self.hosts = Hosts(components)
         self.services = [Service(each) for each in components if each.kind == "service"]
         self._by_folder: dict[str | None, list[Service]] = defaultdict(list)
         for service in self.services:
-            self._by_folder[service.component.folder].append(service)
-        for path, facts in code.each(SOURCE, (p for p in paths if is_source(p) and self.owners(p))).items():
-            for service in self.owners(path) if facts != CodeFacts() else ():
+            for folder in (service.component.folder, *service.component.more_folders):
+                self._by_folder[folder].append(service)
+        for path, facts in code.each(SOURCE, (p for p in paths if language_of(p) and self.owners(p))).items():
+            if facts.error_line:
+                code.report(path, Unreadable("a syntax error, so the file was read only in part", facts.error_line))
+            for service in self.owners(path):
                 service.code[path] = facts
         for endpoint in endpoints:
             for service in self.owners(endpoint.evidence.path):
@@ -81,7 +87,7 @@ def _constants(service: Service) -> Iterator[Setting]:
     values: dict[str, dict[str, Setting]] = defaultdict(dict)
     for path, facts in service.code.items():
         for literal in facts.literals:
-            is_variable = literal.value.isupper() and "env" in literal.callee.lower()
+            is_variable = literal.value.isupper() and "env" in literal.line.lower()
             value = f"${{{literal.value}}}" if is_variable else literal.value
             if literal.default_of and not is_variable:
                 value = f"${{{literal.default_of}:-{value}}}"

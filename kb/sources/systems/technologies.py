@@ -10,6 +10,7 @@ from kb.sources.systems.names import words
 class Technology(NamedTuple):
     name: str
     kind: NodeKind
+    # Empty where other programs often listen on it too.
     port: str
     # What it is called in images, URL schemes and keys, beside its name.
     called: tuple[str, ...] = ()
@@ -29,18 +30,18 @@ TECHNOLOGIES = (
     Technology("sqlserver", "datastore", "1433", ("mssql", "sqledge"), ("sqlclient",)),
     Technology("oracle", "datastore", "1521", (), ("ojdbc",)),
     Technology("cockroachdb", "datastore", "26257", ("cockroach",)),
-    Technology("mongodb", "datastore", "27017", ("mongo",), ("motor", "mgo")),
+    Technology("mongodb", "datastore", "27017", ("mongo", "documentdb", "ferretdb"), ("motor", "mgo")),
     Technology("redis", "datastore", "6379", ("rediss", "valkey", "keydb", "dragonfly"), ("jedis", "lettuce")),
     Technology("memcached", "datastore", "11211", ("memcache",)),
     Technology("cassandra", "datastore", "9042", ("scylla", "scylladb"), ("gocql",)),
     Technology("elasticsearch", "datastore", "9200", ("opensearch",)),
-    Technology("solr", "datastore", "8983"),
+    Technology("solr", "datastore", ""),
     Technology("meilisearch", "datastore", "7700"),
-    Technology("clickhouse", "datastore", "8123"),
-    Technology("influxdb", "datastore", "8086"),
+    Technology("clickhouse", "datastore", ""),
+    Technology("influxdb", "datastore", ""),
     Technology("neo4j", "datastore", "7687", ("bolt",)),
     Technology("couchdb", "datastore", "5984"),
-    Technology("couchbase", "datastore", "8091"),
+    Technology("couchbase", "datastore", ""),
     Technology("dynamodb", "datastore", ""),
     Technology("minio", "datastore", "", (), ("s3", "boto")),
     Technology("azurite", "datastore", "", (), ("azure.storage", "azure-storage")),
@@ -60,11 +61,12 @@ TECHNOLOGIES = (
     Technology("sqs", "queue", "9324", ("elasticmq",)),
 )
 _BY_WORD = {word: technology for technology in TECHNOLOGIES for word in (technology.name, *technology.called)}
+_MAX_IMAGE = 300
 _BY_PORT = {technology.port: technology for technology in TECHNOLOGIES if technology.port}
 # An image whose name ends in these is still the store itself. Any other ending, as in `kafka-ui`, is a tool for it.
 _EDITIONS = re.compile(
     r"(?:[-_](?:server|stack|local|db|database|alpine|community|enterprise|oss|ha|cluster|streaming|broker|native"
-    r"|classic|linux|management|master|primary|xe|free|cache|v?\d+))+$"
+    r"|classic|linux|management|master|primary|xe|free|cache|v?\d+))*\d*$"
 )
 
 
@@ -76,7 +78,7 @@ def technology_named(text: str) -> Technology | None:
 
 
 def technology_of_image(image: str) -> Technology | None:
-    repository = re.sub(r"(?::[^/]*|@.*)$", "", image.lower()).replace("azure-sql-edge", "sqledge")
+    repository = re.sub(r"(?::[^/]*|@.*)$", "", image[:_MAX_IMAGE].lower()).replace("azure-sql-edge", "sqledge")
     return _BY_WORD.get(re.split(r"[-_/]", _EDITIONS.sub("", repository.removesuffix("/server")))[-1])
 
 

@@ -2,23 +2,23 @@
 
 import re
 
-from kb.sources.systems.addresses import asks_for_address
-from kb.sources.systems.code.literals import Literal
+from kb.sources.systems.addresses import asks_for_address, is_inbound
+from kb.sources.systems.code.literals import INDEX, Literal
 from kb.sources.systems.names import words
-from kb.sources.systems.settings import UNKNOWN
+from kb.sources.systems.settings import UNKNOWN, variables_in
 
 _ONLY_SHOWS = re.compile(
     r"(?:^|[.:@>]|new)(?:log\w*|print\w*|fprint\w*|puts|writeline|debug|info|warn\w*|error\w*|fatal\w*|panic|trace"
     r"|\w*exception|\w*error|require|import|redirect\w*|startswith|hasprefix|contains|includes|equals|replace\w*"
-    r"|\w*origins?|\w*mapping|operation|info|server|license|contact)$",
+    r"|location\.\w+|\w*origins?|\w*mapping|operation|info|server|license|contact)$",
     re.IGNORECASE,
 )
 _DISCOVERS = re.compile(
-    r"FeignClient$|getInstances$|getNextServerFromEureka$|[bB]alancer\w*\.choose$|RegisterRestClient$"
+    r"(?:getInstances|getNextServerFromEureka|balancer\w*\.choose|invoke_?method\w*|CreateInvokeHttpClient)$",
+    re.IGNORECASE,
 )
-_INVOKES_APP = re.compile(r"(?:InvokeMethod\w*|invoke_method|CreateInvokeHttpClient|invoker\.invoke)$", re.IGNORECASE)
 _CONNECTS = re.compile(
-    r"(?:connect\w*|dial\w*|createclient|for(?:address|target)|insecure_channel|redis|client|sethost\w*|cluster)$",
+    r"(?:connect\w*|dial\w*|createclient|for(?:address|target)|insecure_channel|redis|(?<!with)client|sethost\w*|cluster)$",
     re.IGNORECASE,
 )
 _REQUESTS = re.compile(
@@ -27,9 +27,7 @@ _REQUESTS = re.compile(
     r"(?:for\w+|async|(?:from|as)?json\w*|string\w*|withcontext|_form|form)?$",
     re.IGNORECASE,
 )
-_SERVES = re.compile(
-    r"^@|^(?:\w*[rR]outer?|\w*[aA]pp|r|e|g|mux|server|group|routes?|bp|Route|fastify)?(?:\.|::|->)\w+$"
-)
+_SERVES = re.compile(r"^@|^\$?(?:\w*[rR]oute[rs]?|\w*[aA]pp|[reg]|mux|server|group|bp|fastify)?(?:\.|::|->)\w+$")
 _METHODS = ("get", "post", "put", "patch", "delete")
 _PATH = re.compile(rf"(?P<base>\w+://[^/]*|(?:\$\{{[^}}]*\}}|{UNKNOWN}|:)*)(?P<path>/?[A-Za-z][^\s?#]*)(?:[?#].*)?")
 
@@ -37,6 +35,8 @@ _PATH = re.compile(rf"(?P<base>\w+://[^/]*|(?:\$\{{[^}}]*\}}|{UNKNOWN}|:)*)(?P<p
 def is_worth_keeping(literal: Literal) -> bool:
     value = literal.value
     if not value or "\n" in value or _ONLY_SHOWS.search(literal.callee):
+        return False
+    if any(map(is_inbound, (literal.key, *variables_in(value)))):
         return False
     if " " in value:
         return bool(re.match(r"(?:\w[\w ]*=[^=]*[; ])*(?:host|server|data source)=", value, re.IGNORECASE))
@@ -48,7 +48,7 @@ def host_key(literal: Literal) -> str:
     """A key that says that the value is a host, if the code around it says so."""
     if is_discovery(literal):
         return "host"
-    if literal.value == literal.default_of or re.fullmatch(r"[A-Z]+(?:_[A-Z0-9]+)+", literal.value):
+    if literal.callee == INDEX or re.fullmatch(r"[A-Z]+(?:_[A-Z0-9]+)+", literal.value):
         return ""
     if keys := [key for key in (literal.default_of, literal.key) if asks_for_address(key)]:
         return keys[0]
@@ -56,8 +56,7 @@ def host_key(literal: Literal) -> str:
 
 
 def is_discovery(literal: Literal) -> bool:
-    names_the_service = literal.key not in ("contextId", "path", "qualifiers")
-    return names_the_service and bool(_DISCOVERS.search(literal.callee) or _INVOKES_APP.search(literal.callee))
+    return bool(_DISCOVERS.search(literal.callee)) and f'("{literal.value}"' in literal.line.replace("'", '"')
 
 
 def is_request(literal: Literal) -> bool:
@@ -66,7 +65,9 @@ def is_request(literal: Literal) -> bool:
 
 def names_a_topic(key: str) -> bool:
     parts = [word for word in words(key) if word != "name"]
-    return bool({"topic", "topics", "queue", "exchange", "subject", "destination"} & {*parts[-1:], *parts[:1]})
+    return bool(
+        {"topic", "topics", "queue", "exchange", "subject", "destination", "routing"} & {*parts[-1:], *parts[:1]}
+    )
 
 
 def requested_path(literal: Literal) -> tuple[str, str] | None:

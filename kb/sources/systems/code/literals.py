@@ -4,30 +4,39 @@ Grammars name their nodes alike, so one reading serves every language.
 """
 
 import re
+from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from kb.base.errors import Unreadable
 from kb.sources.systems.settings import UNKNOWN, quote
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_CALL = re.compile(r"(?:^|_)call(?:_expression)?$|invocation|creation_expression|new_expression|annotation|^attribute$")
-_BINDING = re.compile(
-    r"assignment|declarator|^pair$|keyword_argument|keyed_element|_spec$|var_declaration|let_declaration|_item$"
-    r"|property_declaration|default_parameter|field_initializer|field_definition|element_value_pair|const_element"
-    r"|array_element_initializer|property_element|^parameter$|jsx_attribute|preproc_def"
-)
-_BOUNDARY = re.compile(r"block|body|statement$|lambda|arrow_function|func_literal|^program$|^module$")
+# The callee of a string that is looked up, as in `settings["host"]`.
+INDEX = "[]"
+_ROLES = {
+    "call": r"(?:^|_)call(?:_expression)?$|invocation|creation_expression|new_expression|^annotation$|^attribute$",
+    "binding": (
+        r"assignment|declarator|^pair$|argument$|keyed_element|_spec$|var_declaration|let_declaration"
+        r"|property_declaration|default_parameter|field_initializer|field_definition|element_value_pair|const_element"
+        r"|array_element_initializer|property_element|^parameter$|jsx_attribute|(?:const|static)_item"
+    ),
+    "index": r"subscript|index_expression|element_access|element_reference",
+    "boundary": r"block|body|statement$|lambda|arrow_function|func_literal|^program$|^module$",
+}
 _JOINS = frozenset({"binary_expression", "binary_operator", "binary", "additive_expression"})
 _QUOTED = re.compile(r"""([A-Za-z$@#]{0,3})("{3}|'{3}|["'`])(.*)\2#*""", re.DOTALL)
 _HOLE = re.compile(r"[$#]?\{([^{}]*)\}|\\\(([^()]*)\)|%[sdv]")
 _BOUND_NAME = re.compile(
-    r"""([\w.-]+)["'\]]*\s*(?::\s*[\w&<>?' .\[\]]+?\s*|\sstring\s*|\{[\w; ]*\}\s*)?(?::=|=>|=|:)"""
+    r"""(?<![\w.-])([\w.-]+)["'\]]*\s*(?::\s*[\w&<>?' .\[\]]+?\s*|\sstring\s*|\{[\w; ]*\}\s*)?(?::=|=>|=|:)"""
 )
 _ENVIRONMENT = re.compile(r"(?<![\w])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b")
-_MAX_CLIMB = 8
+_MAX_CLIMB = 9
+MAX_DEPTH = 500
 _MAX_LEAD = 160
 
 
@@ -45,33 +54,46 @@ def source_of(node: "Node") -> str:
     return (node.text or b"").decode("utf-8", "replace")
 
 
-def whole_expression(string: "Node") -> "Node":
-    """The concatenation that the string is a part of."""
-    node = string
-    for _ in range(_MAX_CLIMB):
-        if node.parent is None or not _is_join(node.parent):
-            break
-        node = node.parent
-    return node
+def lineage_of(node: "Node", root: "Node") -> list["Node"]:
+    """The node and its ancestors. Asking a node for its parent would search from the root each time."""
+    lineage = [root]
+    while lineage[-1].id != node.id and (child := lineage[-1].child_with_descendant(node)):
+        lineage.append(child)
+        if len(lineage) > MAX_DEPTH:
+            raise Unreadable(f"the code is nested more than {MAX_DEPTH} deep", node.start_point[0] + 1)
+    return lineage[::-1]
 
 
-def read_literal(node: "Node", source: bytes, line: str) -> Literal:
+def whole_expression(lineage: list["Node"]) -> list["Node"]:
+    """The lineage of the concatenation that a string is a part of."""
+    while len(lineage) > 1 and _is_join(lineage[1]):
+        lineage = lineage[1:]
+    return lineage
+
+
+def read_literal(lineage: list["Node"], source: bytes, line: str) -> Literal:
+    node = lineage[0]
     key = callee = lead = ""
-    outer = node
-    for _ in range(_MAX_CLIMB):
-        inner, parent = outer, outer.parent
-        if parent is None or _BOUNDARY.search(parent.type):
+    for inner, outer in pairwise(lineage[:_MAX_CLIMB]):
+        role = _role(outer.type)
+        if role == "boundary":
             break
-        outer = parent
         lead = _before(node, outer, source)
-        if not callee and _CALL.search(outer.type) and inner.start_byte > outer.start_byte:
+        if role == "call" and not callee and inner.start_byte > outer.start_byte:
             callee = re.sub(r"\s+|<[^()]*>", "", _before(inner, outer, source)).rstrip("(!")[-60:]
-        elif not key and (_BINDING.search(outer.type) or outer.type.endswith("argument")):
-            key = match[1] if (match := _BOUND_NAME.search(_before(inner, outer, source))) else ""
+        elif role == "binding" and not key and (match := _BOUND_NAME.search(_before(inner, outer, source))):
+            key = match[1]
+        elif role == "index" and not callee:
+            callee = INDEX
         if key and (callee or outer.type.endswith(("declarator", "assignment"))):
             break
     variables = _ENVIRONMENT.findall(lead[-80:]) if "env" in lead.lower() else []
     return Literal(_value(node), key, variables[-1] if variables else "", callee, quote(line, source_of(node)[:40]))
+
+
+@cache
+def _role(kind: str) -> str | None:
+    return next((role for role, pattern in _ROLES.items() if re.search(pattern, kind)), None)
 
 
 def _before(node: "Node", outer: "Node", source: bytes) -> str:
@@ -82,9 +104,9 @@ def _is_join(node: "Node") -> bool:
     return node.type in _JOINS and node.child_count == 3 and node.children[1].type in ("+", ".")
 
 
-def _value(node: "Node", depth: int = 0) -> str:
-    if _is_join(node) and depth <= _MAX_CLIMB:
-        return _value(node.children[0], depth + 1) + _value(node.children[2], depth + 1)
+def _value(node: "Node") -> str:
+    if _is_join(node):
+        return _value(node.children[0]) + _value(node.children[2])
     text = source_of(node)
     if "string" not in node.type or not (quoted := _QUOTED.fullmatch(text)):
         return _variable(text)

@@ -12,25 +12,21 @@ from kb.sources.code.grammars import language_of, load_language, parse
 from kb.sources.codebase import FileReader
 from kb.sources.ownership import says_it_is_generated
 from kb.sources.systems.code.calls import is_worth_keeping
-from kb.sources.systems.code.literals import Literal, read_literal, whole_expression
+from kb.sources.systems.code.declared_clients import as_requests
+from kb.sources.systems.code.literals import MAX_DEPTH, Literal, lineage_of, read_literal, whole_expression
 from kb.sources.systems.code.signals import Signal, may_signal, read_signals
 from kb.sources.systems.settings import quote, variable_name
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Query
 
-_STRINGS = [
-    "string",
-    "string_literal",
-    "template_string",
-    "interpreted_string_literal",
-    "raw_string_literal",
-    "encapsed_string",
-    "interpolated_string_expression",
-    "verbatim_string_literal",
-    "line_string_literal",
-]
-_COMMENTS = ("comment", "line_comment", "block_comment", "multiline_comment")
+_CAPTURES = {
+    "string": "string string_literal template_string interpreted_string_literal raw_string_literal encapsed_string "
+    "interpolated_string_expression verbatim_string_literal line_string_literal",
+    "comment": "comment line_comment block_comment multiline_comment",
+}
+# Their grammars stumble over sound code, such as macros.
+_PARSED_LOOSELY = ("c", "cpp", "kotlin", "swift")
 _COMMENT_LINE = re.compile(r"^[ \t]*(?://|#|/?\*).*", re.MULTILINE)
 _HINT = re.compile(
     r"://|host|addr|ur[il]\b|endpoint|connect|getenv|environ|\benv\b|topic|queue|grpc|stub|feign|getinstances|@value"
@@ -38,10 +34,9 @@ _HINT = re.compile(
 )
 _SETTING_NAME = re.compile(
     r"\b[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+\b|(?<=\$\{)[\w.-]+|(?<=[\"'])[A-Za-z][\w-]*(?:[.:][\w-]+)+(?=[\"'])"
-    r"|(?<=env\.)\w+|(?<=[\"'])[A-Z]{4,}(?=[\"'])"
+    r"|(?<=env\.)\w+|(?<=[\"'])[A-Z]{4,}(?=[\"'])|(?<=[(\[][\"'])[A-Za-z][\w-]{3,}(?=[\"'][\])])"
 )
-_METHOD_CALL = re.compile(r"(?:\.|->)\s*([A-Za-z_]\w+)\(")
-_ASSET = re.compile(r"(?:^|/)(?:static|assets|public|wwwroot|webapp)/(?:.*/)?(?:libs?|plugins)/|jquery|bootstrap\.js")
+_METHOD_CALL = re.compile(r"(?:\.|->|^\s+)([A-Za-z_]\w+)\(")
 _MAX_STRING = 400
 _MINIFIED_LINE = 300
 
@@ -52,10 +47,8 @@ class CodeFacts(Struct, omit_defaults=True):
     # The first line that names each setting, and in a file that uses gRPC the first that calls each method.
     settings: dict[str, str] = {}
     methods: dict[str, str] = {}
-
-
-def is_source(path: str) -> bool:
-    return language_of(path) is not None and not _ASSET.search(path)
+    # Of the first syntax error. What could be read around it is still given.
+    error_line: int = 0
 
 
 def _read(path: str, data: bytes) -> CodeFacts:
@@ -75,7 +68,7 @@ def _query(language: str) -> "Query":
     from tree_sitter import Query
 
     grammar = load_language(language)
-    kinds = [("string", kind) for kind in _STRINGS] + [("comment", kind) for kind in _COMMENTS]
+    kinds = [(name, kind) for name, kinds in _CAPTURES.items() for kind in kinds.split()]
     return Query(grammar, " ".join(f"({kind}) @{name}" for name, kind in kinds if grammar.id_for_node_kind(kind, True)))
 
 
@@ -85,20 +78,26 @@ class _File:
 
         self._source = text.encode("utf-8", "replace")
         self._root = parse(language, self._source).root_node
-        captured = QueryCursor(_query(language)).captures(self._root)
-        strings = sorted(captured.get("string", []), key=lambda node: node.start_byte)
-        self._strings = [node for node in strings if not _is_prose(node)]
+        self._is_broken = self._root.has_error and language not in _PARSED_LOOSELY
+        cursor = QueryCursor(_query(language))
+        cursor.set_max_start_depth(MAX_DEPTH + 1)
+        captured = cursor.captures(self._root)
+        ordered = sorted(captured.get("string", []), key=lambda node: node.start_byte)
+        strings = [lineage_of(node, self._root) for node in ordered]
+        self._strings = [lineage for lineage in strings if not _is_docstring(lineage)]
         self._written = text.split("\n")
-        self._lines = self._without([*captured.get("comment", []), *filter(_is_prose, strings)])
+        self._lines = self._without([*captured.get("comment", []), *(s[0] for s in strings if _is_docstring(s))])
 
     def facts(self) -> CodeFacts:
+        literals = list(dict.fromkeys(filter(is_worth_keeping, as_requests(list(self._literals())))))
         signals = list(dict.fromkeys(read_signals(self._lines, self._is_code)))
         uses_grpc = any(signal.role == "stub" for signal in signals) or re.search(rb"[gG]rpc|Stub\b", self._source)
         return CodeFacts(
-            list(dict.fromkeys(filter(is_worth_keeping, self._literals()))),
+            literals,
             signals,
             self._first_lines(_SETTING_NAME),
             self._first_lines(_METHOD_CALL) if uses_grpc else {},
+            self._error_line(bool(literals or signals)) if self._is_broken else 0,
         )
 
     def _without(self, nodes: list["Node"]) -> list[str]:
@@ -116,11 +115,23 @@ class _File:
 
     def _literals(self) -> Iterator[Literal]:
         done = set()
-        for string in self._strings:
-            node = whole_expression(string)
+        for lineage in map(whole_expression, self._strings):
+            node = lineage[0]
             if node.id not in done and node.end_byte - node.start_byte <= _MAX_STRING:
                 done.add(node.id)
-                yield read_literal(node, self._source, self._written[node.start_point[0]])
+                yield read_literal(lineage, self._source, self._written[node.start_point[0]])
+
+    def _error_line(self, has_facts: bool) -> int:
+        """Grammars trail their languages, so an error counts only where something may have been lost to it."""
+        node = self._root
+        while broken := next((child for child in node.children if child.has_error), None):
+            if "string" in broken.type and broken.child_count > 1:
+                return 0
+            node = broken
+            if node.is_error:
+                break
+        spoiled = "\n".join(self._lines[node.start_point[0] : node.end_point[0] + 1])
+        return node.start_point[0] + 1 if has_facts or re.search(r"(?i)://|host|addr|_ur[il]", spoiled) else 0
 
     def _first_lines(self, pattern: re.Pattern[str]) -> dict[str, str]:
         found: dict[str, str] = {}
@@ -130,9 +141,8 @@ class _File:
         return found
 
 
-def _is_prose(string: "Node") -> bool:
-    """A docstring."""
-    return string.parent is not None and string.parent.type in ("expression_statement", "block", "module")
+def _is_docstring(lineage: list["Node"]) -> bool:
+    return lineage[1].type in ("expression_statement", "block", "module")
 
 
 SOURCE = FileReader("connections", CodeFacts, _read)

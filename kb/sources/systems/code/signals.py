@@ -25,7 +25,8 @@ _FORMS = {
         r"\b(\w+)(?:Server::new\(|::Service\b)",
     ),
     "publishes": (
-        r"\b(?:basic_?[pP]ublish|BasicPublish|[pP]ublish|[pP]roduce|sendToQueue|convertAndSend)(?:Async|WithContext)?\(",
+        r"\b(?:[bB]asic_?[pP]ublish|[pP]ublish|[pP]roduce)(?:Message)?(?:Async|WithContext)?\(",
+        r"\b(?:sendToQueue|convertAndSend)\(",
         r"(?:[pP]roducer|[kK]afkaTemplate|rabbitTemplate|[sS]treamBridge)\w*\.(?:send|Send|emit)\w*\(",
         r"\b(?:Kafka(?:Producer|Template)|ProducerRecord|ProducerMessage|New\w*Producer|ProducerBuilder|FutureProducer)\b",
         r"\bkafka\.(?:producer\(|NewWriter\(|Writer\{)|@(?:Outgoing|SendTo|Output)\(",
@@ -35,15 +36,14 @@ _FORMS = {
         r"(?:[cC]onsumer|\bnc|\bjs|[nN]ats|[bB]us|[cC]lient|[cC]hannel|\bstan)\w*\.[sS]ubscribe\w*[(<]",
         r"@(?:(?:Kafka|Rabbit|Jms|Stream|Sqs)Listener|Incoming|EventPattern|MessagePattern)\b",
         r"\b(?:KafkaConsumer|New\w*Consumer(?:Group)?|ConsumerBuilder|StreamConsumer|\w*MessageListenerContainer)\b",
-        r"\bkafka\.(?:consumer|NewReader)\(|\.AddSubscription<|: *IConsumer<",
+        r"\bkafka\.(?:consumer|NewReader)\(|\.AddSubscription<|: *IConsumer<|\b(?:NewReceiver\w*|[rR]eceive_?[mM]essages?)\(",
     ),
 }
 # Trying every form at every character would be slow, so they are tried only on lines with one of these.
-HINT = (
+_HINTED_LINE = re.compile(
     "client|stub|grpc|server|service|base\\b|credentials|publish|produce|consume|subscri|send|listener|kafka"
-    "|@outgoing|@output|@incoming|pattern"
+    "|@outgoing|@output|@incoming|pattern|receive"
 )
-_HINTED_LINE = re.compile(HINT)
 _PATTERNS = {role: re.compile("|".join(forms)) for role, forms in _FORMS.items()}
 _TOPIC_ARGUMENT = re.compile(
     r"""\b(?:[tT]opics?|queues?|routing_?[kK]ey|subject|destination)\s*[=:]\s*[\[{]?\s*(?:["']([^"']+)|&?([\w.]+))"""

@@ -13,11 +13,13 @@ from kb.sources.systems.names import file_name, folder_of, joined, letters
 from kb.sources.systems.settings import Entry, quote
 from kb.sources.systems.technologies import technology_named
 
-_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*")|//.*|/\*(?s:.*?)(?:\*/|\Z)')
+_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//.*|/\*(?s:.*?)(?:\*/|\Z)')
 _SUBJECT = re.compile(r"(?:^|[{}])\s*(?:[\w<>?]+\s+(\w+)\s*=\s*)?(\w+)\s*\.")
 _ADDED = re.compile(r'\.Add(\w+)(?:<(?:Projects\.)?(\w+)>)?\(\s*(?:name:\s*)?"([\w.-]+)"(?:\s*,\s*"([^"]+)")?')
 _REFERENCE = re.compile(r'\.With(?:Reference\(\s*|Environment\(\s*"([^"]+)",\s*)(\w+)')
+_ARGUMENT = re.compile(r"[(,]\s*()(\w+)")
 _RUNS = re.compile(r"Project|Container|Dockerfile|Yarp|\w+App")
+_MAX_STATEMENT = 4000
 
 
 class _Resource(Struct):
@@ -56,8 +58,8 @@ def _read(path: str, data: bytes) -> list[_Resource]:
     resources: list[_Resource] = []
     # A database stands for its server, and an endpoint for its service.
     variables: dict[str, _Resource] = {}
-    for statement in text.split(";"):
-        if not (subject := _SUBJECT.search(statement[:2000])):
+    for statement in (part.strip()[:_MAX_STATEMENT] for part in text.split(";")):
+        if not (subject := _SUBJECT.search(statement)):
             continue
         resource = variables.get(subject[2])
         if resource is None and (resource := _added(statement)):
@@ -79,9 +81,12 @@ def _added(statement: str) -> _Resource | None:
 
 
 def _references(statement: str, variables: dict[str, _Resource]) -> Iterator[Entry]:
-    for reference in _REFERENCE.finditer(statement):
+    # A gateway routes to whatever it is handed.
+    for reference in (_ARGUMENT if ".AddYarp(" in statement else _REFERENCE).finditer(statement):
         if target := variables.get(reference[2]):
-            yield Entry(reference[1] or f"services__{target.name}", f"http://{target.name}", _line(statement, reference))
+            yield Entry(
+                reference[1] or f"services__{target.name}", f"http://{target.name}", _line(statement, reference)
+            )
 
 
 def _line(statement: str, match: re.Match[str]) -> str:

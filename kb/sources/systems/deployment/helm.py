@@ -63,13 +63,10 @@ class _Charts:
     def workloads(self) -> Iterator[Workload]:
         for chart in self._charts.values():
             parent = self._charts.get(folder_of(folder_of(chart.folder))) if "charts/" in chart.folder else None
-            values = chart.values
-            if parent:
-                values = merged(values, tree.mapping(parent.values, chart.name) | {"global": parent.values.get("global")})
             sources = [joined(each.folder, "values.yaml") for each in (parent, chart) if each]
-            for workload in Cluster(self._code, dict(self._objects(chart, values))).workloads():
-                workload.aliases += [f"{parent.name}-{workload.name}"] if parent else []
-                yield self._traced(workload, chart, sources)
+            workloads = Cluster(self._code, dict(self._objects(chart, parent))).workloads()
+            _rename(workloads, chart, parent)
+            yield from (self._traced(workload, sources) for workload in workloads)
             yield from _stores(chart)
 
     def _chart(self, folder: str, paths: list[str]) -> _Chart:
@@ -91,10 +88,14 @@ class _Charts:
         name = tree.text(documents, "Chart.yaml", "name")
         return _Chart(folder, name, tree.mapping(documents, "values.yaml"), dependencies, templates)
 
-    def _objects(self, chart: _Chart, values: Any) -> Iterator[tuple[str, list[KubernetesObject]]]:
+    def _objects(self, chart: _Chart, parent: _Chart | None) -> Iterator[tuple[str, list[KubernetesObject]]]:
         renderer = Renderer([*self._templates, *chart.templates.values()])
-        release = {"Name": chart.name, "Namespace": "default", "Service": "Helm"}
-        context = {"Values": values, "Release": release, "Chart": {"Name": chart.name, "AppVersion": "0", "Version": "0"}}
+        given = tree.mapping(parent.values, chart.name) | {"global": parent.values.get("global")} if parent else {}
+        context = {
+            "Values": merged(chart.values, given),
+            "Release": {"Name": (parent or chart).name, "Namespace": "default", "Service": "Helm"},
+            "Chart": {"Name": chart.name, "AppVersion": "0", "Version": "0"},
+        }
         for path, template in chart.templates.items():
             if not file_name(path).startswith("_") and _BEARS_ON_SYSTEM.search(self._texts[path]):
                 try:
@@ -102,17 +103,17 @@ class _Charts:
                 except Unreadable as error:
                     self._code.report(path, Unreadable(f"with the chart's own values, {error.message}"))
 
-    def _traced(self, workload: Workload, chart: _Chart, sources: list[str]) -> Workload:
+    def _traced(self, workload: Workload, sources: list[str]) -> Workload:
         """Evidence must quote the files as they are written, and not the text that they gave."""
         workload.evidence = [self._line(each.path, "kind:", "{{") for each in workload.evidence]
         workload.settings = [replace(each, evidence=self._origins(each, sources)) for each in workload.settings]
-        if workload.name == chart.name or chart.name in workload.aliases:
-            workload.aliases.append(file_name(chart.folder) if file_name(chart.folder) in chart.name else chart.name)
         return workload
 
     def _origins(self, setting: Setting, sources: list[str]) -> tuple[Evidence, ...]:
         host = re.sub(r"^.*(?://|@)|[:/].*", "", setting.value)
-        in_values = [self._line(path, setting.value, host) for path in sources if host and host in self._texts.get(path, "")]
+        in_values = [
+            self._line(path, setting.value, host) for path in sources if host and host in self._texts.get(path, "")
+        ]
         in_templates = [self._line(each.path, each.text, setting.key, "env", "{{") for each in setting.evidence]
         return (*in_values, *in_templates)
 
@@ -120,6 +121,18 @@ class _Charts:
         lines = [line for line in self._texts.get(path, "").split("\n") if line.strip() and line.lstrip()[0] != "#"]
         found = (quote(line, part) for part in (*filter(None, parts), "") for line in lines if part in line)
         return Evidence(path, next(found, parts[0]))
+
+
+def _rename(workloads: list[Workload], chart: _Chart, parent: _Chart | None) -> None:
+    """The name of the release is whatever the installer chooses, so it is kept out of a service's name."""
+    release = (parent or chart).name
+    is_one_service = any(workload.name == release for workload in workloads)
+    for workload in workloads:
+        workload.aliases.append(workload.name)
+        if parent and len(workloads) == 1:
+            workload.name = chart.name
+        elif not is_one_service:
+            workload.name = workload.name.removeprefix(f"{release}-")
 
 
 def _stores(chart: _Chart) -> Iterator[Workload]:

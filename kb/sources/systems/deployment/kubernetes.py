@@ -42,8 +42,11 @@ class Cluster:
 
     def workloads(self) -> list[Workload]:
         found: dict[str, Workload] = {}
+        pods = {pod.name for _, pod in self._objects["workload"]}
         for path, pod in sorted(self._objects["workload"], key=lambda placed: not placed[1].image):
             name = _VARIANT.sub("", pod.name)
+            # A variant, such as `orders-next`, stands behind the Service of the workload that it is named after.
+            name = next((each for each in self._names(pod) if each in pods and name.startswith(f"{each}-")), name)
             if pod.image:
                 workload = found.setdefault(name, Workload(name, [], image=pod.image))
                 workload.evidence.append(Evidence(path, pod.line))

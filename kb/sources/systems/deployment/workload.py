@@ -28,7 +28,7 @@ class Workload:
 
 
 def arguments(command: Iterable[Entry]) -> Iterator[Entry]:
-    """A command's words, each under the option before it. Waiting for a host to come up is no call, so it is left out."""
+    """A command's words, each under the option before it. Waiting for a host is no call, so it is left out."""
     option, waiting = "", False
     for part in command:
         for word in re.findall(r"""[^\s"']+""", part.value or ""):

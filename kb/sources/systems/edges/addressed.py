@@ -1,6 +1,6 @@
 """Edges to the hosts that a service is given."""
 
-from kb.sources.systems.components import Component
+from kb.sources.systems.component import Component
 from kb.sources.systems.edges.links import Links
 from kb.sources.systems.edges.mentions import Mention, mentions
 from kb.sources.systems.system import Service, System
@@ -8,7 +8,7 @@ from kb.sources.systems.system import Service, System
 
 def link_addresses(system: System, links: Links) -> None:
     for service in system.services:
-        found = list(mentions(service))
+        found = list(mentions(service, system.hosts))
         for mention in found:
             if target := _target(system, links, mention):
                 links.add(service.component, target, mention.evidence)

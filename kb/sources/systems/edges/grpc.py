@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from kb.sources.facts import Evidence
-from kb.sources.systems.components import Component
+from kb.sources.systems.component import Component
 from kb.sources.systems.edges.links import Link, Links
 from kb.sources.systems.hosts import only
 from kb.sources.systems.settings import variable_name
@@ -28,7 +28,7 @@ def link_stubs(system: System, links: Links) -> None:
             implementers = servers.get(name, [])
             known = only(each for each in implementers if each in links.targets(service.component))
             target = known or only(implementers) or system.hosts.like(name)
-            if target and target.kind == "service":
+            if target and target.kind == "service" and target.folder != service.component.folder:
                 link = links.add(service.component, target)
                 _add_calls(link, service, made.path, contracts.get(name, set()))
                 link.calls.append(made)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from kb.records.vocabulary import EdgeKind
 from kb.sources.facts import Evidence
 from kb.sources.systems.addresses import Address
-from kb.sources.systems.components import Component
+from kb.sources.systems.component import Component
 
 
 @dataclass

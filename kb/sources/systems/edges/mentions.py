@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kb.sources.facts import Evidence
-from kb.sources.systems.addresses import Address, addresses_in, asks_for_address, is_inbound
+from kb.sources.systems.addresses import Address, addresses_in, asks_for_address
 from kb.sources.systems.code.calls import host_key, is_discovery, is_request
 from kb.sources.systems.code.literals import Literal
+from kb.sources.systems.hosts import Hosts
 from kb.sources.systems.settings import Setting, expand, variable_name
 from kb.sources.systems.system import Service
 
 # A framework or a driver reads these, so the service's own code need not name them.
 _READ_FOR_IT = re.compile(r"spring|quarkus|micronaut|eureka|connectionstrings|otel|celery|upstream|pghost|databaseurl")
 _HOST_KEY = re.compile(r"(?:host|hostname|addr|serviceid|upstream|servers|brokers)$")
+_LETS_IN = re.compile(r"cors|origin|redirect_?ur", re.IGNORECASE)
 _API_KEY = re.compile(r"api|endpoint|base_?ur|gateway|service|webhook", re.IGNORECASE)
 
 
@@ -25,40 +27,41 @@ class Mention(NamedTuple):
     is_deployed: bool = False
 
 
-def mentions(service: Service) -> Iterator[Mention]:
+def mentions(service: Service, hosts: Hosts) -> Iterator[Mention]:
     for setting in service.component.settings:
-        yield from (found._replace(is_deployed=True) for found in _in_setting(service, setting))
+        yield from (found._replace(is_deployed=True) for found in _in_setting(service, setting, hosts))
     for setting in service.configuration:
         if variable_name(setting.key) not in service.environment:
-            yield from _in_setting(service, setting)
+            yield from _in_setting(service, setting, hosts)
     for path, facts in service.code.items():
         for literal in facts.literals:
             if variable_name(literal.default_of) not in service.environment or not literal.default_of:
                 yield from _in_code(service, path, literal)
 
 
-def _in_setting(service: Service, setting: Setting) -> Iterator[Mention]:
+def _in_setting(service: Service, setting: Setting, hosts: Hosts) -> Iterator[Mention]:
     filled = expand(setting, service.variables)
     name = variable_name(setting.key)
     for address in addresses_in(setting.key, filled.value):
         readers = service.readers_of(setting.key)
-        if setting.shared and service.code and not readers and not _is_read_for(service, name, address):
+        if setting.shared and service.code and not readers and not _is_read_for(service, name, address, hosts):
+            continue
+        if readers and all(_LETS_IN.search(line.text) for line in readers):
             continue
         is_called = asks_for_address(setting.key) or address.technology is not None or "." not in address.host
         is_host = address.explicit or bool(_HOST_KEY.search(name))
         yield Mention(address, (*readers, *filled.evidence), is_called and is_host)
 
 
-def _is_read_for(service: Service, name: str, address: Address) -> bool:
+def _is_read_for(service: Service, name: str, address: Address, hosts: Hosts) -> bool:
     if address.technology and address.technology.name not in service.component.clients:
         return False
     overrides_key = any(name == variable_name(each.key) for each in service.configuration if not each.shared)
-    return overrides_key or address.technology is not None or bool(_READ_FOR_IT.match(name))
+    is_the_only_one = address.technology is not None and hosts.running(address.technology) is not None
+    return overrides_key or is_the_only_one or bool(_READ_FOR_IT.match(name))
 
 
 def _in_code(service: Service, path: str, literal: Literal) -> Iterator[Mention]:
-    if is_inbound(literal.key):
-        return
     key = host_key(literal)
     filled = expand(Setting(key, literal.value, (Evidence(path, literal.line),)), service.variables)
     for address in addresses_in(key, filled.value):
@@ -70,8 +73,9 @@ def _in_code(service: Service, path: str, literal: Literal) -> Iterator[Mention]
 
 def _is_called(literal: Literal, key: str, address: Address) -> bool:
     if not address.explicit:
-        is_driver = address.technology is not None and key.endswith(".host")
-        return is_driver or (bool(_HOST_KEY.search(key.lower())) and bool(literal.default_of or address.technology))
+        is_driver = address.technology is not None and bool(key) and is_request(literal) and "." not in address.host
+        is_given = bool(literal.default_of or (address.technology and not literal.callee))
+        return is_driver or (is_given and bool(_HOST_KEY.search(key.lower())))
     if "://" not in literal.value and "=" not in literal.value:
         return bool(key)
     is_internal = "." not in address.host or address.technology is not None

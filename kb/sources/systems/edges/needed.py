@@ -12,5 +12,7 @@ def link_needs(system: System, links: Links) -> None:
             target = system.hosts.find(Address(need.value))
             if target is None or target.kind == "service" or target in links.targets(source):
                 continue
-            if not service.code or (target.technology and target.technology.name in source.clients):
+            # Compose files often make everything wait for the database, so a manifest has the last word.
+            knows_clients = bool(service.code and source.clients)
+            if not knows_clients or target.technology is None or target.technology.name in source.clients:
                 links.add(source, target, need.evidence)

@@ -7,7 +7,7 @@ from kb.sources.facts import Evidence
 from kb.sources.systems.addresses import addresses_in
 from kb.sources.systems.code.calls import http_method, is_request, requested_path
 from kb.sources.systems.code.literals import Literal
-from kb.sources.systems.components import Component
+from kb.sources.systems.component import Component
 from kb.sources.systems.edges.links import Links
 from kb.sources.systems.hosts import only
 from kb.sources.systems.names import stem
@@ -16,6 +16,7 @@ from kb.sources.systems.system import Service, System
 
 _PARAMETER = re.compile(rf"[{{$*<{UNKNOWN}]|^:|^\d+$")
 _EVERYONE_HAS = re.compile(r"health|ready|readiness|live|metrics|status|ping|version|info|actuator|login|static")
+_MAX_PREFIX = 2
 Shape = tuple[str, ...]
 Served = dict[Component, list[str]]
 
@@ -46,21 +47,28 @@ def _link(
     addresses = addresses_in("url", expand(Setting("", base, ()), service.variables).value)
     address = next((each for each in addresses if UNKNOWN not in each.host and not each.is_local), None)
     shape = _shape(f"{address.path}/{path}" if address else path)
-    methods = (method, "ANY") if (method := http_method(literal)) else ""
-    served = {
-        server: matching
-        for server, declared in routes.get(shape, {}).items()
-        if (matching := [route for route in declared if route.startswith(methods)])
-    }
     if address:
         target = system.hosts.find(address) or links.externals.get(address.host)
         target = target if target in links.targets(service.component) else None
+        # A server may be mounted under a prefix that its routes do not show.
+        tries = (_served(routes, shape[start:], literal) for start in range(min(len(shape), _MAX_PREFIX + 1)))
+        served = next((each for each in tries if target in each), {})
     else:
+        served = _served(routes, shape, literal)
         target = _server_of(links, service.component, served, base, is_request(literal), shape)
     if target:
         link = links.add(service.component, target)
         link.calls.append(line)
         link.through.update(served.get(target, ()))
+
+
+def _served(routes: dict[Shape, Served], shape: Shape, literal: Literal) -> Served:
+    methods = (method, "ANY") if (method := http_method(literal)) else ""
+    return {
+        server: matching
+        for server, declared in routes.get(shape, {}).items()
+        if (matching := [route for route in declared if route.startswith(methods)])
+    }
 
 
 def _server_of(

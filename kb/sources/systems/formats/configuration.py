@@ -14,7 +14,7 @@ from kb.sources.systems.settings import MAX_VALUE, Entry, quote
 
 _ASSIGNMENT = re.compile(r"\s*(?:export\s+)?([\w.\[\]-]+)\s*[=:]\s*(.*)")
 _SECTION = re.compile(r"\s*\[+([\w.:\" -]+)\]+\s*$")
-_JSON_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"|//.*|/\*(?s:.*?)(?:\*/|\Z)|[{}\[\]:,]|[^\s"{}\[\]:,/]+|\S')
+_JSON_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|//.*|/\*(?s:.*?)(?:\*/|\Z)|[{}\[\]:,]|[^\s"{}\[\]:,/]+|\S')
 _XML_SETTING = re.compile(
     r'<(?:add|property|Resource)\s[^<>]*?(?:key|name)="([^"]+)"[^<>]*?(?:value|String|url)="([^"]*)"'
 )
@@ -47,7 +47,7 @@ def _json_entries(text: str) -> Iterator[Entry]:
         for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
             if token in "{[":
                 keys.append("")
-            elif not keys or token == '"' or len(keys) > _MAX_JSON_DEPTH:
+            elif not keys or (token[0] == '"' and not token[1:].endswith('"')) or len(keys) > _MAX_JSON_DEPTH:
                 raise Unreadable("invalid JSON", number)
             elif token in "}]":
                 keys.pop()

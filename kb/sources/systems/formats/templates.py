@@ -66,7 +66,9 @@ class Renderer:
         if keyword != "range":
             bound = dict.fromkeys([*names, "."] if keyword == "with" else names, value)
             return self._run(action.body, scope.new_child(bound), depth)
-        pairs = sorted(value.items()) if isinstance(value, dict) else enumerate(value if isinstance(value, list) else [])
+        pairs = (
+            sorted(value.items()) if isinstance(value, dict) else enumerate(value if isinstance(value, list) else [])
+        )
         rounds = ({".": pair[1], **dict(zip(names[::-1], pair[::-1], strict=False))} for pair in pairs)
         return "".join(self._run(action.body or [""], scope.new_child(bound), depth) for bound in rounds)
 

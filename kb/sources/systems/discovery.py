@@ -1,82 +1,34 @@
-"""The services, stores and queues of a system. Each is one, however many files describe it."""
+"""Finds a system's services, stores and queues: what is deployed, and the programs that nothing here deploys."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 
-from kb.records.vocabulary import NodeKind
-from kb.sources.facts import Evidence
+from kb.sources.systems.component import Component
 from kb.sources.systems.deployment.workload import Workload, arguments
 from kb.sources.systems.folders import Folders
+from kb.sources.systems.merging import merge_workloads
 from kb.sources.systems.names import file_name, folder_of, image_name, letters, upwards
 from kb.sources.systems.projects import Project, Projects
-from kb.sources.systems.settings import UNKNOWN, Setting
-from kb.sources.systems.technologies import Technology, technology_named, technology_of_image
+from kb.sources.systems.technologies import technology_named, technology_of_image
 
 _STORE_NAME = re.compile(r"(?:^|[-_])(?:db|database)$")
 _SERVER_PASSWORD = re.compile(r"(?:MYSQL|MARIADB)_(?:ROOT|ALLOW_EMPTY)_PASSWORD|MONGO_INITDB_\w+|POSTGRES_PASSWORD")
 
 
-@dataclass(eq=False)
-class Component:
-    name: str
-    evidence: list[Evidence]
-    kind: NodeKind = "service"
-    technology: Technology | None = None
-    folder: str | None = None
-    workloads: list[Workload] = field(default_factory=list)
-    aliases: set[str] = field(default_factory=set)
-    ports: set[str] = field(default_factory=set)
-    # The technologies that its manifests have client libraries for.
-    clients: set[str] = field(default_factory=set)
-    # A later one wins.
-    settings: list[Setting] = field(default_factory=list)
-
-
-def find_components(paths: Sequence[str], projects: Projects, deployments: Sequence[list[Workload]]) -> list[Component]:
+def find_components(paths: Iterable[str], projects: Projects, deployments: Sequence[list[Workload]]) -> list[Component]:
     folders = Folders(paths, projects, (workload for deployment in deployments for workload in deployment))
-    components: list[Component] = []
-    for deployment in deployments:
-        _merge(components, [(workload, folders.of(workload)) for workload in deployment])
+    components = merge_workloads([[(each, folders.of(each)) for each in workloads] for workloads in deployments])
     for component in components:
         _classify(component, projects)
+        component.more_folders = folders.beside(component.folder or ".")
+        if component.folder is None:
+            # Its code is in another repository, which is likely to be named like the folder that it is built from.
+            component.aliases.update(name for each in component.workloads for name in folders.missing(each)[:1])
     _claim_root(components, projects)
     components += _undeployed(components, projects)
     _describe(components, projects)
     return components
-
-
-def _merge(components: list[Component], placed: list[tuple[Workload, str | None]]) -> None:
-    """One under another name is the same component if it alone has that folder or image, on both sides."""
-    named = {letters(name): each for each in components for name in (*sorted(each.aliases), each.name)}
-    named |= {letters(each.name): each for each in components}
-    taken = {named.get(letters(workload.name)) for workload, _ in placed}
-    alike = defaultdict(list)
-    for each in components:
-        alike[_identity(each.workloads[0], each.folder)].append(each)
-    here = Counter(_identity(*pair) for pair in placed)
-    for workload, folder in placed:
-        if not re.fullmatch(r"\w[\w.-]*", workload.name):
-            continue
-        identity = _identity(workload, folder)
-        twins = alike[identity] if identity and here[identity] == len(alike[identity]) == 1 else []
-        others = (*(named.get(letters(alias)) for alias in workload.aliases), *twins)
-        component = named.get(letters(workload.name)) or next((c for c in others if c and c not in taken), None)
-        if component is None:
-            component = named[letters(workload.name)] = Component(workload.name, [])
-            components.append(component)
-            taken.add(component)
-        component.folder = component.folder or folder
-        component.workloads.append(workload)
-        component.evidence += workload.evidence
-        component.ports.update(workload.ports)
-        component.aliases.update(name for name in (workload.name, *workload.aliases) if UNKNOWN not in name)
-
-
-def _identity(workload: Workload, folder: str | None) -> str:
-    technology = technology_of_image(workload.image)
-    return technology.name if technology else f"{folder}/" if folder else image_name(workload.image)
 
 
 def _dockerfile(component: Component, projects: Projects) -> str | None:
@@ -88,7 +40,7 @@ def _dockerfile(component: Component, projects: Projects) -> str | None:
 def _classify(component: Component, projects: Projects) -> None:
     project = projects.by_folder.get(component.folder or "")
     is_program = project is not None and project.has_manifest
-    images = [] if is_program else [workload.image for workload in component.workloads]
+    images = [] if is_program else [*(workload.image for workload in component.workloads), component.name]
     if path := _dockerfile(component, projects):
         images.insert(0, projects.dockerfiles[path].base)
     component.technology = next(filter(None, map(technology_of_image, images)), None)
@@ -122,7 +74,7 @@ def _undeployed(components: list[Component], projects: Projects) -> Iterable[Com
     for project in runnable:
         within = set(upwards(project.folder)) - {"."} or {"."}
         if project.folder not in workspaces and claimed.isdisjoint(within):
-            folder = project.folder.removesuffix("/src")
+            folder = "." if project.folder == "src" else project.folder.removesuffix("/src")
             name = _name(project, folder)
             name = folder.replace("/", "-") if letters(name) in names else name
             names.add(letters(name))
