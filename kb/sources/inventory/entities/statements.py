@@ -50,7 +50,8 @@ def table_statements(script: str) -> Iterator[Statement]:
 
 def split_list(sql: str) -> list[str]:
     """Splits at the commas outside parentheses, and stops at a parenthesis that it did not open."""
-    pieces, start, depth = [], 0, 0
+    pieces: list[str] = []
+    start = depth = 0
     for mark in re.finditer(r"[(),]", sql):
         depth += (mark[0] == "(") - (mark[0] == ")")
         if depth < 0:

@@ -46,9 +46,9 @@ def _mentions(value: Any, key: str) -> Iterator[tuple[str, str]]:
             yield from _mentions(inner, key)
     elif isinstance(value, Scalar):
         yield from ((match[1], match[0]) for match in _SUBSTITUTION.finditer(value))
-        name = value.partition(".")[0]
+        name = str(value).partition(".")[0]
         # The tags of the short forms are not in the tree, but they are on the line.
         if call := re.search(rf"""(?:!Ref|!GetAtt|Ref"?:|GetAtt"?:)[ \["']+{re.escape(name)}\b["']?""", value.line):
             yield name, call[0]
         elif key in _FUNCTIONS:
-            yield name, value.line
+            yield name, name

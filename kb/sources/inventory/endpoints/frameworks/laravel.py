@@ -44,8 +44,9 @@ def _routes(source: Source) -> Iterator[Route]:
 
 def _resource_actions(source: Source, call: Call, name: str) -> list[tuple[str, list[str], str]]:
     options = dict(call.options)
-    link: Call | None = call
-    while link := source.call_at(link and link.node.parent):
+    link = call
+    while following := source.call_at(link.node.parent):
+        link = following
         options.setdefault(link.name, link.first or link.node)
     wanted = set(texts_of(source, options.get("only")) or _ACTIONS) - set(texts_of(source, options.get("except")))
     if call.name == "apiResource":

@@ -1,0 +1,125 @@
+import pytest
+
+from kb.sources.inventory import find_dependencies
+from tests.inventory.scanning import found_in
+
+# For each manifest: its content, with 7 for every version, what the code needs, and the tools.
+MANIFESTS = {
+    "requirements.txt": (
+        "Flask_Login[x]>=7 # web\n-r more.txt\n# gone\ngit+https://h/r@7#egg=kit",
+        "flask-login kit",
+        "",
+    ),
+    "requirements/dev.txt": ("ruff==7", "", "ruff"),
+    "requirements-test.in": ("pytest", "", "pytest"),
+    "pyproject.toml": (
+        """
+        project = {dependencies = ["httpx>=7"], optional-dependencies = {pg = ["psycopg"], test = ["httpx", "tox"]}}
+        dependency-groups = {lint = ["ruff", {include-group = "other"}]}
+        tool.poetry = {dependencies = {python = "7", rich = "7"}, group.dev.dependencies = {mypy = "7"}}
+        """,
+        "httpx psycopg rich",
+        "mypy ruff tox",
+    ),
+    "Pipfile": ('[packages]\nflask = "7"\n[dev-packages]\nblack = "*"', "flask", "black"),
+    "setup.cfg": ("[options]\ninstall_requires =\n  click>=7\n[options.extras_require]\ndev = tox", "click", "tox"),
+    "setup.py": (
+        'import setuptools\nNEEDS = ["attrs>=7"]\n'
+        'setuptools.setup(install_requires=NEEDS, extras_require={"dev": ["nox"]})',
+        "attrs",
+        "nox",
+    ),
+    "package.json": ('{"dependencies": {"@a/b": "7"}, "devDependencies": {"jest": "7"}}', "@a/b", "jest"),
+    "go.mod": ("require (\n\ta.io/chi/v7 v7.0.0\n\ta.io/x v7 // indirect\n)\ntool a.io/gen", "a.io/chi", "a.io/gen"),
+    "Cargo.toml": (
+        '[dependencies]\nweb = {package = "axum", version = "7"}\n[target."cfg(unix)".dev-dependencies]\ninsta = "7"',
+        "axum",
+        "insta",
+    ),
+    "pom.xml": (
+        """
+        <project xmlns="http://maven.apache.org/POM/4.0.0"><groupId>shop</groupId>
+          <dependencyManagement><dependencies>
+            <dependency><groupId>only</groupId><artifactId>pinned</artifactId></dependency>
+          </dependencies></dependencyManagement>
+          <dependencies>
+            <dependency><groupId>${project.groupId}</groupId><artifactId>core</artifactId><version>7</version></dependency>
+            <dependency><groupId>junit</groupId><artifactId>junit</artifactId><scope>test</scope></dependency>
+          </dependencies>
+        </project>
+        """,
+        "shop:core",
+        "junit:junit",
+    ),
+    "build.gradle": (
+        """
+        plugins { id 'org.shop.lint' version '7' }
+        dependencies {
+            implementation "io.grpc:stub:7",
+                "io.grpc:netty:${grpc}"
+            // implementation "gone:gone:7"
+            testImplementation group: 'junit', name: 'junit', version: '7'
+        }
+        """,
+        "io.grpc:netty io.grpc:stub",
+        "junit:junit org.shop.lint",
+    ),
+    "Shop.csproj": (
+        """
+        <Project><ItemGroup>
+          <PackageReference Include="Npgsql" Version="7" /><PackageReference Include="Grpc.Tools" PrivateAssets="All" />
+        </ItemGroup></Project>
+        """,
+        "Npgsql",
+        "Grpc.Tools",
+    ),
+    "Gemfile": (
+        'gem "rails", "7"\ngroup :test do\n  gem "rspec"\nend\ngem "pry", group: :development',
+        "rails",
+        "pry rspec",
+    ),
+    "composer.json": (
+        '{"require": {"php": "7", "slim/slim": "7"}, "require-dev": {"a/unit": "7"}}',
+        "slim/slim",
+        "a/unit",
+    ),
+    "Package.swift": (
+        'let package = Package(dependencies: [.package(url: "https://git.example/web/kit.git", from: "7")])',
+        "git.example/web/kit",
+        "",
+    ),
+}
+
+
+def names(found, tool):
+    return " ".join(each.name for each in found if each.tool == tool)
+
+
+@pytest.mark.parametrize("name", MANIFESTS)
+def test_a_nested_manifest_gives_its_direct_dependencies_whatever_their_versions(name):
+    content, needed, tools = MANIFESTS[name]
+    found = found_in(find_dependencies, {f"services/a/{name}": content})
+    assert (names(found, tool=False), names(found, tool=True)) == (needed, tools)
+    assert found_in(find_dependencies, {f"services/a/{name}": content.replace("7", "8")}) == found
+
+
+def test_a_gradle_module_gets_only_what_it_takes_from_the_catalog():
+    files = {
+        "gradle/libs.versions.toml": """
+            libraries = {ktor-core = {module = "io.ktor:core"}, mock = "io.mockk:mockk:1", unused = "a:b:1"}
+            bundles = {checks = ["mock"]}
+            plugins = {boot = {id = "org.boot", version = "3"}}
+        """,
+        "api/build.gradle.kts": """
+            plugins { alias(libs.plugins.boot) }
+            dependencies { implementation(libs.ktor.core); testImplementation(libs.bundles.checks) }
+        """,
+    }
+    found = found_in(find_dependencies, files)
+    assert (names(found, tool=False), names(found, tool=True)) == ("io.ktor:core", "io.mockk:mockk org.boot")
+    assert {each.manifest for each in found} == {"api/build.gradle.kts"}
+
+
+def test_compiled_lists_and_fixtures_are_left_out():
+    files = {"requirements.txt": "# This file is autogenerated by pip-compile\nsix==1", "tests/a/requirements.txt": "x"}
+    assert found_in(find_dependencies, files) == []
