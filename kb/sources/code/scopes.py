@@ -8,6 +8,8 @@ CLASS, EXTENSION, FUNCTION, ANONYMOUS = "c", "e", "f", "a"
 # A scope binds these beside its own names.
 BASES, CONSTRUCTOR, EXTENDED, RETURNS = "<bases>", "<constructor>", "<extended>", "<returns>"
 PACKAGE, WILDCARDS = "<package>", "<wildcards>"
+# Wildcards on a value, which the others may be needed to find, and wildcards that hold for the files around too.
+VALUE_WILDCARDS, GLOBAL_WILDCARDS = "<value wildcards>", "<global wildcards>"
 
 _STEP, _REPEAT = "\t", "\r"
 _remembered = lru_cache(maxsize=4096)
@@ -45,6 +47,10 @@ def dotted(scope: str) -> str:
 def slot(scope: str, name: str) -> str:
     """The key of a name's bindings in its file."""
     return f"{scope}\n{name}"
+
+
+def scope_of(slot: str) -> str:
+    return slot.partition("\n")[0]
 
 
 def calls_to(name: str) -> str:

@@ -24,8 +24,9 @@ def outline_of(path: str, source: bytes) -> Outline:
     outline = Outline([], [], {}, error_line=_error_line(root))
     Binder(language, blocks, ExpressionReader(language, matches.expressions, blocks.by_node), outline).run()
     if language.package_scope:
-        own = Package(language.module_keys(path, outline.package)[0])
-        outline.bindings[scopes.slot(scopes.FILE, scopes.PACKAGE)] = [own]
+        own = language.module_keys(path, outline.package)[0]
+        outer = language.outer_packages(outline.package) if language.outer_packages else ()
+        outline.bindings[scopes.slot(scopes.FILE, scopes.PACKAGE)] = [Package(key) for key in (own, *outer)]
     describer = Describer(path, source, (match for match in matches.statements if match.role == "comment"))
     outline.symbols = [
         describer.symbol(block, match)

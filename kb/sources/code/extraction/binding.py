@@ -130,15 +130,25 @@ class Binder:
             scope = scopes.parent_of(scope)
         return scope
 
+    def _is_variable(self, name: Name) -> bool:
+        scope = self._declaring_scope(name.scope, name.text)
+        values = self._outline.bindings.get(scopes.slot(scope, name.text))
+        if values is None or scopes.holds_members(scope):
+            return False
+        return not any(isinstance(value, Defined) for value in values)
+
     def _export(self, block: Block, match: Match) -> None:
         self._bind(scopes.FILE, match.text("name") or "", self._reader.read(match.part("value"), block))
 
     def _import(self, block: Block, match: Match) -> None:
-        module, name = unquoted(match.text("module")) or "", match.text("name")
-        value = Member(Imported(module), name) if name else Imported(module)
+        module, name = unquoted(" ".join(map(text_of, match.captures.get("module", ())))) or "", match.text("name")
+        source = self._reader.read(match.part("value"), block) or Imported(module)
+        value = Member(source, name) if name else source
         self._refer("import", block, match, module, value)
         if match.variant == "all":
-            self._bind(scopes.FILE, scopes.WILDCARDS, value)
+            self._bind(scopes.FILE, scopes.WILDCARDS if isinstance(source, Imported) else scopes.VALUE_WILDCARDS, value)
+        elif match.variant == "global":
+            self._bind(scopes.FILE, scopes.GLOBAL_WILDCARDS, value)
         elif local := match.text("alias") or name or (self._language.local_name and self._language.local_name(module)):
             self._bind(block.scope, local, value)
 
@@ -159,6 +169,8 @@ class Binder:
 
     def _call(self, block: Block, match: Match) -> None:
         callee, name = self._reader.callee(match, block), self._reader.called_name(match)
+        if self._language.bare_calls and isinstance(callee, Name) and self._is_variable(callee):
+            return
         if callee or name:
             self._refer("call", block, match, name, callee)
         if callee and name in self._untyped and (arguments := match.part("arguments")):

@@ -11,7 +11,20 @@ from kb.sources.code.languages import LANGUAGES
 _QUERIES = Path(__file__).parent.parent / "queries"
 
 _DEFINITIONS = ("class", "function", "extension", "scope")
-_EXPRESSIONS = ("call", "member", "item", "list", "pair", "spread", "same", "instance", "require", "this", "super")
+_EXPRESSIONS = (
+    "call",
+    "member",
+    "item",
+    "list",
+    "pair",
+    "spread",
+    "same",
+    "instance",
+    "require",
+    "this",
+    "super",
+    "outer",
+)
 _PARAMETERS = ("receiver", "parameter")
 _STATEMENTS = ("bind", "assign", "export", "import", "base", "return", "package", "docstring", "comment")
 

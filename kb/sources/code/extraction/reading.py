@@ -32,6 +32,7 @@ class ExpressionReader:
 
     def __init__(self, language: Language, shapes: dict[int, Match], blocks: dict[int, Block]) -> None:
         self._identifiers = language.identifiers
+        self._member_sigil = language.member_sigil
         self._shapes = shapes
         self._blocks = blocks
 
@@ -56,7 +57,7 @@ class ExpressionReader:
         """Even where the object is unknown."""
         callee = call.part("callee")
         named = self._shapes.get(callee.id) if callee else call
-        if named:
+        if named and named.role != "outer":
             return named.text("name") or ""
         return text_of(callee) if callee and callee.type in self._identifiers else ""
 
@@ -105,8 +106,10 @@ class ExpressionReader:
                 return declared and Instance(declared)
             case "require":
                 return Imported(unquoted(match.text("module")) or "")
+            case "outer":
+                return Name(block.outer.scope, text_of(match.node))
             case "this" if block.holder:
-                return This(block.holder)
+                return Defined(block.holder) if match.variant == "class" else This(block.holder)
             case "super" if block.holder:
                 return Super(block.holder)
         return None
@@ -116,7 +119,7 @@ class ExpressionReader:
             owner = self.read(match.captures["object"][0], block, depth)
         else:
             owner = This(block.holder) if block.holder else None
-        return owner and Member(owner, match.text("name") or "")
+        return owner and Member(owner, (match.text("name") or "").removeprefix(self._member_sigil))
 
     def _values(self, nodes: Iterable[Node], block: Block, depth: int) -> tuple[Expression, ...]:
         return tuple(filter(None, (self.read(node, block, depth) for node in dict.fromkeys(nodes))))

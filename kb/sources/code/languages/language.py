@@ -30,6 +30,14 @@ class Language:
     default_export: str | None = None
     # Files with the same first module key see each other's top-level names, and pass on none of their imports.
     package_scope: bool = False
+    # Declared package -> the further packages whose names a file sees, nearest first.
+    outer_packages: Callable[[str], Sequence[str]] | None = None
+    # A class may go on in other files, and a name that is only declared may be defined in one.
+    open_scopes: bool = False
+    # A call needs no brackets, so it looks the same as reading a variable.
+    bare_calls: bool = False
+    # A mark before a member's name that is no part of it.
+    member_sigil: str = ""
     # A bare name in a method may be a member of its class.
     implicit_this: bool = False
     constructors: tuple[str, ...] = ()
@@ -40,3 +48,11 @@ class Language:
 def folders_above(path: str) -> list[str]:
     """Nearest first, each with its last slash. The top is ""."""
     return [path[: index + 1] for index in range(len(path) - 1, -1, -1) if path[index] == "/"] + [""]
+
+
+def nearest(paths: Sequence[str], origin: str) -> Sequence[str]:
+    """Those that share the most folders with `origin`. The programs of one repository may use the same names."""
+    if len(paths) < 2:
+        return paths
+    folder = next(folder for folder in folders_above(origin) if any(path.startswith(folder) for path in paths))
+    return [path for path in paths if path.startswith(folder)]

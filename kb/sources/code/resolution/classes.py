@@ -10,7 +10,7 @@ from kb.sources.code.resolution.variables import Variables
 class Classes:
     def __init__(self, project: Project, variables: Variables) -> None:
         self._project = project
-        self._bound = variables.bound
+        self._bound = variables.bound_in_any_part
         self._once = variables.once
 
     def member(self, of: Definition, name: str, inherited_only: bool = False) -> Values | None:

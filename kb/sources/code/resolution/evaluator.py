@@ -105,6 +105,8 @@ class Evaluator:
         meant = self._modules.default_export(callee.key) if isinstance(callee, Module) else (callee,)
         if classes := classes_among(meant):
             return instances(classes)
+        if self._language.bare_calls and isinstance(callee, Object):
+            return (callee,)
         functions = self._functions_run(callee)
         return united([self._variables.bound(found.path, found.scope, scopes.RETURNS) or () for found in functions])
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from kb.sources.code import scopes
 from kb.sources.code.languages.language import Language
 from kb.sources.code.resolution.project import Project
-from kb.sources.code.resolution.values import Module, Value, Values, first_found, united
+from kb.sources.code.resolution.values import Module, Value, Values, first_found
 from kb.sources.code.resolution.variables import Variables
 
 
@@ -20,6 +20,7 @@ class Modules:
         self._project = project
         self._language = language
         self._bound = variables.bound
+        self._variables = variables
         self._once = variables.once
         self._member_of = member_of
 
@@ -30,7 +31,9 @@ class Modules:
     def top_level(self, path: str, name: str) -> Values | None:
         """The file's own names come first, then its package's, and then those of its wildcard imports."""
         found = self._bound(path, scopes.FILE, name)
-        return self._once(self._from_elsewhere, path, name) if found is None else found
+        if found is None:
+            return self._once(self._from_elsewhere, path, name)
+        return found or self._variables.bound_in_any_part(path, scopes.FILE, name)
 
     def member(self, key: str, name: str) -> Values | None:
         return self._once(self._member, key, name)
@@ -40,17 +43,18 @@ class Modules:
         return (self.member(key, name) or ()) if name else ()
 
     def _from_elsewhere(self, path: str, name: str) -> Values | None:
-        for kind in (scopes.PACKAGE, scopes.WILDCARDS):
+        for kind in (scopes.PACKAGE, scopes.WILDCARDS, scopes.VALUE_WILDCARDS):
             for source in self._bound(path, scopes.FILE, kind) or ():
                 if (found := self._member_of(source, name)) is not None:
                     return found
-        return None
+        shared = self.member("", scopes.GLOBAL_WILDCARDS) if self._language.package_scope else None
+        return first_found(self._member_of(source, name) for source in shared or ())
 
     def _member(self, key: str, name: str) -> Values | None:
         project, language = self._project, self._language
         if language.package_scope:
             paths = project.files_declaring(key, name)
-            found = united([self._bound(path, scopes.FILE, name) or () for path in paths]) if paths else None
+            found = self._variables.bound_in_files(paths, scopes.FILE, name) if paths else None
         else:
             found = first_found(self.top_level(path, name) for path in project.files_of(key))
         if not found and (separator := language.submodule_separator):

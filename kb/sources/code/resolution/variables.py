@@ -1,11 +1,12 @@
 """The values of bound names, each worked out once."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeVar
 
+from kb.sources.code import scopes
 from kb.sources.code.expressions import Expression
 from kb.sources.code.resolution.project import Project
-from kb.sources.code.resolution.values import Values, united
+from kb.sources.code.resolution.values import Values, classes_among, united
 
 T = TypeVar("T")
 
@@ -44,6 +45,21 @@ class Variables:
             self._known[key] = ()
             values = self._known[key] = self.any_of(path, expressions)
         return values
+
+    def bound_in_any_part(self, path: str, scope: str, name: str) -> Values | None:
+        """Where scopes are open, other files may give what this one does not."""
+        found = self.bound(path, scope, name)
+        if found or not self._project.open_scopes:
+            return found
+        paths = self._project.files_continuing(path, scope, name)
+        return self.bound_in_files(paths, scope, name) if paths else found
+
+    def bound_in_files(self, paths: Sequence[str], scope: str, name: str) -> Values:
+        first = self.bound(paths[0], scope, name) or ()
+        if self._project.open_scopes and name != scopes.BASES and classes_among(first):
+            # One part of an open class leads to the others.
+            return first
+        return united([self.bound(path, scope, name) or () for path in paths])
 
     def any_of(self, path: str, expressions: Iterable[Expression]) -> Values:
         return united([self.evaluate(path, expression) for expression in expressions])

@@ -1,0 +1,47 @@
+"""Go. A package's key is its folder."""
+
+import posixpath
+import re
+
+from kb.sources.code.languages.language import FilesOf, Language, folders_above
+
+_MAJOR_VERSION = re.compile(r"[/.]v(?:[2-9]|\d\d+)$")
+_PUBLIC_HOSTS = ("github.com", "gitlab.com", "bitbucket.org", "golang.org")
+# The folders of the standard library that hold further packages.
+_STANDARD = re.compile(
+    r"(?:archive|compress|container|crypto|database|debug|encoding|go|hash|html|image|index|io|log|math|mime|net|os"
+    r"|path|regexp|runtime|sync|testing|text|time|unicode)/"
+)
+
+
+def _module_keys(path: str, package: str) -> list[str]:
+    folder = posixpath.dirname(path)
+    return [f"{folder}:test"] if package.endswith("_test") else [folder, f"{folder}:package {package}"]
+
+
+def _local_name(module: str) -> str:
+    return posixpath.basename(_MAJOR_VERSION.sub("", module)).removeprefix("go-").removesuffix("-go")
+
+
+def _locate(module: str, importer: str, files_of: FilesOf) -> str | None:
+    """An import is a module's name and then a folder in it. The module starts in some folder above the importer."""
+    if _STANDARD.match(module) or "/" not in module:
+        return None
+    steps, own = module.split("/"), posixpath.dirname(importer)
+    shortest_name = 3 if steps[0] in _PUBLIC_HOSTS else 1
+    roots = folders_above(importer)
+    keys = [root + "/".join(steps[start:]) for start in range(shortest_name, len(steps)) for root in roots]
+    tops = (root.removesuffix("/") for root in roots)
+    keys += [top for top in tops if files_of(f"{top}:package {_local_name(module)}")]
+    return next((key for key in keys if files_of(key) and (key != own or importer.endswith("_test.go"))), None)
+
+
+GO = Language(
+    family="go",
+    queries=("go",),
+    identifiers=frozenset({"identifier", "type_identifier", "package_identifier"}),
+    module_keys=_module_keys,
+    locate=_locate,
+    local_name=_local_name,
+    package_scope=True,
+)

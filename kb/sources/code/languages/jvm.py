@@ -1,0 +1,26 @@
+"""Java and Kotlin, which share their packages."""
+
+from dataclasses import replace
+
+from kb.sources.code.languages.language import CLASS_NAME, FilesOf, Language
+from kb.sources.code.languages.packages import declared_package, package_named
+
+
+def _locate_in_kotlin(module: str, importer: str, files_of: FilesOf) -> str | None:
+    """The grammar does not part the package from the name that is imported."""
+    return package_named(module, importer, files_of) or package_named(module.rpartition(".")[0], importer, files_of)
+
+
+JAVA = Language(
+    family="jvm",
+    queries=("java",),
+    identifiers=frozenset({"identifier", "type_identifier"}),
+    module_keys=declared_package,
+    locate=package_named,
+    package_scope=True,
+    implicit_this=True,
+    constructors=(CLASS_NAME,),
+)
+KOTLIN = replace(
+    JAVA, queries=("kotlin",), locate=_locate_in_kotlin, constructors=("constructor",), call_method="invoke"
+)
