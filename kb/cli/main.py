@@ -17,7 +17,7 @@ _SECTIONS = {
     "Find and review": ("scan", "review", "approve", "dismiss", "restore"),
     "Read": ("search", "list", "show", "status"),
     "Write": ("new", "edit", "supersede"),
-    "Code and system": ("graph", "flow", "path", "impact", "calls", "callers", "callees"),
+    "Code and system": ("graph", "flow", "path", "impact", "calls", "callers", "callees", "export"),
     "Set up and check": ("init", "config", "index", "validate"),
 }
 _COULD_NOT_RUN = 2

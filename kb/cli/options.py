@@ -11,6 +11,9 @@ from kb.records.vocabulary import GROUNDINGS, KINDS, SCOPES, STATUSES
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+# A kind that only `search` has.
+CODE = "code"
+
 
 class _Day(click.ParamType[datetime.date]):
     """A day, a month or a year, as its first day or as its last."""
@@ -47,17 +50,20 @@ def _all_of(*options: Callable[[Any], Any]) -> Callable[[F], F]:
     return decorate
 
 
+def kind_option(*others: str) -> Callable[[F], F]:
+    kinds = (*KINDS, *others)
+    return click.option("--kind", type=choice(kinds), multiple=True, metavar="KIND", help=f"{', '.join(kinds)}.")
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 offline_option = click.option("--offline", is_flag=True, help="Do not ask the remote whether it has the branch.")
-_kind_option = click.option("--kind", type=choice(KINDS), multiple=True, metavar="KIND", help=f"{', '.join(KINDS)}.")
 
 scope_options = _all_of(
     click.option("--pending", is_flag=True, help="Add records that are not reviewed yet."),
     click.option("--at", metavar="REV|DATE", help="Answer as of that commit or day."),
 )
 
-filter_options = _all_of(
-    _kind_option,
+_other_filters = _all_of(
     click.option("--status", type=choice(STATUSES), multiple=True, metavar="STATUS", help=f"{', '.join(STATUSES)}."),
     click.option("--service", multiple=True, metavar="NAME", help="Only records for this service or folder."),
     click.option("--tag", multiple=True, metavar="TAG", help="Only records with this tag."),
@@ -75,8 +81,11 @@ filter_options = _all_of(
     click.option("--stale", is_flag=True, help="Only records whose source is gone or has changed."),
 )
 
+filter_options = _all_of(kind_option(), _other_filters)
+search_filter_options = _all_of(kind_option(CODE), _other_filters)
+
 selection_options = _all_of(
     click.argument("names", metavar="[ID]...", nargs=-1),
-    _kind_option,
+    kind_option(),
     click.option("--source", multiple=True, metavar="PATTERN", help="Only records from these files or folders."),
 )

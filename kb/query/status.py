@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kb.index.catalog import Catalog
+from kb.index.code.upkeep import code_freshness
 from kb.index.embedders import chosen_embedder
 from kb.index.scope import REVIEWED
 from kb.index.upkeep import Freshness, freshness
@@ -57,7 +58,7 @@ def status(store: Store) -> Status:
         problems=list(dict.fromkeys(problems)),
         notes=catalog.notes,
         embedding_model=embedder.name,
-        caches=freshness(catalog, embedder),
+        caches=freshness(catalog, embedder) | code_freshness(store.repository, embedder),
     )
 
 

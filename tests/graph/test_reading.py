@@ -81,6 +81,12 @@ class TestLinkedRepositories:
             "web": "web",
         }
 
+    def test_a_service_goes_by_the_name_that_it_is_deployed_under(self, split):
+        split["web"].settle()
+        split["web"].knowledge.replace("graph/service/app.yaml", "name: app", "name: storefront-package")
+        split["deploy"].settle()
+        assert [node["name"] for node in split["deploy"].json("graph")["nodes"]] == ["db", "orders", "web"]
+
     def test_a_clone_without_the_checkouts_says_so_and_removes_nothing(self, split):
         hub = split["deploy"]
         hub.settle()

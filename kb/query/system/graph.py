@@ -35,7 +35,9 @@ class System:
         self.problems = [*catalog.problems, *self.linked.missing.values()]
         self._nodes: dict[Key, Node] = {}
         self._aliases: dict[Key, Key] = {}
-        self._parts = [*self._own_nodes(), *self._linked_nodes()]
+        self._parts = [*catalog.snapshot.nodes.values(), *self._linked_nodes()]
+        if any(other.tip for other in self.linked.stores.values()):
+            self._parts = _named_after_repositories(self._parts, name_of(catalog.store.repository))
         # What knows most of a node speaks for it: the repository with its code, before one that only names its host.
         for node in sorted(self._parts, key=lambda node: (node.kind == "external", node.folder is None)):
             self._admit(node)
@@ -70,11 +72,6 @@ class System:
         depth = max((len((node.folder or "").strip(".")) for node in around), default=0)
         return [node for node in around if len((node.folder or "").strip(".")) == depth]
 
-    def _own_nodes(self) -> Iterator[Node]:
-        joined = any(other.tip for other in self.linked.stores.values())
-        for node in self.catalog.snapshot.nodes.values():
-            yield _named_after(node, name_of(self.catalog.store.repository)) if joined else node
-
     def _linked_nodes(self) -> Iterator[Node]:
         for repo, store in self.linked.stores.items():
             if not store.tip:
@@ -82,7 +79,7 @@ class System:
             catalog = Catalog(store, REVIEWED)
             self.problems += [replace(problem, file=f"{repo}:{problem.file}") for problem in catalog.problems]
             for node in catalog.snapshot.nodes.values():
-                yield _from_repository(_named_after(node, repo), repo)
+                yield _from_repository(node, repo)
 
     def _join_edges(self) -> list[Link]:
         snapshot = self.catalog.snapshot
@@ -149,8 +146,18 @@ def _combined(earlier: Link | None, link: Link) -> Link:
     return Link(link.source, edge, link.target, earlier.pending and link.pending)
 
 
-def _named_after(node: Node, repo: str) -> Node:
-    return replace(node, name=repo) if (node.name, node.folder) == (UNNAMED_SERVICE, WHOLE_REPOSITORY) else node
+def _named_after_repositories(nodes: list[Node], own: str) -> list[Node]:
+    """A service that is its whole repository takes the repository's name, if it has none or is deployed under that."""
+    used = {node.name for node in nodes if node.kind in ("service", "external") and node.folder is None}
+
+    def named(node: Node) -> Node:
+        repo = node.repo or own
+        renamed = node.name == UNNAMED_SERVICE or (repo in used and node.name not in used)
+        return (
+            replace(node, name=repo) if renamed and (node.kind, node.folder) == ("service", WHOLE_REPOSITORY) else node
+        )
+
+    return list(map(named, nodes))
 
 
 def _from_repository(node: Node, repo: str) -> Node:
