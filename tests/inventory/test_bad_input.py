@@ -86,3 +86,9 @@ def test_damage_is_reported_and_never_raised(seed):
     code = codebase({path: damaged(text) for path, text in SAMPLES.items()})
     read_everything(code)
     assert set() < code.problems.keys() <= SAMPLES.keys()
+
+
+def test_constants_that_multiply_each_other_are_given_up_on():
+    constants = "".join(f'c{n} = f"' + f"{{c{n + 1}}}" * 50 + '"\n' for n in range(20))
+    code = codebase({"app.py": f'{constants}@app.get(c0)\n@app.get("/a")\ndef a(): ...'})
+    assert [each.route for each in inventory.find_endpoints(code)] == ["GET /a"]

@@ -182,6 +182,7 @@ DECLARATIONS = {
             [HttpGet("{id:guid}", Name = "One")] public Order One(Guid id) => null;
             [HttpPost] [Route("~/checkout")] public void Pay() {}
         }
+        class HomeController : Controller { [HttpGet] public void ByConvention() {} }
         """,
         {"PUT /todos/{id}": "Todos.Save", "GET /api/Orders/{id}": "One", "POST /checkout": "Pay"},
     ),

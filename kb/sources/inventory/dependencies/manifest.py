@@ -47,7 +47,7 @@ def read_toml(text: str) -> dict[str, Any]:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
-        raise Unreadable(f"invalid TOML: {error}", int(line[1]) if line else 1) from error
+        raise Unreadable(f"invalid TOML: {error}", int(line[1]) if line else line_at(text, len(text))) from error
 
 
 def read_xml(text: str) -> Element:

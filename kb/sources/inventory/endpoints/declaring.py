@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 JAVASCRIPT = ("javascript", "typescript", "tsx")
 _NAME = re.compile(r"[\w.:@#\\]+")
+_HANDLER = re.compile(r"[\w.]*[hH]andle")
+_MAKER = re.compile(r"new|make|create|handle(?!rFunc)", re.IGNORECASE)
 
 
 class Framework(NamedTuple):
@@ -35,8 +37,15 @@ def verbs_in(source: Source, *nodes: Node | None) -> list[str]:
 
 
 def handler_name(source: Source, node: Node | None) -> str | None:
-    """The function's name, from inside whatever wraps it. One that is written in place has none."""
+    """The function's name, from inside whatever wraps it, or its maker's. One that is written in place has none."""
     while call := source.call_at(node):
-        node = call.arguments[-1] if call.arguments and call.name != "bind" else call.receiver or call.name_node
+        if call.name in ("bind", "as_view"):
+            node = call.receiver
+        elif wrapped := next((each for each in call.arguments if _HANDLER.match(written(each))), None):
+            node = wrapped
+        elif len(call.arguments) == 1 and not _MAKER.match(call.name):
+            node = call.first
+        else:
+            return call.name
     name = written(node).strip("'\"")
     return name if _NAME.fullmatch(name) else None

@@ -3,8 +3,9 @@
 import re
 
 _DIALECT = re.compile(
-    r"(?<![a-z])(postgres(?:ql)?|pg(?:sql)?|mysql|mariadb|sqlite3?|h2|hsql(?:db)?|mssql|sqlserver|oracle|db2|derby"
-    r"|cockroach(?:db)?)(?![a-z])"
+    r"(?<![a-z])(postgres(?:ql)?|pg(?:sql)?|mysql|mariadb|sqlite3?|h2|hsql(?:db)?|mssql|sql-?server|oracle|db2|derby"
+    r"|cockroach(?:db)?|yugabyte(?:db)?|clickhouse)(?![a-z])",
+    re.IGNORECASE,
 )
 # Folders that say what their files are, and not whose.
 _PLAIN_FOLDER = re.compile(
@@ -26,8 +27,8 @@ def is_forward_script(path: str) -> bool:
 
 def owner_of(path: str) -> str:
     """Such as `services/orders`, for `services/orders/db/migrations/001.sql`."""
-    folders = path.split("/")[:-1]
-    return "/".join(each for each in folders if not _is_plain(each.lower()))
+    folders = (_DIALECT.sub("", folder).strip("-_.") for folder in path.split("/")[:-1])
+    return "/".join(folder for folder in folders if not _PLAIN_FOLDER.fullmatch(folder.lower()))
 
 
 def dialect_of(path: str) -> str:
@@ -41,10 +42,6 @@ def running_order(path: str) -> tuple[bool, list[int], bool, str]:
     """Scripts with no number come first, and Flyway's repeatable ones last."""
     name = path.lower().rpartition("/")[2]
     return name.startswith("r__"), _version(path.lower()), not re.search(r"schema|create|init", name), path
-
-
-def _is_plain(folder: str) -> bool:
-    return bool(_PLAIN_FOLDER.fullmatch(folder) or _DIALECT.fullmatch(folder))
 
 
 def _version(path: str) -> list[int]:

@@ -1,6 +1,6 @@
 """Cuts a statement down to what shapes a table.
 
-Each database has column types and storage options of its own, more than any parser knows. None of them matter here.
+Each database has column types, storage options and actions of its own, more than the parser knows. None matter here.
 """
 
 import re

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from kb.base.errors import Unreadable
@@ -20,27 +21,41 @@ if TYPE_CHECKING:
 
 _DEFAULT_SCHEMAS = frozenset({"public", "dbo", "main"})
 _MAX_QUOTE = 120
+_PLAIN_CREATE = re.compile(r'CREATE\s+TABLE\s+(?:IF NOT EXISTS\s+)?[\w."`\[\]]+\s*\(', re.IGNORECASE)
+_DIALECTS = {
+    "mysql": re.compile(r"`|\bENGINE\b|\bAUTO_INCREMENT\b|,\s*(?:KEY|INDEX)\b[\w ]*\(", re.IGNORECASE),
+    "tsql": re.compile(r"\[[A-Za-z_]|CLUSTERED\b"),
+    "postgres": re.compile(""),
+}
 
 
 def read_script(_path: str, data: bytes) -> Reading[Change]:
     script = decode_text(data)
     reading: Reading[Change] = Reading()
-    for statement in table_statements(script):
+    for statement in table_statements(script) if "table" in script.lower() else []:
         try:
-            for sql in outline(statement.sql):
-                reading.items += _Translation(statement).of(_parse(sql))
+            for tree in _trees(statement.sql):
+                reading.items += _Translation(statement).of(tree)
         except Unreadable as error:
             reading.flaw = reading.flaw or Flaw(error.message, line_at(script, statement.offset))
     return reading
 
 
-def _parse(sql: str) -> exp.Expr:
+def _trees(sql: str) -> list[exp.Expr]:
+    """A new table is parsed as it is written if that can be done. Anything else is first put into plain SQL."""
+    if _PLAIN_CREATE.match(sql):
+        with suppress(Unreadable):
+            return [_parse(sql, next(name for name, sign in _DIALECTS.items() if sign.search(sql)))]
+    return [_parse(plain, "postgres") for plain in outline(sql)]
+
+
+def _parse(sql: str, dialect: str) -> exp.Expr:
     import sqlglot
 
     # It warns of each statement that it cannot parse, and that is reported here.
     logging.getLogger("sqlglot").disabled = True
     try:
-        tree = sqlglot.parse_one(sql, dialect="postgres")
+        tree = sqlglot.parse_one(sql, dialect=dialect)
     except (sqlglot.errors.SqlglotError, RecursionError) as error:
         raise Unreadable("the SQL cannot be parsed") from error
     if isinstance(tree, sqlglot.exp.Command):
@@ -61,13 +76,13 @@ class _Translation:
             yield changes.DropTable(table, quote)
         elif isinstance(tree, exp.Create):
             yield changes.CreateTable(table, quote, bool(tree.args.get("exists")))
-        for action in tree.args.get("actions") or tree.this.expressions if tree.this else []:
+        for action in tree.this.expressions if isinstance(tree, exp.Create) else tree.args.get("actions", []):
             yield from self._action(table, quote, action)
 
     def _action(self, table: str, quote: str, action: exp.Expr) -> Iterator[Change]:
         from sqlglot import exp
 
-        if isinstance(action, exp.ColumnDef):
+        if isinstance(action, exp.ColumnDef | exp.Identifier):
             yield changes.AddColumn(table, quote, action.name)
         elif isinstance(action, exp.RenameColumn):
             yield changes.RenameColumn(table, quote, action.this.name, action.args["to"].name)
@@ -82,7 +97,7 @@ class _Translation:
     def _key(self, table: str, action: exp.Expr, target: exp.Table) -> Change:
         from sqlglot import exp
 
-        key, constraint = action.find(exp.ForeignKey), action.find(exp.Constraint, exp.ColumnConstraint)
+        key, constraint = action.find(exp.ForeignKey), target.find_ancestor(exp.Constraint, exp.ColumnConstraint)
         columns = [column.name for column in key.expressions] if key else [action.name]
         # A key with no name is dropped by the one that PostgreSQL gives it.
         name = (constraint and constraint.name) or "_".join([table.rpartition(".")[2], *columns, "fkey"])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -48,7 +49,7 @@ def _read(path: str, data: bytes) -> Reading[Part]:
 def _constructs(source: Source) -> dict[Call, Part]:
     libraries = imported_libraries(source)
     constructs: dict[Call, Part] = {}
-    taken: set[str] = set()
+    uses: Counter[str] = Counter()
     for call in source.calls:
         if len(call.arguments) < 2 or not _SCOPE.fullmatch(written(call.first)):
             continue
@@ -56,16 +57,11 @@ def _constructs(source: Source) -> dict[Call, Part]:
         wrapper = source.call_at(call.arguments[1])
         name = text_of(source, wrapper.first if wrapper else call.arguments[1])
         if name and (technology := _technology(source, call, libraries)):
-            address = _unused(name, taken)
+            # Two stacks in one file may use the same id.
+            uses[name] += 1
+            address = name if uses[name] == 1 else f"{name}-{uses[name]}"
             constructs[call] = Part(address, technology, source.quote(call.arguments[1]), [])
     return constructs
-
-
-def _unused(name: str, taken: set[str]) -> str:
-    """Two stacks in one file may use the same id."""
-    address = next(each for each in (name, *(f"{name}-{n + 2}" for n in range(len(taken)))) if each not in taken)
-    taken.add(address)
-    return address
 
 
 def _technology(source: Source, call: Call, libraries: dict[str, str]) -> str | None:
@@ -89,7 +85,8 @@ def _used_by(source: Source, call: Call, constructs: dict[Call, Part]) -> Iterat
         expression, mention = waiting.pop()
         maker = source.call_at(expression)
         if maker and (construct := constructs.get(source.chain(maker)[-1])):
-            yield construct, source.quote(mention or maker.name_node)
+            # An earlier argument on the line may hold a version.
+            yield construct, source.quote(mention or maker.name_node).rpartition(",")[2].strip()
             continue
         for node in descendants(expression):
             if node.type in _VARIABLES and (value := source.value_of(node)) and value.id not in seen:

@@ -56,7 +56,7 @@ def syntax_flaw(node: Node) -> Flaw | None:
         if broken is None:
             return None
         node = broken
-    return Flaw("a syntax error", node.start_point.row + 1)
+    return Flaw("a syntax error, or syntax that the parser does not know", node.start_point.row + 1)
 
 
 def quote(data: bytes, node: Node) -> str:

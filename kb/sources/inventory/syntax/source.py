@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from kb.base.text import decode_text
 from kb.sources.code.grammars import parse
+from kb.sources.code.source import as_source
 from kb.sources.inventory.syntax.calls import Call, as_call
 from kb.sources.inventory.syntax.nodes import (
     CLASSES,
@@ -61,7 +61,7 @@ class _Context(NamedTuple):
 class Source:
     def __init__(self, language: str, data: bytes) -> None:
         self.language = language
-        self.data = decode_text(data).encode()
+        self.data = as_source(data)
         self.root = parse(language, self.data).root_node
         self.flaw = syntax_flaw(self.root)
         self.definitions: list[Definition] = []

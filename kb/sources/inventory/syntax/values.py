@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import TYPE_CHECKING
 
-from kb.base.limits import MAX_NESTING
 from kb.sources.inventory.syntax.nodes import child, parts, written
 
 if TYPE_CHECKING:
@@ -26,14 +24,15 @@ _LISTS = frozenset(
 _SUMS = frozenset({"binary_expression", "binary_operator"})
 _HOLES = frozenset({"interpolation", "template_substitution"})
 _TEXT_ENDINGS = ("content", "fragment", "_text", "escape_sequence")
-_MAX_PIECES = 64
+# Constants can be made of each other, in a circle or doubling at each step.
+_MAX_STEPS = 200
 
 
 def text_of(source: Source, node: Node | None) -> str | None:
     """None if nothing of it is known. An unknown part is left out at the start, and is `{name}` elsewhere."""
     if node is None:
         return None
-    pieces = list(islice(_pieces(source, node, 0), _MAX_PIECES))
+    pieces = list(_pieces(source, node, iter(range(_MAX_STEPS))))
     start = next((index for index, piece in enumerate(pieces) if isinstance(piece, str)), None)
     if start is None:
         return None
@@ -59,24 +58,24 @@ def last_name(node: Node) -> str:
     return written(node).rpartition(".")[2].rpartition("::")[2].strip()
 
 
-def _pieces(source: Source, node: Node, depth: int) -> Iterator[str | Node]:
-    if depth > MAX_NESTING:
+def _pieces(source: Source, node: Node, steps: Iterator[int]) -> Iterator[str | Node]:
+    if next(steps, None) is None:
         yield node
     elif node.type == "simple_symbol":
         yield written(node)[1:]
     elif node.type in _STRINGS:
-        yield from _string_pieces(source, node, depth)
+        yield from _string_pieces(source, node, steps)
     elif node.type in _SUMS and written(child(node, "operator")) in ("+", "."):
         for operand in parts(node):
-            yield from _pieces(source, operand, depth + 1)
+            yield from _pieces(source, operand, steps)
     elif value := source.value_of(node):
-        pieces = list(islice(_pieces(source, value, depth + 4), _MAX_PIECES))
+        pieces = list(_pieces(source, value, steps))
         yield from pieces if any(isinstance(piece, str) for piece in pieces) else [node]
     else:
         yield node
 
 
-def _string_pieces(source: Source, node: Node, depth: int) -> Iterator[str | Node]:
+def _string_pieces(source: Source, node: Node, steps: Iterator[int]) -> Iterator[str | Node]:
     inner = [part for part in parts(node) if part.type in _HOLES or part.type.endswith(_TEXT_ENDINGS)]
     if not inner:
         yield ""
@@ -84,4 +83,4 @@ def _string_pieces(source: Source, node: Node, depth: int) -> Iterator[str | Nod
         if part.type not in _HOLES:
             yield written(part)
         elif expression := next((each for each in parts(part) if each.type != "interpolation_brace"), None):
-            yield from _pieces(source, expression, depth + 1)
+            yield from _pieces(source, expression, steps)

@@ -17,7 +17,7 @@ def _routes(source: Source) -> Iterator[Route]:
             continue
         verbs = [ANY] if call.name == "MapHealthChecks" else verbs_among([call.name.removeprefix("Map")])
         if verbs and (path := text_of(source, call.first)) is not None:
-            handler = handler_name(source, call.arguments[1]) if len(call.arguments) > 1 else None
+            handler = handler_name(source, call.arguments[1]) if len(call.arguments) > 1 and verbs != [ANY] else None
             yield from declared(source, call.first, verbs, [*prefixes.of(call), path], handler)
 
 

@@ -28,6 +28,8 @@ class _Style:
     path_suffices: bool = True
     # A method's path that starts so ignores the class's prefix.
     absolute: tuple[str, ...] = ()
+    # Whether a method with no path at all is routed by a convention that is set elsewhere.
+    has_conventions: bool = False
 
     def routes(self, source: Source) -> Iterator[Route]:
         for method in source.definitions:
@@ -44,7 +46,8 @@ class _Style:
             at = call.option("value", "path") or call.first or method.name_node
             for prefix, path in product(prefixes, _paths(source, call)):
                 pieces = [path.lstrip("~")] if path.startswith(self.absolute) else [prefix, path]
-                yield from declared(source, at, verbs, [_fill_in(piece, method) for piece in pieces], method.name)
+                if any(pieces) or call.first or not self.has_conventions:
+                    yield from declared(source, at, verbs, [_fill_in(piece, method) for piece in pieces], method.name)
 
     def _mappings(self, source: Source, annotations: list[Call]) -> list[tuple[list[str], Call]]:
         """Verbs, each with the annotation that holds their path."""
@@ -83,6 +86,6 @@ NESTJS = Framework(
 ASPNET = Framework(
     ("csharp",),
     re.compile(rb"[\[ ](?:Http(?:Get|Post|Put|Patch|Delete|Head|Options)[\](,]|Route\()"),
-    _Style("Route", r"Http(\w+)", absolute=("/", "~/")).routes,
+    _Style("Route", r"Http(\w+)", absolute=("/", "~/"), has_conventions=True).routes,
 )
 SYMFONY = Framework(("php",), re.compile(rb"#\[Route\("), _Style("Route").routes)
