@@ -9,17 +9,26 @@ from kb.index.lexical import Damaged, Lexical, folder_of, stamp_of
 from kb.index.scope import Scope
 
 T = TypeVar("T")
+Index = TypeVar("Index")
 
 
 def with_lexical(repository: Repository, scope: Scope, progress: Progress, use: Callable[[Lexical], T]) -> T:
-    """Damage may show only when a part of the index is read, so `use` runs again after a rebuild."""
+    return mending(
+        lambda: _if_current(repository, scope) or _update(repository, scope, progress, rebuild=False),
+        lambda: _update(repository, scope, progress, rebuild=True),
+        use,
+    )
+
+
+def mending(current: Callable[[], Index], rebuilt: Callable[[], Index], use: Callable[[Index], T]) -> T:
+    """Damage may show only when a part of an index is read, so `use` runs again after a rebuild."""
     try:
-        return use(_if_current(repository, scope) or _update(repository, scope, progress, rebuild=False))
+        return use(current())
     except BaseException as error:
         # tantivy reports damage as ValueError or as a panic, whose class cannot be imported.
         if not isinstance(error, Damaged | ValueError) and type(error).__name__ != "PanicException":
             raise
-    return use(_update(repository, scope, progress, rebuild=True))
+    return use(rebuilt())
 
 
 def _if_current(repository: Repository, scope: Scope) -> Lexical | None:

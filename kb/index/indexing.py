@@ -1,9 +1,6 @@
 """Brings a lexical index level with the files."""
 
-import hashlib
-import shutil
 from collections.abc import Iterable
-from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
@@ -18,16 +15,15 @@ from kb.base.text import decode_text, printable
 from kb.index import lexical
 from kb.index.catalog import Catalog
 from kb.index.filters import labels_of
-from kb.index.lexical import Damaged, Lexical, State, Stored
+from kb.index.lexical import Lexical, State, Stored
 from kb.index.scope import Scope
-from kb.index.terms import analyzer, indexable
+from kb.index.terms import indexable
+from kb.index.writing import WRITER_BYTES, commit, create, digest_of, key_of, new_document, open_if_sound
 from kb.records.numbers import number_key
 from kb.records.summary import Summary
 from kb.records.types import Source
 from kb.sources.documents import EXTRACTOR_VERSION
 from kb.store.store import Store
-
-_WRITER_BYTES = 64_000_000
 
 
 class Backlog(NamedTuple):
@@ -42,12 +38,12 @@ def update(repository: Repository, scope: Scope, progress: Progress, *, rebuild:
     # The refs are read inside the lock, so that a slow process cannot put an older state over a newer one.
     with taking_turns(folder.with_suffix(".lock")):
         catalog = Catalog(Store(repository), scope)
-        old = None if rebuild else open_if_sound(folder)
+        old = None if rebuild else open_if_sound(Lexical, folder)
         manifest = old.manifest() if old else {}
         new, outdated = backlog(catalog, manifest)
         if old and not new and not outdated and old.state == _state(catalog, manifest.values()):
             return old
-        writer = (old.index if old else _create(folder)).writer(_WRITER_BYTES, 1)
+        writer = (old.index if old else create(folder, Lexical.field_weights)).writer(WRITER_BYTES, 1)
         for key in outdated:
             writer.delete_documents_by_term("key", key)
             del manifest[key]
@@ -55,21 +51,8 @@ def update(repository: Repository, scope: Scope, progress: Progress, *, rebuild:
             stored = stored_for(catalog, new[key])
             manifest[key] = content_key(stored)
             writer.add_document(_document(key, manifest[key], stored))
-        for name, value in ((lexical.MANIFEST, manifest), (lexical.STATE, _state(catalog, manifest.values()))):
-            writer.delete_documents_by_term("names", name)
-            document = tantivy.Document(names=[name])
-            document.add_bytes("stored", lexical.encode(value))
-            writer.add_document(document)
-        writer.commit()
-        writer.wait_merging_threads()
+        commit(writer, {lexical.MANIFEST: manifest, lexical.STATE: _state(catalog, manifest.values())})
         return Lexical(folder)
-
-
-def open_if_sound(folder: Path) -> Lexical | None:
-    try:
-        return Lexical(folder)
-    except Damaged:
-        return None
 
 
 def backlog(catalog: Catalog, manifest: dict[int, int]) -> Backlog:
@@ -88,18 +71,14 @@ def stored_for(catalog: Catalog, summary: Summary) -> Stored:
 
 def content_key(stored: Stored) -> int:
     """Of all that vectors are made from."""
-    return _hash([stored.summary.title, stored.body, stored.text])
+    return key_of([stored.summary.title, stored.body, stored.text])
 
 
 def _key(catalog: Catalog, summary: Summary) -> int:
     """Of all that a document is made from, without reading any of it."""
     blobs = [blob for source in summary.sources for blob in catalog.source_files(source).values()]
     present = list(filter(catalog.store.objects.has, blobs))
-    return _hash([EXTRACTOR_VERSION, summary, catalog.snapshot.files[summary.file], present])
-
-
-def _hash(value: object) -> int:
-    return int.from_bytes(hashlib.blake2b(msgspec.msgpack.encode(value), digest_size=8).digest(), signed=True)
+    return key_of([EXTRACTOR_VERSION, summary, catalog.snapshot.files[summary.file], present])
 
 
 def _source_text(catalog: Catalog, source: Source) -> str:
@@ -119,28 +98,11 @@ def _state(catalog: Catalog, contents: Iterable[int]) -> State:
         # A problem may pass without any ref moving, as when a partial clone downloads a blob.
         stamp="" if catalog.problems else lexical.stamp_of(store.repository, store.refs, store.source_branch),
         source_branch=store.source_branch,
-        digest=hashlib.sha256(msgspec.msgpack.encode(sorted(contents))).hexdigest()[:16],
+        digest=digest_of(contents),
         has_proposals=bool(store.topics),
         problems=[msgspec.structs.replace(problem, file=printable(problem.file)) for problem in catalog.problems],
         notes=catalog.notes,
     )
-
-
-def _create(folder: Path) -> tantivy.Index:
-    builder = tantivy.SchemaBuilder()
-    for name in ("key", "content", "day"):
-        builder.add_integer_field(name, indexed=True, fast=True)
-    for name in ("names", "labels"):
-        builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
-    for name in ("record", "text"):
-        builder.add_text_field(name, tokenizer_name=lexical.ANALYZER)
-    builder.add_bytes_field("stored", stored=True)
-    if folder.exists():
-        shutil.rmtree(folder)
-    folder.mkdir(parents=True)
-    index = tantivy.Index(builder.build(), str(folder))
-    index.register_tokenizer(lexical.ANALYZER, analyzer())
-    return index
 
 
 def _document(key: int, content: int, stored: Stored) -> tantivy.Document:
@@ -148,13 +110,10 @@ def _document(key: int, content: int, stored: Stored) -> tantivy.Document:
     paths = [source.path for source in summary.sources]
     names = [summary.id, *(path.lower() for path in paths), *filter(None, [number_key(summary.number or "")])]
     record = "\n".join([summary.title, stored.body, *summary.tags, *summary.services, *summary.applies_to])
-    document = tantivy.Document(names=names, labels=sorted(labels_of(summary)))
-    document.add_integer("key", key)
-    document.add_integer("content", content)
+    document = new_document(key, content, stored, names, sorted(labels_of(summary)))
     if summary.day:
         document.add_integer("day", summary.day.toordinal())
     document.add_text("record", indexable(record))
     # A record that a person wrote is its own source, and must not rank lower for having no other.
     document.add_text("text", indexable("\n".join([stored.text or record, *summary.deciders])))
-    document.add_bytes("stored", lexical.encode(stored))
     return document

@@ -51,6 +51,12 @@ def question_terms(question: str) -> list[str]:
     return [term for term in terms if term not in small] or terms
 
 
+def name_words(name: str) -> str:
+    """`Cart.addItem` and `cart/add_item` both read `cart add item`."""
+    apart = _CAMEL_CASE.sub(lambda word: " ".join(_CAMEL_PART.findall(word[0])), name)
+    return " ".join(re.findall(r"[^\W_]+", apart)).lower()
+
+
 def _spaced(text: str) -> str:
     text = _SIGNED_NAME.sub(lambda name: f"{name[1]}{'sharp' if name[2] == '#' else 'plusplus'} ", text)
     return text if text.isascii() else re.sub(_UNSPACED, _pairs, text)

@@ -13,12 +13,13 @@ from kb.index.embedders import Embedder
 from kb.index.fresh import with_lexical
 from kb.index.lexical import Lexical, folder_of
 from kb.index.scope import REVIEWED, Scope
-from kb.index.vectors import Sidecar
+from kb.index.vectors import record_sidecar
+from kb.index.writing import open_if_sound
 
 
 class Freshness(Struct):
     state: Literal["fresh", "behind", "missing"]
-    # How many records it has yet to take in or to let go.
+    # How many records, files or passages it has yet to take in or to let go.
     behind: int
 
 
@@ -36,12 +37,12 @@ def rebuild_lexical(repository: Repository, scope: Scope, progress: Progress) ->
 def fill_vectors(repository: Repository, scope: Scope, embedder: Embedder, progress: Progress, *, rebuild: bool) -> int:
     """Returns how many records were embedded."""
     embedder.install()
-    sidecar = Sidecar(repository.cache_dir, embedder)
+    sidecar = record_sidecar(repository.cache_dir, embedder)
     if rebuild:
         sidecar.forget()
 
     def fill(index: Lexical) -> int:
-        missing = sidecar.missing(index.manifest().values())
+        missing = sidecar.missing(index.contents())
         sidecar.fill(index, missing, progress, patient=True)
         if sidecar.saved_table(index) is None:
             sidecar.gather_table(index)
@@ -53,17 +54,17 @@ def fill_vectors(repository: Repository, scope: Scope, embedder: Embedder, progr
 def freshness(catalog: Catalog, embedder: Embedder) -> dict[str, Freshness]:
     """Of the caches of reviewed records. Asking changes neither."""
     repository = catalog.store.repository
-    index = indexing.open_if_sound(folder_of(repository, REVIEWED))
+    index = open_if_sound(Lexical, folder_of(repository, REVIEWED))
     manifest = index.manifest() if index else {}
     new, outdated = indexing.backlog(catalog, manifest)
-    lexical = _freshness(max(len(new), len(outdated)), exists=index is not None)
+    lexical = freshness_of(max(len(new), len(outdated)), exists=index is not None)
     if embedder.identity is None:
         return {"lexical": lexical, "vectors": Freshness("missing", len(catalog.summaries))}
     contents = {manifest[key] for key in manifest.keys() - set(outdated)}
     contents |= {indexing.content_key(indexing.stored_for(catalog, summary)) for summary in new.values()}
-    missing = len(Sidecar(repository.cache_dir, embedder).missing(contents))
-    return {"lexical": lexical, "vectors": _freshness(missing, exists=missing < len(contents) or not contents)}
+    missing = len(record_sidecar(repository.cache_dir, embedder).missing(contents))
+    return {"lexical": lexical, "vectors": freshness_of(missing, exists=missing < len(contents) or not contents)}
 
 
-def _freshness(behind: int, *, exists: bool) -> Freshness:
+def freshness_of(behind: int, *, exists: bool) -> Freshness:
     return Freshness("missing" if not exists else "behind" if behind else "fresh", behind)

@@ -1,11 +1,11 @@
-"""The embedding sidecar: vectors for each record's content, kept apart for each model."""
+"""The embedding sidecar: vectors for each document's content, kept apart for each model."""
 
 import hashlib
 import io
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +15,10 @@ from kb.base.memo import Memo
 from kb.base.progress import Progress
 from kb.index.embedders import Embedder, Unavailable
 from kb.index.embedders.embedder import Vectors
-from kb.index.lexical import Lexical, Stored
+from kb.index.lexical import Stored, WordIndex
 from kb.index.passages import passages, plain
+
+T = TypeVar("T")
 
 # Raise this when the texts that are embedded change.
 VERSION = 1
@@ -29,9 +31,12 @@ _LONGEST_TEXT = 2000
 Table = NDArray[Any]
 
 
-class Sidecar:
-    def __init__(self, cache_dir: Path, embedder: Embedder) -> None:
-        self._embedder = embedder
+class Sidecar(Generic[T]):
+    def __init__(
+        self, cache_dir: Path, embedder: Embedder, texts: Callable[[T], list[str]], label: str, *, saves_table: bool
+    ) -> None:
+        """`texts` gives what is embedded of a document, and `label` names that work while it goes on."""
+        self._embedder, self._texts, self._label, self._saves_table = embedder, texts, label, saves_table
         self._model = hashlib.sha256(f"{VERSION} {embedder.identity}".encode()).hexdigest()[:16]
         self._tables = cache_dir / "vectors"
         self._memo = Memo(cache_dir, f"vectors-{self._model}", list[bytes])
@@ -41,11 +46,11 @@ class Sidecar:
         known = self._memo.recall(keys)
         return [content for key, content in keys.items() if key not in known]
 
-    def fill(self, index: Lexical, contents: Collection[int], progress: Progress, *, patient: bool) -> None:
+    def fill(self, index: WordIndex[T, Any], contents: Collection[int], progress: Progress, *, patient: bool) -> None:
         """Each batch is kept as soon as it is made, so an interrupted run loses little."""
         batch: dict[int, list[str]] = {}
-        for content in progress(contents, "Embedding records"):
-            batch[content] = texts_of(index.with_content(content))
+        for content in progress(contents, self._label):
+            batch[content] = self._texts(index.with_content(content))
             if sum(map(len, batch.values())) >= _TEXTS_PER_REQUEST:
                 self._embed(batch, patient)
                 batch = {}
@@ -57,7 +62,7 @@ class Sidecar:
         for path in self._tables.glob("*.npy"):
             path.unlink(missing_ok=True)
 
-    def saved_table(self, index: Lexical) -> Table | None:
+    def saved_table(self, index: WordIndex[T, Any]) -> Table | None:
         """All vectors of this very state in one mapped file, so that a search need not gather them."""
         try:
             table: Table = np.load(self._table_path(index), mmap_mode="r")
@@ -65,9 +70,9 @@ class Sidecar:
             return None
         return table
 
-    def gather_table(self, index: Lexical) -> Table | None:
+    def gather_table(self, index: WordIndex[T, Any]) -> Table | None:
         """Whatever vectors there are. The table is saved if none is missing."""
-        contents = sorted(set(index.manifest().values()))
+        contents = sorted(set(index.contents()))
         known = self._memo.recall(list(map(str, contents)))
         rows = [row for vectors in known.values() for row in vectors]
         if not rows:
@@ -78,7 +83,7 @@ class Sidecar:
         table = np.empty(len(rows), dtype=[("content", "<i8"), ("vector", "<f4", size)])
         table["content"] = np.repeat(list(map(int, known)), list(map(len, known.values())))
         table["vector"] = np.frombuffer(b"".join(rows), "<f2").reshape(-1, size)
-        if len(known) == len(contents):
+        if self._saves_table and len(known) == len(contents):
             self._save(index, table)
         return table
 
@@ -102,14 +107,18 @@ class Sidecar:
         rows = (row.astype("<f2").tobytes() for row in vectors)
         self._memo.keep({str(content): list(islice(rows, len(texts))) for content, texts in batch.items()})
 
-    def _table_path(self, index: Lexical) -> Path:
-        return self._tables / f"{index.scope_name}-{self._model}-{index.state.digest}.npy"
+    def _table_path(self, index: WordIndex[T, Any]) -> Path:
+        return self._tables / f"{index.scope_name}-{self._model}-{index.digest}.npy"
 
-    def _save(self, index: Lexical, table: Table) -> None:
+    def _save(self, index: WordIndex[T, Any], table: Table) -> None:
         for outdated in self._tables.glob(f"{index.scope_name}-*.npy"):
             outdated.unlink(missing_ok=True)
         np.save(data := io.BytesIO(), table)
         replace_file(self._table_path(index), data.getvalue())
+
+
+def record_sidecar(cache_dir: Path, embedder: Embedder) -> Sidecar[Stored]:
+    return Sidecar(cache_dir, embedder, texts_of, "Embedding records", saves_table=True)
 
 
 def texts_of(stored: Stored) -> list[str]:

@@ -2,13 +2,15 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from kb.index.filters import Filters
-from kb.index.lexical import Lexical, Match, Stored
+from kb.index.lexical import Lexical, Match, Stored, WordIndex
 from kb.index.terms import phrase_terms
 from kb.query.question import Question
+
+F = TypeVar("F")
 
 # Scores are in cosines, of which a good match has about 0.5. Words count in proportion to the best match by words,
 # which keeps their weight the same among ten records and among ten thousand.
@@ -28,6 +30,20 @@ _LONGEST_CHAIN = 100
 class Ranked(NamedTuple):
     stored: Stored
     score: float
+
+
+def nearest_matches(
+    index: WordIndex[Any, F], closeness: Mapping[int, float], terms: Sequence[str], filters: F, wanted: int
+) -> list[Match]:
+    """The nearest documents that pass the filters. A narrow filter makes it look further."""
+    near = [content for content, cosine in closeness.items() if cosine >= _LEAST_CLOSENESS]
+    near.sort(key=closeness.__getitem__, reverse=True)
+    matches: list[Match] = []
+    for start in range(0, len(near), _LOOKED_UP_AT_ONCE):
+        matches += index.among(near[start : start + _LOOKED_UP_AT_ONCE], terms, filters)
+        if len(matches) >= wanted:
+            break
+    return matches
 
 
 class Ranking:
@@ -58,21 +74,11 @@ class Ranking:
         self.has_word_match = bool(by_words)
         most = by_words[0].score if by_words else 1.0
         nearest = max(closeness.values(), default=1 - _WORDS)
-        for match in {match.key: match for match in (*self._by_meaning(wanted), *by_words)}.values():
+        by_meaning = nearest_matches(self._index, closeness, self._question.terms, self._filters, wanted)
+        for match in {match.key: match for match in (*by_meaning, *by_words)}.values():
             words = match.score / most
             # A record whose vectors are missing is taken to be as close as its words suggest.
             self._add(match, closeness.get(match.content, words * nearest) + _WORDS * words)
-
-    def _by_meaning(self, wanted: int) -> list[Match]:
-        """The nearest records that pass the filters. A narrow filter makes it look further."""
-        near = [content for content, closeness in self._closeness.items() if closeness >= _LEAST_CLOSENESS]
-        near.sort(key=self._closeness.__getitem__, reverse=True)
-        matches: list[Match] = []
-        for start in range(0, len(near), _LOOKED_UP_AT_ONCE):
-            matches += self._index.among(near[start : start + _LOOKED_UP_AT_ONCE], self._question.terms, self._filters)
-            if len(matches) >= wanted:
-                break
-        return matches
 
     def _score_exact_matches(self) -> None:
         question = self._question

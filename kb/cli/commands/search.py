@@ -2,6 +2,7 @@ import os
 import re
 import sys
 import textwrap
+from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -26,7 +27,7 @@ _INDENT = "   "
     "-n", "count", type=click.IntRange(1, 100_000), default=5, metavar="N", help="Show N results. The default is 5."
 )
 @click.option("--lexical", is_flag=True, help="Match words only, which needs no model.")
-@options.filter_options
+@options.search_filter_options
 @options.scope_options
 @options.json_option
 def command(
@@ -34,27 +35,37 @@ def command(
 ) -> None:
     """Ask a question, or look for a name from the code.
 
-    The query is plain text. Put `--` before one that begins with a hyphen.
+    The query is plain text. Put `--` before one that begins with a hyphen. `--kind code` searches the code of the
+    working tree, and no records.
     """
-    question = " ".join(words)
+    question, wanted, scope = " ".join(words), Filters(**filters), Scope(pending, at)
+    if options.CODE in wanted.kind:
+        from kb.cli.code_hits import answer_from_code, code_entry
+
+        code = answer_from_code(question, count, wanted, scope, lexical=lexical)
+        _show(code._asdict(), (code_entry(*ranked) for ranked in enumerate(code.results, 1)), as_json=as_json)
+        return
     answer = search(
         options.repository(),
         question,
         count=count,
-        filters=Filters(**filters),
-        scope=Scope(pending, at),
+        filters=wanted,
+        scope=scope,
         lexical=lexical,
         progress=with_progress,
     )
     output.warn(answer.problems)
+    terms = set(question_terms(question) if sys.stdout.isatty() else ())
+    entries = (_entry(rank, hit, terms) for rank, hit in enumerate(answer.results, 1))
+    _show(answer._asdict(), entries, as_json=as_json)
+
+
+def _show(answer: dict[str, Any], entries: Iterable[str], *, as_json: bool) -> None:
     if as_json:
-        output.print_json(answer._asdict())
-    elif answer.results:
-        terms = set(question_terms(question) if sys.stdout.isatty() else ())
-        click.echo("\n\n".join(_entry(rank, hit, terms) for rank, hit in enumerate(answer.results, 1)))
+        output.print_json(answer)
     else:
-        output.say("Nothing found.")
-    for note in answer.notes:
+        click.echo("\n\n".join(entries) or "Nothing found.")
+    for note in answer["notes"]:
         output.note(note)
 
 

@@ -6,7 +6,13 @@ from kb.cli.output import styled
 from kb.query.status import Status, status
 from kb.store.store import Store
 
-_REMEDIES = {"lexical": "the next search updates it", "vectors": "`kb index` adds them"}
+# What each cache counts, and what brings it up to date.
+_CACHES = {
+    "lexical": ("record", "the next search updates it"),
+    "vectors": ("record", "`kb index` adds them"),
+    "code": ("file", "the next search of code updates it"),
+    "code_vectors": ("passage", "`kb index --all-code` adds them"),
+}
 
 
 @click.command("status")
@@ -19,7 +25,7 @@ def command(as_json: bool) -> None:
         output.print_json(vars(report))
         return
     for label, text in _rows(report).items():
-        click.echo(f"{styled(label.ljust(12), dim=True)}{styled(text)}")
+        click.echo(f"{styled(label.ljust(14), dim=True)}{styled(text)}")
 
 
 def _rows(report: Status) -> dict[str, str]:
@@ -40,8 +46,9 @@ def _rows(report: Status) -> dict[str, str]:
     if report.uncommitted:
         rows["uncommitted"] = f"{counted(len(report.uncommitted), 'file')} in .knowledge/; readers see only commits"
     for name, cache in report.caches.items():
-        lacks = f", {counted(cache.behind, 'record')} to go; {_REMEDIES[name]}" if cache.behind else ""
-        rows[name] = f"{cache.state}{lacks}"
+        unit, remedy = _CACHES[name]
+        lacks = f", {counted(cache.behind, unit)} to go; {remedy}" if cache.behind else ""
+        rows[name.replace("_", " ")] = f"{cache.state}{lacks}"
     return rows | {"model": report.embedding_model}
 
 

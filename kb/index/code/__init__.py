@@ -1,0 +1,1 @@
+"""The words and vectors of the code in a working tree."""

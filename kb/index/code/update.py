@@ -1,0 +1,95 @@
+"""Gives readers an index of code that is level with the working tree."""
+
+from collections.abc import Callable
+from pathlib import PurePosixPath
+from typing import TypeVar
+
+import tantivy
+
+from kb.base.errors import KbError, Unreadable
+from kb.base.locks import taking_turns
+from kb.base.progress import Progress
+from kb.base.repository import Repository
+from kb.base.text import decode_as_saved, unix_lines
+from kb.index.code.cards import card_of, precedence
+from kb.index.code.chunks import Chunk, chunks_of
+from kb.index.code.files import read_as_indexed
+from kb.index.code.words import CodeIndex, CodeState, IndexedFile
+from kb.index.fresh import mending
+from kb.index.lexical import STATE
+from kb.index.symbols import SymbolIndex
+from kb.index.symbols.database import database_path
+from kb.index.terms import indexable, name_words
+from kb.index.writing import WRITER_BYTES, commit, create, digest_of, key_of, new_document, open_if_sound
+from kb.records.types import Problem
+
+T = TypeVar("T")
+
+# Raise this when the passages, their cards or their terms change.
+_VERSION = 1
+
+
+class CodeCache:
+    def __init__(self, repository: Repository, symbols: SymbolIndex, progress: Progress) -> None:
+        if repository.top is None:
+            raise KbError("This repository has no working tree, so there is no code to read.", "Run kb in a checkout.")
+        self.top, self.symbols, self._progress = repository.top, symbols, progress
+        # Vectors are kept here, and are shared by all worktrees.
+        self.cache_dir = repository.cache_dir / "code"
+        # Passages follow the symbols, so there is one index for each worktree and each version of those.
+        self._folder = self.cache_dir / f"words-{_VERSION}" / database_path(repository.cache_dir, self.top).stem
+
+    def read(self, use: Callable[[CodeIndex], T]) -> T:
+        return mending(self._current, self.rebuild, use)
+
+    def as_it_is(self) -> CodeIndex | None:
+        return open_if_sound(CodeIndex, self._folder)
+
+    def rebuild(self) -> CodeIndex:
+        with taking_turns(self._folder.with_suffix(".lock")):
+            return self._update(None)
+
+    def _current(self) -> CodeIndex:
+        index = self.as_it_is()
+        if index and not index.outdated(self.symbols.files()):
+            return index
+        with taking_turns(self._folder.with_suffix(".lock")):
+            return self._update(self.as_it_is())
+
+    def _update(self, old: CodeIndex | None) -> CodeIndex:
+        blobs = self.symbols.files()
+        files, problems = dict(old.state.files) if old else {}, []
+        outdated = old.outdated(blobs) if old else set(blobs)
+        writer = (old.index if old else create(self._folder, CodeIndex.field_weights)).writer(WRITER_BYTES, 1)
+        for path in outdated & files.keys():
+            writer.delete_documents_by_term("labels", path)
+            del files[path]
+        for path in self._progress(sorted(outdated & blobs.keys()), "Indexing the words of code"):
+            try:
+                files[path] = self._add(writer, path, blobs[path])
+            except Unreadable as error:
+                problems.append(Problem(path, None, error.message))
+        digest = digest_of(content for file in files.values() for content, _ in file.contents)
+        commit(writer, {STATE: CodeState(files, digest, problems)})
+        return CodeIndex(self._folder)
+
+    def _add(self, writer: tantivy.IndexWriter, path: str, blob: str) -> IndexedFile:
+        text, _ = decode_as_saved(read_as_indexed(self.top, path, blob))
+        file = IndexedFile(blob, [])
+        labels = [path, *map(str, PurePosixPath(path).parents)]
+        for chunk in chunks_of(path, unix_lines(text.lstrip("\ufeff")), self.symbols.symbols_in(path)):
+            content = key_of(card_of(chunk))
+            writer.add_document(_document(chunk, content, labels))
+            file.contents.append((content, precedence(chunk)))
+        return file
+
+
+def _document(chunk: Chunk, content: int, labels: list[str]) -> tantivy.Document:
+    path, name = chunk.symbol.path, chunk.symbol.name
+    parts = name.split(".") if name else []
+    endings = [".".join(parts[start:]) for start in range(len(parts))]
+    names = [*endings, *map(name_words, endings)]
+    document = new_document(key_of([path, name, chunk.namesakes]), content, chunk, names, labels)
+    for field, text in (("text", chunk.text), ("name", name), ("path", path)):
+        document.add_text(field, indexable(text))
+    return document
