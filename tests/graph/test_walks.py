@@ -40,6 +40,11 @@ def test_a_flow_shows_calls_that_lead_nowhere_only_on_request(shop):
     assert outline(shop.json("flow", "--all", "/orders")["flow"]).count("log") == 1
 
 
+def test_a_store_that_no_call_leads_to_is_marked_as_not_traced(shop):
+    shop.write({"orders/app.py": ORDERS.replace("return save()", "return pool.run()")})
+    assert "uses db  orders  (the service does; not traced to this route)" in shop.kb("flow", "/orders").out
+
+
 def test_a_flow_and_an_impact_span_linked_checkouts(tmp_path):
     hub, orders = Repo.create(tmp_path / "hub"), Repo.create(tmp_path / "orders")
     hub.commit({path: text for path, text in SHOP.items() if not path.startswith("orders/")})

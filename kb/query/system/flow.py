@@ -1,20 +1,17 @@
 """Follows a request from its route, through the calls that it makes, to stores and other services."""
 
-import difflib
 import re
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
 
-from kb.base.errors import KbError
-from kb.index.symbols import End, Symbol
+from kb.index.symbols import Edge, End, Symbol
+from kb.query.system.endpoints import find_endpoint, routes_named
 from kb.query.system.evidence import lines_with
 from kb.query.system.graph import Link, System
 from kb.query.system.workspace import Checkout, Workspace
 from kb.records.graph import Endpoint, Node
-
-_PARAMETER = re.compile(r"\{[^}]*\}|<[^>]*>|(?<=/):\w+")
-_CANDIDATES_SHOWN = 10
 
 
 class Step(Struct, kw_only=True):
@@ -31,29 +28,8 @@ class Step(Struct, kw_only=True):
 
 def flow(workspace: Workspace, wanted: str, service: str | None, depth: int, *, every_call: bool) -> Step:
     system = workspace.require_system()
-    node, endpoint = _find_endpoint([system.require(service)] if service else system.nodes, wanted)
+    node, endpoint = find_endpoint([system.require(service)] if service else system.nodes, wanted)
     return _Tracer(workspace, system, depth, every_call).endpoint(node, endpoint)
-
-
-def _find_endpoint(nodes: list[Node], wanted: str) -> tuple[Node, Endpoint]:
-    """By its whole route, by its path alone, or by the last part of an RPC's name."""
-    known = [(node, endpoint) for node in nodes for endpoint in node.endpoints]
-    asked = _comparable(wanted)
-    exact = [pair for pair in known if _comparable(pair[1].route) == asked]
-    ending = re.compile(rf"[ .]{re.escape(asked)}$|^rpc .*/{re.escape(asked)}$")
-    matches = exact or [pair for pair in known if ending.search(_comparable(pair[1].route))]
-    if len(matches) == 1:
-        return matches[0]
-    if matches:
-        choices = [f'"{endpoint.route}" --service {node.name}' for node, endpoint in matches[:_CANDIDATES_SHOWN]]
-        raise KbError(f"{wanted!r} names {len(matches)} endpoints. Say which:", *choices)
-    near = difflib.get_close_matches(wanted, {endpoint.route for _, endpoint in known}, n=3, cutoff=0.5)
-    hints = [f"Did you mean {route}?" for route in near] or ["`kb graph SERVICE` lists a service's endpoints."]
-    raise KbError(f"No endpoint is called {wanted!r}.", *hints)
-
-
-def _comparable(route: str) -> str:
-    return _PARAMETER.sub("{}", " ".join(route.split())).casefold()
 
 
 class _Tracer:
@@ -72,7 +48,8 @@ class _Tracer:
             step.note = "its handler was not found in the code"
         else:
             self._followed.add((node.id, endpoint.route))
-            step.steps = [self._function(checkout, node, handler, {handler}, self._depth)]
+            traced = self._function(checkout, node, handler, {handler}, self._depth)
+            step.steps = [traced, *self._untraced_stores(node, traced)]
         return step
 
     def _function(self, checkout: Checkout, node: Node, symbol: Symbol, seen: set[Symbol], depth: int) -> Step:
@@ -80,30 +57,40 @@ class _Tracer:
         step = Step(
             kind="function", name=symbol.name, service=node.name, repo=node.repo, path=symbol.path, line=symbol.line
         )
-        step.steps = self._edges_in(checkout, node, symbol)
-        calls = sorted(checkout.symbols.callees(symbol), key=lambda call: call.lines) if depth else []
-        for call in calls:
+        calls = sorted(checkout.symbols.callees(symbol), key=lambda call: call.lines)
+        step.steps = sorted(self._edges_in(checkout, node, symbol, calls), key=lambda edge: edge.line or 0)
+        for call in calls if depth else ():
             if (callee := _symbol_at(checkout, call.target)) and callee not in seen:
                 seen.add(callee)
                 inner = self._function(checkout, node, callee, seen, depth - 1)
                 step.steps += [inner] if inner.steps or self._every_call else []
         return step
 
-    def _edges_in(self, checkout: Checkout, node: Node, symbol: Symbol) -> list[Step]:
+    def _edges_in(self, checkout: Checkout, node: Node, symbol: Symbol, calls: list[Edge]) -> list[Step]:
         """An edge starts here if its evidence does, or if the function names one of the routes that it calls."""
-        body, first = checkout.lines(symbol.path)[symbol.line - 1 : symbol.end_line], symbol.line - 1
-        # The function's own route, and its own name, are not calls.
-        declared = [item.text for endpoint in node.endpoints for item in endpoint.evidence if item.path == symbol.path]
-        calling = ["" if any(text and text in line for text in declared) else line for line in body]
+        body = dict(enumerate(checkout.lines(symbol.path)[symbol.line - 1 : symbol.end_line], symbol.line))
         steps = []
-        for link in (link for link in self._system.links if link.source.id == node.id):
+        for link in self._links_from(node):
             texts = [item.text for item in link.edge.evidence if (item.repo, item.path) == (node.repo, symbol.path)]
-            named = {route: lines for route in link.edge.through if (lines := _lines_naming(route, calling))}
-            found = [line for lines in (*named.values(), *(lines_with(text, body) for text in texts)) for line in lines]
-            if found:
+            cited = [number for number, line in body.items() if any(lines_with(text, [line]) for text in texts)]
+            named = routes_named(link.edge.through, _less_own_routes(body, node, symbol))
+            local = {line for route in named for line in _local_namesakes(route, calls)}
+            named = {route: lines for route, found in named.items() if (lines := set(found) - local)}
+            if found := {*cited, *(line for lines in named.values() for line in lines)} - local:
                 routes = list(named) or (list(link.edge.through) if len(link.edge.through) == 1 else [])
-                steps.append(self._edge(link, symbol.path, first + min(found), routes))
-        return sorted(steps, key=lambda step: step.line or 0)
+                steps.append(self._edge(link, symbol.path, min(found), routes))
+        return steps
+
+    def _untraced_stores(self, node: Node, traced: Step) -> list[Step]:
+        """A connection is often made in one place and used through a variable in another, where no text shows it."""
+        shown = set(_edges_below(traced))
+        stores = (link for link in self._links_from(node) if link.target.kind == "datastore")
+        names = (f"{link.edge.kind} {link.target.name}" for link in stores)
+        note = "the service does; not traced to this route"
+        return [Step(kind="edge", name=name, service=node.name, note=note) for name in names if name not in shown]
+
+    def _links_from(self, node: Node) -> list[Link]:
+        return [link for link in self._system.links if link.source.id == node.id]
 
     def _edge(self, link: Link, path: str, line: int, routes: list[str]) -> Step:
         onward = [self.endpoint(link.target, one) for one in link.target.endpoints if one.route in routes]
@@ -142,15 +129,19 @@ def _symbol_at(checkout: Checkout, end: End) -> Symbol | None:
     return next((symbol for symbol in checkout.symbols.find(end.name) if End(symbol.path, symbol.name) == end), None)
 
 
-def _lines_naming(route: str, body: list[str]) -> list[int]:
-    """An RPC is named by a call of its method, in any language's spelling, and a route by its fixed opening."""
-    method, _, path = route.partition(" ")
-    if method == "RPC":
-        pattern = (
-            rf"(?i)[.>]{'_?'.join(map(re.escape, re.findall('[A-Z]?[^A-Z]*', path.rpartition('/')[2])))}(?:async)?\("
-        )
-    elif len(fixed := _PARAMETER.split(path)[0].rstrip("/")) > 1:
-        pattern = rf"{re.escape(fixed)}\b"
-    else:
-        return []
-    return [number for number, line in enumerate(body, 1) if re.search(pattern, line)]
+def _less_own_routes(body: dict[int, str], node: Node, symbol: Symbol) -> dict[int, str]:
+    declared = [item.text for endpoint in node.endpoints for item in endpoint.evidence if item.path == symbol.path]
+    return {number: line for number, line in body.items() if not any(text and text in line for text in declared)}
+
+
+def _local_namesakes(route: str, calls: list[Edge]) -> list[int]:
+    """A helper is often named after the RPC that it wraps, and calling it is not yet the RPC."""
+    method = route.rpartition("/")[2].casefold()
+    namesakes = (call for call in calls if call.target.name.rpartition(".")[2].replace("_", "").casefold() == method)
+    return [line for call in namesakes for line in call.lines] if route.startswith("RPC ") else []
+
+
+def _edges_below(step: Step) -> Iterator[str]:
+    """Within one service."""
+    for inner in step.steps:
+        yield from [inner.name] if inner.kind == "edge" else _edges_below(inner)

@@ -11,6 +11,7 @@ from kb.query.system.coupling import Coupled, coupled_files
 from kb.query.system.graph import System
 from kb.query.system.workspace import Checkout, Workspace
 from kb.records.summary import Summary
+from kb.sources.ownership import is_test
 
 
 class Touched(NamedTuple):
@@ -44,6 +45,7 @@ def impact(workspace: Workspace, target: str, folder: Path, depth: int) -> Impac
     inside = set(starts)
     steps = follow(checkout.symbols, starts, "callers", depth, guesses=False)
     callers = [step for step in steps if step.edge.source not in inside and step.edge.source.path != path]
+    callers.sort(key=lambda step: is_test(step.edge.source.path))
     coupled = [one for each in paths for one in coupled_files(checkout.repository, each) if one.path not in paths]
     system = workspace.system
     services = _services(system, checkout.name, paths, [step.edge.source.path for step in callers]) if system else []
