@@ -11,6 +11,7 @@ from kb.base.locks import PATIENCE_SECONDS, taking_turns
 _VERSION = 1
 TABLES = ("files", "outlines", "symbols", "links", "reads")
 _SCHEMA = """
+PRAGMA page_size = 16384;
 PRAGMA journal_mode = WAL;
 -- `stamp` is what the file system said of the file. `hash` is git's blob id, and is empty for a file that was not read.
 CREATE TABLE files (
@@ -24,7 +25,7 @@ CREATE INDEX symbols_by_path ON symbols (path);
 CREATE INDEX symbols_by_name ON symbols (last_name);
 -- `kind` is call, import or inherit. An unresolved reference has no target.
 CREATE TABLE links (path TEXT, kind TEXT, source TEXT, line INTEGER, name TEXT, target_path TEXT, target TEXT);
-CREATE INDEX links_by_source ON links (path, source);
+CREATE INDEX links_by_path ON links (path);
 CREATE INDEX links_by_target ON links (target_path, target) WHERE target_path IS NOT NULL;
 -- What resolving `path` read of `origin`.
 CREATE TABLE reads (path TEXT, origin TEXT, keys BLOB);

@@ -72,8 +72,8 @@ class Linker:
         path, references = file
         project = Project(path, self._bindings_of, self._directory)
         links = links_of(path, decode(references, list[Reference]), project)
-        reads = [(path, origin, msgpack.encode(keys)) for origin, keys in project.reads.items() if origin != path]
-        return list(map(tuple, links)), list(reads)
+        reads: Rows = [(path, origin, msgpack.encode(keys)) for origin, keys in project.reads.items()]
+        return list(map(tuple, links)), reads
 
     def _bindings_of(self, path: str) -> Bindings:
         if path not in self._bindings:

@@ -47,7 +47,7 @@ class Session:
     def _opened(self) -> sqlite3.Connection:
         if not self._database:
             self._database = connect(self._path)
-            self._database.execute("PRAGMA synchronous = OFF")
+            self._database.executescript("PRAGMA synchronous = OFF; PRAGMA cache_size = -32000")
             refresh(self._database, self._git, self._top, self._progress, rebuild=self._rebuild)
             # All answers then come from one state, whatever other processes write.
             self._database.execute("BEGIN")

@@ -8,7 +8,7 @@ from msgspec import Struct
 COMPUTED = "<computed>"
 
 
-class _Expression(Struct, frozen=True, array_like=True, gc=False, tag=True):
+class _Expression(Struct, frozen=True, array_like=True, gc=False, tag=lambda name: name[:3]):
     pass
 
 

@@ -20,10 +20,12 @@ def inside(parent: str, kind: str, name: str, repeat: int = 0) -> str:
     return f"{parent}{_STEP}{kind}{name}{_REPEAT}{repeat or ''}"
 
 
+@_remembered
 def parent_of(scope: str) -> str:
     return scope.rpartition(_STEP)[0]
 
 
+@_remembered
 def kind_of(scope: str) -> str:
     return scope.rpartition(_STEP)[2][:1]
 

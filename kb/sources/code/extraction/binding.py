@@ -112,8 +112,9 @@ class Binder:
 
     def _store(self, target: Expression | None, value: Expression | None, *, declares: bool) -> None:
         match target:
-            case Name(scope, name):
-                self._bind(scope if declares else self._declaring_scope(scope, name), name, value)
+            case Name():
+                scope = target.scope if declares else self._declaring_scope(target.scope, target.text)
+                self._bind(scope, target.text, value)
             case Member(This(scope), name) if value:
                 self._bind(scope, name, value)
             case Item(whole, key) if value:
@@ -153,7 +154,8 @@ class Binder:
             self._bind(block.scope, local, value)
 
     def _base(self, block: Block, match: Match) -> None:
-        if block.holder and (base := self._reader.read(match.node, block.outer)):
+        seen_from = block if match.variant == "inner" else block.outer
+        if block.holder and (base := self._reader.read(match.node, seen_from)):
             self._bind(block.holder, scopes.BASES, base)
             self._refer("inherit", block, match, text_of(match.node), base)
 
@@ -168,7 +170,8 @@ class Binder:
         block.docstring = block.docstring or text_of(match.node)
 
     def _call(self, block: Block, match: Match) -> None:
-        callee, name = self._reader.callee(match, block), self._reader.called_name(match)
+        callee = self._reader.callee(match, block)
+        name = callee.name if isinstance(callee, Member) else self._reader.called_name(match)
         if self._language.bare_calls and isinstance(callee, Name) and self._is_variable(callee):
             return
         if callee or name:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import itemgetter
 
 from kb.sources.code import scopes
 from kb.sources.code.extraction.matches import Match
@@ -45,7 +46,7 @@ class Blocks:
         # A match on a definition's own node, such as a returned function, belongs to the block around it.
         events = [(match.node.start_byte, -match.node.end_byte, False, match) for match in others]
         events += [(match.node.start_byte, -match.node.end_byte, True, match) for match in definitions]
-        events.sort(key=lambda event: event[:3])
+        events.sort(key=itemgetter(0, 1, 2))
         stack: list[tuple[float, Block]] = [(float("inf"), self.top)]
         for start, negated_end, opens, match in events:
             while stack[-1][0] <= start:

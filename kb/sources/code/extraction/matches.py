@@ -3,6 +3,7 @@
 from functools import cache
 from pathlib import Path
 
+from msgspec import Struct
 from tree_sitter import Node, Query, QueryCursor
 
 from kb.sources.code.grammars import load_language
@@ -29,15 +30,15 @@ _PARAMETERS = ("receiver", "parameter")
 _STATEMENTS = ("bind", "assign", "export", "import", "base", "return", "package", "docstring", "comment")
 
 
-class Match:
+class Match(Struct, gc=False):
     """`role` and `variant` are the halves of the main capture's name, such as `class.interface`."""
 
-    __slots__ = ("captures", "node", "pattern", "role", "settings", "variant")
-
-    def __init__(self, pattern: "_Pattern", node: Node, captures: dict[str, list[Node]]) -> None:
-        self.pattern, self.role, self.variant, self.settings = pattern
-        self.node = node
-        self.captures = captures
+    node: Node
+    captures: dict[str, list[Node]]
+    pattern: int
+    role: str
+    variant: str
+    settings: dict[str, str | None]
 
     def part(self, name: str) -> Node | None:
         nodes = self.captures.get(name)
@@ -47,9 +48,6 @@ class Match:
         """Of a capture, or as given by `#set!`."""
         nodes = self.captures.get(name)
         return text_of(nodes[0]) if nodes else self.settings.get(name)
-
-
-_Pattern = tuple[int, str, str, dict[str, str | None]]
 
 
 class Matches:
@@ -66,14 +64,14 @@ class Matches:
             **dict.fromkeys(_PARAMETERS, self.parameters),
         }
         query = _query(grammar)
-        known: dict[int, tuple[str, _Pattern, dict[int, Match] | None]] = {}
+        known: dict[int, tuple[str, str, str, dict[str, str | None], dict[int, Match] | None]] = {}
         for index, captures in QueryCursor(query).matches(root):
             if index not in known:
                 main = next(name for name in captures if name.partition(".")[0] in (*tables, *_STATEMENTS))
                 role, _, variant = main.partition(".")
-                known[index] = main, (index, role, variant, query.pattern_settings(index)), tables.get(role)
-            main, pattern, table = known[index]
-            match = Match(pattern, captures[main][0], captures)
+                known[index] = main, role, variant, query.pattern_settings(index), tables.get(role)
+            main, role, variant, settings, table = known[index]
+            match = Match(captures[main][0], captures, index, role, variant, settings)
             if table is None:
                 self.statements.append(match)
             elif (earlier := table.setdefault(match.node.id, match)) is not match:

@@ -39,7 +39,8 @@ class ExpressionReader:
     def read(self, node: Node | None, block: Block, depth: int = 0) -> Expression | None:
         if node is None or depth > MAX_NESTING:
             return None
-        if (match := self._shapes.get(node.id)) and match.role != "pair":
+        match = self._shapes.get(node.id)
+        if match is not None and match.role != "pair":
             return self._shaped(match, block, depth + 1)
         if node.type in self._identifiers:
             return _named(text_of(node), block)

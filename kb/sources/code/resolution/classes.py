@@ -3,7 +3,7 @@
 from kb.sources.code import scopes
 from kb.sources.code.expressions import Defined
 from kb.sources.code.resolution.project import Project
-from kb.sources.code.resolution.values import Definition, Values, classes_among, united
+from kb.sources.code.resolution.values import Definition, Values, classes_among, first_found, united
 from kb.sources.code.resolution.variables import Variables
 
 
@@ -24,12 +24,16 @@ class Classes:
         return extended or self._extensions_in(path, scopes.name_of(scope))[:1]
 
     def _member(self, of: Definition, name: str, inherited_only: bool) -> Values | None:
-        for ancestor in (self._once(self._lineage, of) or [of])[inherited_only:]:
-            parts = self._once(self._parts, ancestor) or [ancestor]
-            found = [values for part in parts if (values := self._bound(part.path, part.scope, name)) is not None]
-            if found:
-                return united(found)
-        return None
+        # Most members are the class's own, and then its ancestors need not be worked out.
+        found = None if inherited_only else self._own_member(of, name)
+        if found is not None:
+            return found
+        return first_found(self._own_member(ancestor, name) for ancestor in (self._once(self._lineage, of) or [])[1:])
+
+    def _own_member(self, of: Definition, name: str) -> Values | None:
+        parts = self._once(self._parts, of) or [of]
+        found = [values for part in parts if (values := self._bound(part.path, part.scope, name)) is not None]
+        return united(found) if found else None
 
     def _lineage(self, of: Definition) -> list[Definition]:
         """Left to right and depth first, except that a shared ancestor comes after all that inherit from it."""

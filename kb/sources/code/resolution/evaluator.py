@@ -39,7 +39,10 @@ class Evaluator:
         if isinstance(expression, ex.Name):
             return self._visible(path, expression.scope, expression.text) or ()
         if isinstance(expression, ex.Member):
-            return united([self._member(value, expression.name) or () for value in self.evaluate(path, expression.of)])
+            owners = self.evaluate(path, expression.of)
+            if len(owners) == 1:
+                return self._member(owners[0], expression.name) or ()
+            return united([self._member(owner, expression.name) or () for owner in owners])
         if isinstance(expression, ex.Defined):
             return (Definition(path, expression.scope),)
         if isinstance(expression, ex.Imported):

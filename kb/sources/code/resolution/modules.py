@@ -47,8 +47,11 @@ class Modules:
             for source in self._bound(path, scopes.FILE, kind) or ():
                 if (found := self._member_of(source, name)) is not None:
                     return found
-        shared = self.member("", scopes.GLOBAL_WILDCARDS) if self._language.package_scope else None
-        return first_found(self._member_of(source, name) for source in shared or ())
+        return first_found(self._member_of(source, name) for source in self._once(self._global_wildcards, path) or ())
+
+    def _global_wildcards(self, path: str) -> Values:
+        paths = self._project.files_declaring("", scopes.GLOBAL_WILDCARDS, near=path)
+        return self._variables.bound_in_files(paths, scopes.FILE, scopes.GLOBAL_WILDCARDS) if paths else ()
 
     def _member(self, key: str, name: str) -> Values | None:
         project, language = self._project, self._language

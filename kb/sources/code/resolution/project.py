@@ -1,4 +1,4 @@
-"""The resolver's only view of the files. It notes each thing that is read, so an update knows what a change affects."""
+"""The resolver's only view of the files. It notes what is read of others, so an update knows what a change affects."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -21,11 +21,14 @@ class Project:
         self._family = entry_for(path).family
         self.open_scopes = entry_for(path).open_scopes
         self._bindings_of = bindings_of
+        self._own = bindings_of(path)
         self._directory = directory
         self.reads: defaultdict[str, set[str]] = defaultdict(set)
 
     def bound(self, path: str, scope: str, name: str) -> list[Expression] | None:
         slot = scopes.slot(scope, name)
+        if path == self._path:
+            return self._own.get(slot)
         self.reads[path].add(slot)
         return self._bindings_of(path).get(slot)
 
@@ -34,8 +37,8 @@ class Project:
         self.reads[DIRECTORY].add(key)
         return self._directory.get(key, ())
 
-    def files_declaring(self, package: str, name: str) -> Sequence[str]:
-        return nearest(self.files_of(scopes.slot(package, name)), self._path)
+    def files_declaring(self, package: str, name: str, near: str | None = None) -> Sequence[str]:
+        return nearest(self.files_of(scopes.slot(package, name)), near or self._path)
 
     def files_continuing(self, path: str, scope: str, name: str) -> Sequence[str]:
         """Those that give a value to a name in an open scope."""

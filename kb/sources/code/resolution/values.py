@@ -44,7 +44,8 @@ def united(groups: Sequence[Values]) -> Values:
     if len(groups) < 2:
         return groups[0] if groups else ()
     values = tuple({value: None for group in groups for value in group})
-    return values if len(values) <= _MOST_VALUES else ()
+    # A file may have any number of wildcard imports.
+    return values if len(values) <= _MOST_VALUES or isinstance(values[0], Module) else ()
 
 
 def first_found(candidates: Iterable[Values | None]) -> Values | None:
