@@ -25,6 +25,17 @@ def test_one_service_is_shown_in_full(shop):
     assert "Did you mean orders?" in shop.kb("graph", "ordres", status=2).err
 
 
+def test_evidence_is_found_under_its_own_service(shop):
+    setting = "      DATABASE_URL: postgresql://shop:hunter2@db/orders\n"
+    shop.replace("compose.yaml", "      ORDERS_URL", f"{setting}      ORDERS_URL")
+    shop.settle()
+    edges = shop.json("graph", "db")["edges"]
+    lines = {
+        edge["from"]: item["line"] for edge in edges for item in edge["evidence"] if item["path"] == "compose.yaml"
+    }
+    assert lines["orders"] == 10
+
+
 def test_tables_are_shown_by_kind(shop):
     assert shop.edges("--kind", "entity") == {("orders/refunds", "relates_to", "orders/orders")}
 

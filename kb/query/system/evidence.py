@@ -31,16 +31,24 @@ class Locator:
         self._sources |= {name: (store, store.source_tip) for name, store in system.linked.stores.items()}
         self._lines: dict[tuple[str | None, str], list[str] | None] = {}
 
-    def locate(self, evidence: Sequence[Evidence]) -> list[Located]:
-        """What is gone is left out, unless all of it is."""
-        located = [self._locate(item) for item in evidence]
+    def locate(self, evidence: Sequence[Evidence], under: Sequence[Evidence] = ()) -> list[Located]:
+        """What is gone is left out, unless all of it is.
+
+        One file may set the same variable for many services, so a line after the owner's own, in `under`, is preferred.
+        """
+        starts = {(item.repo, item.path): self._locate(item, 0).line or 0 for item in reversed(under)}
+        located = [self._locate(item, starts.get((item.repo, item.path), 0)) for item in evidence]
         return [item for item in located if not item.gone] or located
 
-    def _locate(self, item: Evidence) -> Located:
+    def _locate(self, item: Evidence, after: int) -> Located:
         if (item.repo, item.path) not in self._lines:
             self._lines[item.repo, item.path] = self._read(item)
         lines = self._lines[item.repo, item.path]
-        line = next(iter(lines_with(item.text, lines or ())), None)
+        matches = [(lines[number - 1].strip(), number) for number in lines_with(item.text, lines)] if lines else []
+        # `cart:` is also part of `image: cart:1`, so a line that is just the text comes first.
+        _, line = min(
+            matches, key=lambda match: (match[1] < after, match[0] != item.text, match[1]), default=("", None)
+        )
         gone = lines is not None and (not lines or (bool(item.text) and line is None))
         return Located(repo=item.repo, path=item.path, text=item.text, line=line, gone=gone)
 

@@ -75,7 +75,7 @@ class _Tracer:
             cited = [number for number, line in body.items() if any(lines_with(text, [line]) for text in texts)]
             named = routes_named(link.edge.through, _less_own_routes(body, node, symbol))
             local = {line for route in named for line in _local_namesakes(route, calls)}
-            named = {route: lines for route, found in named.items() if (lines := set(found) - local)}
+            named = {route: lines for route, found in named.items() if (lines := sorted(set(found) - local))}
             if found := {*cited, *(line for lines in named.values() for line in lines)} - local:
                 routes = list(named) or (list(link.edge.through) if len(link.edge.through) == 1 else [])
                 steps.append(self._edge(link, symbol.path, min(found), routes))

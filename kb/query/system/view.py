@@ -62,7 +62,7 @@ def view(system: System, focus: Node | None, kinds: Sequence[str] = (), depth: i
 
 
 def edge_view(locator: Locator, link: Link) -> EdgeView:
-    evidence = locator.locate(link.edge.evidence)
+    evidence = locator.locate(link.edge.evidence, under=link.source.evidence)
     return EdgeView(
         source=link.source.name,
         to=link.target.name,
