@@ -78,6 +78,7 @@ STACKS = {
     "stack.ts": """
         import { Queue } from "aws-cdk-lib/aws-sqs";
         import * as lambda from "aws-cdk-lib/aws-lambda";
+        import * as sources from "aws-cdk-lib/aws-lambda-event-sources";
         const jobs = new Queue(this, "Jobs");
         const worker = new lambda.Function(this, "Worker", {});
         jobs.grantSendMessages(worker);
@@ -119,5 +120,6 @@ STACKS = {
 def test_cloudformation_and_the_cdk_give_the_same_graph(path):
     graph = found_in(find_resources, {path: STACKS[path]})
     assert [node.name for node in graph.nodes] == ["stack/Jobs", "stack/Worker"]
-    assert graph.nodes[0].technology.endswith("Queue")
+    assert graph.nodes[0].technology in ("AWS::SQS::Queue", "aws_sqs.Queue", "Queue")
+    assert "event" not in graph.nodes[1].technology
     assert links(graph) == [("stack/Worker", "stack/Jobs")]

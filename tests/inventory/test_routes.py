@@ -39,7 +39,9 @@ DECLARATIONS = {
         """
         router = routers.DefaultRouter()
         router.register("books", BookViewSet)
+        cart_urls = [path("empty/", views.empty)]
         urlpatterns = [
+            path("carts/<int:id>/", include(cart_urls)),
             path("admin/", admin.site.urls),
             path("blog/", include("blog.urls")),
             path("shop/", include([path("<slug:item>/", views.Item.as_view())])),
@@ -47,6 +49,7 @@ DECLARATIONS = {
         ]
         """,
         {
+            "ANY /carts/{id}/empty": "views.empty",
             "ANY /books": "BookViewSet",
             "ANY /books/{pk}": "BookViewSet",
             "ANY /shop/{item}": "views.Item",
@@ -242,12 +245,14 @@ DECLARATIONS = {
             Route::apiResource('photos', PhotoController::class)->only(['destroy']);
         });
         Route::group(['prefix' => 'v1'], function () { Route::match(['post'], 'pay', 'Pay@now'); });
+        Route::resource('tags', 'Tags', ['only' => ['index']]);
         Http::get('/remote', $query);
         """,
         {
             "GET /admin/users/{id}": "UserController.show",
             "DELETE /admin/photos/{photo}": "PhotoController.destroy",
             "POST /v1/pay": "Pay.now",
+            "GET /tags": "Tags.index",
         },
     ),
     "slim": (

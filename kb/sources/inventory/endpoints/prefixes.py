@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from kb.sources.inventory.syntax.calls import Call
 from kb.sources.inventory.syntax.nodes import written
 from kb.sources.inventory.syntax.source import Source
-from kb.sources.inventory.syntax.values import text_of
+from kb.sources.inventory.syntax.values import items_of, text_of
 
 _OPTIONS = ("prefix", "url_prefix")
 
@@ -49,8 +49,9 @@ class Prefixes:
         return mount or chain[-1].within or self._mount_of.get(chain[-1].function)
 
     def _mounted_by(self, mount: Call) -> Iterator[Call | str]:
-        """The call that made a router, or the name of a function that declares routes."""
+        """The call that made a router, each call in a list of routes, or the name of a function that declares some."""
         for argument in mount.arguments:
+            yield from filter(None, map(self._source.call_at, items_of(self._source, argument)))
             given = self._source.call_at(argument)
             variable = given.receiver if given and given.receiver else argument
             if maker := self._source.call_at(self._source.value_of(variable)):

@@ -18,7 +18,7 @@ def imported_libraries(source: Source) -> dict[str, str]:
     for statement in _imports(source):
         if match := _LIBRARY.search(statement):
             library = f"aws_{(match[1] or match[2]).replace('-', '_')}"
-            libraries.update(dict.fromkeys(re.findall(r"\w+", statement), library))
+            libraries.update(dict.fromkeys(re.findall(r"[\w-]+", statement), library))
         elif _CDK.search(statement):
             libraries.update({alias or f"aws_{name}": f"aws_{name}" for name, alias in _MEMBER.findall(statement)})
     return libraries

@@ -10,14 +10,16 @@ _WIRING = re.compile(
     r"|route|routetable|rule(?<!eventrule)(?<!eventsrule)(?<!topicrule)|listener|subnetgroup|parametergroup|optiongroup"
     r"|instanceprofile|securitygroup(?:ingress|egress)(?:rule)?|eventtarget|scalabletarget|autoscalingtarget"
     r"|validation|version|alias|record|recordset|eip|projectservice|bucketobject|s3object|bucketdeployment"
+    r"|filter|loggingconfiguration|invocation|accessentry|mounttarget|setting|asset|resolver"
     r"|originaccess(?:identity|control)|waitcondition(?:handle)?|output|cfnparameter|cfncondition)$"
-    r"|^awss3(?:cfn)?bucket(?!$)"
+    r"|^awss3(?:cfn)?bucket(?!$)|^awsstepfunctions(?!.*(?:statemachine|activity)$)"
     r"|apigateway(?:v2)?(?:cfn)?(?:resource|method|integration|deployment|stage|model|account|authorizer|usageplan)"
 )
 # The attributes that name what a piece of wiring belongs to.
 _OWNER_KEYS = re.compile(
     r"(?:functionname|restapiid|apiid|roles?|rolename|bucket|bucketname|queues|queueurl|topics?|topicarn|rule"
-    r"|securitygroupid|groupid|subnetid|loadbalancerarn|listenerarn|routetableid|principalid|members?|secretid|zoneid)"
+    r"|securitygroupid|groupid|subnetid|loadbalancerarn|listenerarn|routetableid|principalid|members?|secretid|zoneid"
+    r"|loggroupname|resourcearn)"
 )
 
 

@@ -15,7 +15,7 @@ _PATTERNS = frozenset({"path", "re_path", "url"})
 
 
 def _routes(source: Source) -> Iterator[Route]:
-    prefixes = Prefixes(source, groups=_PATTERNS)
+    prefixes = Prefixes(source, groups=_PATTERNS, mounts={"include"})
     for call in source.calls:
         path = text_of(source, call.first)
         view = call.option("view") or next(iter(call.arguments[1:]), None)

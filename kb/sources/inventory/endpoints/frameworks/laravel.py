@@ -32,10 +32,10 @@ def _routes(source: Source) -> Iterator[Route]:
         at = call.arguments[bool(listed)]
         if (path := text_of(source, at)) is None:
             continue
-        handler = _handler(source, call.arguments[-1])
+        handler = _handler(source, call.arguments[-1 if listed else 1])
         if call.name in ("resource", "apiResource"):
             for action, verbs, full in _resource_actions(source, call, path):
-                yield from declared(source, at, verbs, [*prefixes.of(call), full], f"{handler}.{action}")
+                yield from declared(source, at, verbs, [*prefixes.of(call), full], handler and f"{handler}.{action}")
         else:
             # Slim puts optional parts in square brackets.
             pieces = [*prefixes.of(call), path.replace("[/", "/").rstrip("]")]
