@@ -74,7 +74,7 @@ def test_a_function_has_its_signature_and_its_comment(shop, name, signature):
         ("rust", {("Item", "Logged")}),
         ("kotlin", {("Cart", "Base"), ("Cart", "Priced")}),
         ("php", {("Cart", "Base"), ("Cart", "Priced"), ("Cart", "Logs")}),
-        ("ruby", {("Shop.Cart", "Shop.Base"), ("Shop.Cart", "Shop.Logs")}),
+        ("ruby", {("Shop.Cart", "Shop.Base"), ("Shop.Cart", "Shop.Logs"), ("Shop.Item", "Shop.Item.Taxed")}),
         ("swift", {("Cart", "Base"), ("Cart", "Priced")}),
         ("cpp", {("shop.Cart", "shop.Base")}),
     ],
@@ -103,3 +103,11 @@ def test_classes_lead_to_what_they_inherit(shop, expected):
 def test_imports_lead_to_files(shop, imported, importers):
     with open_symbols(Repository(shop.path)) as index:
         assert sorted(index.importers(imported)) == importers
+
+
+def test_a_name_is_found_among_many_wildcard_imports(tmp_path):
+    repo = Repo.create(tmp_path / "code")
+    headers = {f"part{number}.h": f"void part{number}() {{}}\n" for number in range(40)}
+    includes = "".join(f'#include "{header}"\n' for header in headers)
+    repo.write({**headers, "main.c": includes + "int main() { part39(); }\n"})
+    assert calls(repo) == ["main.c:main -> part39.h:part39"]

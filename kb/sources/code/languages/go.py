@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 
 from kb.sources.code.languages.language import FilesOf, Language, folders_above
 
@@ -23,14 +24,23 @@ def _local_name(module: str) -> str:
     return posixpath.basename(_MAJOR_VERSION.sub("", module)).removeprefix("go-").removesuffix("-go")
 
 
+def _folders_meant(module: str, roots: list[str]) -> Iterator[str]:
+    """A module's name is a repository's address, or ends like the folder that the module starts in."""
+    steps = module.split("/")
+    lengths = (3,) if steps[0] in _PUBLIC_HOSTS else (1, 2, 3)
+    for start in range(1, len(steps)):
+        name = _MAJOR_VERSION.sub("", "/".join(steps[:start])).split("/")
+        for root in roots:
+            if len(name) in lengths or (root and name[-1].startswith(posixpath.basename(root[:-1]))):
+                yield root + "/".join(steps[start:])
+
+
 def _locate(module: str, importer: str, files_of: FilesOf) -> str | None:
     """An import is a module's name and then a folder in it. The module starts in some folder above the importer."""
     if _STANDARD.match(module) or "/" not in module:
         return None
-    steps, own = module.split("/"), posixpath.dirname(importer)
-    shortest_name = 3 if steps[0] in _PUBLIC_HOSTS else 1
-    roots = folders_above(importer)
-    keys = [root + "/".join(steps[start:]) for start in range(shortest_name, len(steps)) for root in roots]
+    own, roots = posixpath.dirname(importer), folders_above(importer)
+    keys = list(_folders_meant(module, roots))
     tops = (root.removesuffix("/") for root in roots)
     keys += [top for top in tops if files_of(f"{top}:package {_local_name(module)}")]
     return next((key for key in keys if files_of(key) and (key != own or importer.endswith("_test.go"))), None)

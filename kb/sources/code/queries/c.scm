@@ -13,9 +13,13 @@
 (function_definition) @scope
 (preproc_function_def name: (_) @name value: (_)? @body) @function
 ; The parameters of a prototype are no variables of the code around it.
-[(declaration (function_declarator (parameter_list) @scope)) (field_declaration (function_declarator (parameter_list) @scope))]
-[(declaration (_ (function_declarator (parameter_list) @scope))) (type_definition (function_declarator (parameter_list) @scope))]
-(field_declaration (_ (function_declarator (parameter_list) @scope)))
+[
+  (declaration (function_declarator (parameter_list) @scope))
+  (declaration (_ (function_declarator (parameter_list) @scope)))
+  (field_declaration (function_declarator (parameter_list) @scope))
+  (field_declaration (_ (function_declarator (parameter_list) @scope)))
+  (type_definition (function_declarator (parameter_list) @scope))
+]
 (comment) @comment
 
 ; Imports

@@ -5,6 +5,7 @@
 (record_declaration name: (_) @name) @class.record
 (enum_declaration name: (_) @name) @class.enum
 (class_declaration name: (_) @name (parameter_list) @function)
+(record_declaration name: (_) @name (parameter_list) @function)
 (method_declaration returns: (_) @type name: (_) @name) @function
 (local_function_statement type: (_) @type name: (_) @name) @function
 (constructor_declaration name: (_) @name) @function
@@ -23,13 +24,15 @@
 
 ; Imports
 [(namespace_declaration name: (_) @package) (file_scoped_namespace_declaration name: (_) @package)]
-((using_directive !name [(identifier) (qualified_name)] @module) @import.all (#not-match? @import.all "^global|static "))
+((using_directive !name [(identifier) (qualified_name)] @module) @import.all
+  (#not-match? @import.all "^global|static "))
 (using_directive "global" !name [(identifier) (qualified_name)] @module) @import.global
 (using_directive "static" (qualified_name qualifier: (_) @module name: (_) @name)) @import.all
 (using_directive name: (_) @alias (qualified_name qualifier: (_) @module name: (_) @name)) @import
 
 ; Variables
-[(class_declaration (parameter_list (parameter) @parameter.field)) (record_declaration (parameter_list (parameter) @parameter.field))]
+(class_declaration (parameter_list (parameter) @parameter.field))
+(record_declaration (parameter_list (parameter) @parameter.field))
 (parameter type: (_)? @type name: (_) @name) @parameter
 (implicit_parameter) @parameter
 (variable_declaration type: (_) @type (variable_declarator name: (_) @name) @bind)

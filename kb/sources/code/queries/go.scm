@@ -14,7 +14,7 @@
   result: (_)? @type) @function
 (method_elem name: (_) @name result: (_)? @type) @function
 (func_literal result: (_)? @type) @scope
-[(if_statement) (for_statement) (expression_case) (type_case) (communication_case)] @scope
+[(if_statement) (for_statement) (expression_case) (type_switch_statement) (communication_case) (function_type)] @scope
 (type_spec type: (struct_type (field_declaration_list (field_declaration !name type: (_) @base))))
 (type_spec type: (interface_type (type_elem . (_) @base .)))
 (comment) @comment
@@ -30,7 +30,9 @@
 (variadic_parameter_declaration name: (_) @name) @bind
 (type_spec type: (struct_type (field_declaration_list (field_declaration name: (_) @name type: (_) @type) @bind)))
 (type_spec
-  type: (struct_type (field_declaration_list (field_declaration !name type: [(type_identifier) @name (qualified_type name: (_) @name)] @type) @bind)))
+  type: (struct_type
+    (field_declaration_list
+      (field_declaration !name type: [(type_identifier) @name (qualified_type name: (_) @name)] @type) @bind)))
 (type_alias name: (_) @name type: (_) @value) @bind
 (var_spec name: (identifier) @name type: (_) @type) @bind
 (var_spec . name: (identifier) @name !type value: (expression_list . (_) @value)) @bind
@@ -39,6 +41,7 @@
 (short_var_declaration
   left: (expression_list . (_) . (identifier) @name)
   right: (expression_list . (_) . (_) @value)) @bind
+(type_switch_statement alias: (expression_list (identifier) @name @bind))
 (range_clause left: (expression_list (identifier) @name @bind))
 (range_clause left: (expression_list (_) . (identifier) @name) right: (_) @value) @bind.each
 

@@ -2,7 +2,7 @@
 (class_declaration "interface" name: (_) @name) @class.interface
 (class_declaration name: (_) @name) @class
 (object_declaration name: (_) @name) @class.object
-(object_literal) @class
+[(object_literal) @class (enum_entry (class_body) @class)]
 ([(primary_constructor) (secondary_constructor) (anonymous_initializer)] @function (#set! name "constructor"))
 (function_declaration name: (_) @name (function_body)? @body) @function
 (function_declaration (function_value_parameters) . [(user_type) (nullable_type)] @type) @function
@@ -27,6 +27,8 @@
 
 ; Expressions
 (call_expression . (call_expression) @value . (annotated_lambda)) @same
+((call_expression . (navigation_expression . (_) @value (identifier) @_method .)) @same
+  (#any-of? @_method "apply" "also") (#match? @same "[}]$"))
 (call_expression . (_) @callee) @call
 (constructor_invocation (user_type) @callee (value_arguments)) @call
 (navigation_expression . (_) @object (identifier) @name .) @member

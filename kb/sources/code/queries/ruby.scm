@@ -6,7 +6,7 @@
 [(method name: (_) @name) (singleton_method name: (_) @name)] @function
 [(block) (do_block)] @scope
 (superclass (_) @base)
-((call !receiver method: (_) @_method arguments: (argument_list [(constant) (scope_resolution)] @base))
+((call !receiver method: (_) @_method arguments: (argument_list [(constant) (scope_resolution)] @base.inner))
   (#any-of? @_method "include" "extend" "prepend"))
 (comment) @comment
 [(method body: (body_statement (_) @return .)) (singleton_method body: (body_statement (_) @return .))]

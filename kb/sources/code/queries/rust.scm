@@ -15,7 +15,7 @@
 
 ; Imports. A module that is written inline shares the scope of its file.
 (mod_item name: (_) @module @alias !body) @import
-((mod_item name: (_) @name body: (_) @value) @bind)
+(mod_item name: (_) @name body: (_) @value) @bind
 (mod_item body: (_) @require (#set! module "self"))
 (use_declaration
   argument: [
@@ -25,7 +25,9 @@
 (use_declaration argument: (use_wildcard (_) @module) @import.all)
 (use_declaration argument: (scoped_use_list path: (_) @module list: (use_list (use_wildcard (_)? @module) @import.all)))
 (use_declaration
-  argument: (scoped_use_list path: (scoped_identifier path: (_) @module name: (_) @name) list: (use_list (self) @import)))
+  argument: (scoped_use_list
+    path: (scoped_identifier path: (_) @module name: (_) @name)
+    list: (use_list (self) @import)))
 (use_declaration
   argument: (scoped_use_list
     path: (_) @module
@@ -33,7 +35,9 @@
       [
         (identifier) @name
         (scoped_identifier path: (_) @module name: (_) @name)
-        (use_as_clause path: [(identifier) @name (scoped_identifier path: (_) @module name: (_) @name)] alias: (_) @alias)]
+        (use_as_clause
+          path: [(identifier) @name (scoped_identifier path: (_) @module name: (_) @name)]
+          alias: (_) @alias)]
       @import)))
 (use_declaration
   argument: (scoped_use_list
