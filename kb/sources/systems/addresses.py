@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kb.sources.systems.names import words
-from kb.sources.systems.settings import MAX_VALUE, UNKNOWN
+from kb.sources.systems.settings import MAX_VALUE, UNKNOWN, is_variable
 from kb.sources.systems.technologies import Technology, technology_named, technology_on_port
 
 _HOST = rf"[A-Za-z0-9{UNKNOWN}][\w.{UNKNOWN}-]*"
@@ -16,12 +16,15 @@ _URL = re.compile(
 )
 _CONNECTION_STRINGS = (
     re.compile(
-        rf"(?:^|[;\s])(?:host|server|data source|addr(?:ess)?|mysql:host|pgsql:host)=(?:tcp:)?(?P<host>{_HOST}){_PORT}",
+        # With nothing after it, a data source is a file.
+        rf"(?:^|[;\s])(?:host|server|data source(?=.*;.)|addr(?:ess)?|mysql:host|pgsql:host)="
+        rf"(?:tcp:)?(?P<host>{_HOST}){_PORT}",
         re.IGNORECASE,
     ),
     re.compile(rf"@tcp\((?P<host>{_HOST}){_PORT}\)"),
     re.compile(rf"^jdbc:oracle:\w+:@/*(?P<host>{_HOST}){_PORT}"),
 )
+_THROUGH_DAPR = re.compile(r"^\S*/v1\.0/invoke/([\w.-]+)/method/")
 _NO_CONNECTION = re.compile(r"file|classpath|unix|php|s3|gs|git.*|ssh|sqlite.*|.*h2.*|.*hsqldb.*|chrome.*|app|webpack")
 _ADDRESS_WORD = re.compile(r"servers?|brokers?|dsn|upstream|backend|target|nodes|conn(?:ect(?:ion)?)?|points")
 _ADDRESS_ENDING = re.compile(
@@ -76,6 +79,7 @@ def addresses_in(key: str, value: str) -> list[Address]:
     if is_inbound(key):
         return []
     value = value[:MAX_VALUE].strip()
+    value = _THROUGH_DAPR.sub(r"http://\1/", value)
     found = list(_urls(value)) or list(_connection_strings(value)) or list(_plain(key, value))
     return [
         address._replace(
@@ -95,7 +99,9 @@ def _urls(value: str) -> Iterator[Address]:
         if _NO_CONNECTION.fullmatch(url["scheme"]):
             continue
         for part in url["hosts"].split(","):
-            if match := _HOST_AND_PORT.fullmatch(part.rstrip(f"){UNKNOWN}") or part):
+            if (match := _HOST_AND_PORT.fullmatch(part.rstrip(f"){UNKNOWN}") or part)) and not is_variable(
+                match["host"]
+            ):
                 host = match["host"].lower()
                 yield Address(host, match["port"] or "", url["path"] or "", technology_named(url["scheme"]))
 

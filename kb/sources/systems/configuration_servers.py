@@ -11,7 +11,6 @@ from kb.sources.systems.formats.configuration import CONFIGURATION
 from kb.sources.systems.names import file_name, folder_of, letters
 from kb.sources.systems.scope import in_deployment_folder
 
-_IN_A_STORE = re.compile(r"(?:^|/)[^/]*config[^/]*/.*\.(?:ya?ml|properties)$")
 _PROFILE = re.compile(r"(?:-(?:dev|development|docker|prod|production|local|k8s|kubernetes|staging))?\.\w+$")
 _FOR_ALL = "application"
 
@@ -48,6 +47,6 @@ def _stores(paths: Sequence[str]) -> list[dict[str, str]]:
     """For each folder that may be one, the name that each of its files is for."""
     stores: dict[str, dict[str, str]] = defaultdict(dict)
     for path in paths:
-        if _IN_A_STORE.search(path) and not in_deployment_folder(path):
+        if path.endswith((".yml", ".yaml", ".properties")) and not in_deployment_folder(path):
             stores[folder_of(path)][path] = _PROFILE.sub("", file_name(path))
-    return list(stores.values())
+    return [store for folder, store in stores.items() if "config" in folder or _FOR_ALL in store.values()]

@@ -1,7 +1,7 @@
 """Finds a system's services, stores and queues: what is deployed, and the programs that nothing here deploys."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from kb.sources.systems.component import Component
@@ -21,12 +21,12 @@ def find_components(paths: Iterable[str], projects: Projects, deployments: Seque
     components = merge_workloads([[(each, folders.of(each)) for each in workloads] for workloads in deployments])
     for component in components:
         _classify(component, projects)
-        component.more_folders = folders.beside(component.folder or ".")
         if component.folder is None:
             # Its code is in another repository, which is likely to be named like the folder that it is built from.
             component.aliases.update(name for each in component.workloads for name in folders.missing(each)[:1])
     _claim_root(components, projects)
     components += _undeployed(components, projects)
+    _add_own_libraries(components, folders)
     _describe(components, projects)
     return components
 
@@ -88,11 +88,20 @@ def _name(project: Project, folder: str) -> str:
     return project.registered or (project.names[0] if folder == "." and project.names else file_name(folder))
 
 
+def _add_own_libraries(components: list[Component], folders: Folders) -> None:
+    """A library that several services share says nothing about which of them makes its calls."""
+    beside = {each: folders.beside(each.folder) for each in components if each.folder}
+    users = Counter(folder for each, more in beside.items() for folder in (each.folder, *more))
+    for component, more in beside.items():
+        component.more_folders = [folder for folder in more if users[folder] == 1]
+
+
 def _describe(components: list[Component], projects: Projects) -> None:
     """Adds what the projects in each one's folder say of it."""
     owners = defaultdict(list)
     for component in components:
-        owners[component.folder].append(component)
+        for folder in (component.folder, *component.more_folders):
+            owners[folder].append(component)
         if path := _dockerfile(component, projects):
             dockerfile = projects.dockerfiles[path]
             component.settings += [

@@ -29,14 +29,20 @@ class Folders:
     def of(self, workload: Workload) -> str | None:
         if workload.context is None and technology_of_image(workload.image):
             return None
+        if workload.working_folder and self._has_manifest(workload.working_folder):
+            return workload.working_folder
         folder = self._built(workload) or self._by_any_name(workload)
         return folder and folder.removesuffix("/src")
 
     def beside(self, folder: str) -> list[str]:
-        """A Go command keeps most of its code in a package of the same name."""
+        """Where more of its code may be: a Go command's package, and the projects that a .NET project refers to."""
         commands = folder_of(folder)
         parents = ("services", "internal", "internal/app", "pkg") if file_name(commands) == "cmd" else ()
-        return [path for up in parents if (path := joined(commands, f"../{up}/{file_name(folder)}")) in self._all]
+        found = [folder, *(joined(commands, f"../{parent}/{file_name(folder)}") for parent in parents)]
+        for each in found:
+            if project := self._projects.by_folder.get(each):
+                found += [other for other in project.references if other not in found]
+        return [each for each in found[1:] if each in self._all]
 
     def missing(self, workload: Workload) -> list[str]:
         """The names of the folders that it is built from, where those are not here."""

@@ -27,12 +27,12 @@ class Hosts:
     def find(self, address: Address) -> Component | None:
         if found := self._exactly(address.host):
             return found
-        if _PUBLIC.search(address.host):
-            return None
-        # Such as `orders.shop`, or one pod behind a headless Service: `db-0.db`.
-        first, dot, _ = address.host.partition(".")
-        if dot and address.explicit:
-            return self._exactly(first) or self._exactly(re.sub(r"-\d+$", "", first))
+        first, _, rest = address.host.partition(".")
+        if rest and address.explicit:
+            # One pod behind a headless Service, as in `db-0.db`, or a name with its namespace, as in `orders.shop`.
+            if re.search(r"-\d+$", first) and (found := self._exactly(rest.partition(".")[0])):
+                return found
+            return None if _PUBLIC.search(address.host) else self._exactly(first)
         alike = self.like(address.host) if address.explicit else None
         return alike if alike and not alike.workloads else None
 

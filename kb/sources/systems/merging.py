@@ -9,7 +9,10 @@ from kb.sources.systems.names import image_name, letters, stem
 from kb.sources.systems.settings import UNKNOWN
 from kb.sources.systems.technologies import technology_of_image
 
-_RUNS_ONCE = re.compile(r"(?:^|[-_])(?:init|setup|migrate|migrations?|migrator|seed|seeder|schema|tests?)$")
+# These run once, or only carry another service's traffic.
+_HELPER = re.compile(
+    r"(?:^|[-_])(?:init|setup|prestart|migrat(?:e|or|ions?)|seed(?:er)?|schema|tests?|e2e|playwright|cypress|dapr)$"
+)
 Placed = tuple[Workload, str | None]
 
 
@@ -17,12 +20,12 @@ def merge_workloads(deployments: list[list[Placed]]) -> list[Component]:
     """Each workload comes with its folder."""
     roster = _Roster()
     for deployment in deployments:
-        roster.add([(workload, folder) for workload, folder in deployment if _keeps_running(workload)])
+        roster.add([(workload, folder) for workload, folder in deployment if _is_component(workload)])
     return roster.components
 
 
-def _keeps_running(workload: Workload) -> bool:
-    return bool(re.fullmatch(r"\w[\w.-]*", workload.name)) and not _RUNS_ONCE.search(workload.name)
+def _is_component(workload: Workload) -> bool:
+    return bool(re.fullmatch(r"\w[\w.-]*", workload.name)) and not _HELPER.search(workload.name)
 
 
 def _make(workload: Workload, folder: str | None) -> str:

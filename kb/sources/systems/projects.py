@@ -11,7 +11,7 @@ from kb.sources.codebase import Codebase, FileReader
 from kb.sources.facts import Evidence, FoundEndpoint
 from kb.sources.systems.formats.configuration import CONFIGURATION
 from kb.sources.systems.formats.dockerfiles import DOCKERFILE, Dockerfile, is_dockerfile
-from kb.sources.systems.names import file_name, folder_of, upwards
+from kb.sources.systems.names import file_name, folder_of, joined, upwards
 from kb.sources.systems.settings import expand, quote
 from kb.sources.systems.technologies import clients_in
 
@@ -29,12 +29,14 @@ _NAMES = {
     "pom.xml": r"(?:</parent>|<modelVersion>(?![\s\S]*</parent>))[\s\S]{0,500}?<artifactId>([\w.-]+)<",
 }
 _RUNS = re.compile(r"Microsoft\.NET\.Sdk\.(?:Web|Worker)|^(?:web|worker):", re.MULTILINE)
+_REFERENCE = re.compile(r'<ProjectReference\s+Include="([^"]{1,300})"')
 _HEAD = 20_000
 
 
 class _Manifest(Struct):
     name: str
     clients: list[str]
+    references: list[str]
     # Its words that say that it is run, not imported.
     runs: str
 
@@ -49,6 +51,8 @@ class Project:
     has_manifest: bool = False
     dockerfile: str | None = None
     clients: set[str] = field(default_factory=set)
+    # The folders of the projects that are compiled into it.
+    references: list[str] = field(default_factory=list)
     ports: list[str] = field(default_factory=list)
     # What shows that it is run. A library has none.
     evidence: list[Evidence] = field(default_factory=list)
@@ -86,6 +90,7 @@ class Projects:
             project = self._at(folder_of(path))
             project.has_manifest = True
             project.clients.update(manifest.clients)
+            project.references += [folder_of(joined(project.folder, other)) for other in manifest.references]
             name = file_name(path).rpartition(".")[0] if path.endswith("proj") else manifest.name
             project.names += [name] if name else []
             project.evidence += [Evidence(path, manifest.runs)] if manifest.runs else []
@@ -113,7 +118,9 @@ def _read_manifest(path: str, data: bytes) -> _Manifest:
     pattern = _NAMES.get(file_name(path))
     name = re.search(pattern, text[:_HEAD]) if pattern else None
     runs = _RUNS.search(text)
-    return _Manifest(name[1] if name else "", clients_in(text), quote(runs[0]) if runs else "")
+    return _Manifest(
+        name[1] if name else "", clients_in(text), _REFERENCE.findall(text), quote(runs[0]) if runs else ""
+    )
 
 
 _MANIFESTS = FileReader("project", _Manifest, _read_manifest)

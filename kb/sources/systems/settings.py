@@ -55,6 +55,11 @@ def variable_name(key: str) -> str:
     return re.sub(r"[\W_]", "", key).lower()
 
 
+def is_variable(text: str) -> bool:
+    """It is written as environment variables are."""
+    return bool(re.fullmatch(r"[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+", text))
+
+
 def by_name(settings: Iterable[Setting]) -> dict[str, Setting]:
     """The last one wins."""
     return {variable_name(setting.key): setting for setting in settings}

@@ -79,6 +79,8 @@ def technology_named(text: str) -> Technology | None:
 
 def technology_of_image(image: str) -> Technology | None:
     repository = re.sub(r"(?::[^/]*|@.*)$", "", image[:_MAX_IMAGE].lower()).replace("azure-sql-edge", "sqledge")
+    if re.search(r"\bfluent|exporter|wait-?for|backup|operator", repository):
+        return None
     return _BY_WORD.get(re.split(r"[-_/]", _EDITIONS.sub("", repository.removesuffix("/server")))[-1])
 
 

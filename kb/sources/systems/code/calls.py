@@ -5,7 +5,7 @@ import re
 from kb.sources.systems.addresses import asks_for_address, is_inbound
 from kb.sources.systems.code.literals import INDEX, Literal
 from kb.sources.systems.names import words
-from kb.sources.systems.settings import UNKNOWN, variables_in
+from kb.sources.systems.settings import UNKNOWN, is_variable, variables_in
 
 _ONLY_SHOWS = re.compile(
     r"(?:^|[.:@>]|new)(?:log\w*|print\w*|fprint\w*|puts|writeline|debug|info|warn\w*|error\w*|fatal\w*|panic|trace"
@@ -17,6 +17,7 @@ _DISCOVERS = re.compile(
     r"(?:getInstances|getNextServerFromEureka|balancer\w*\.choose|invoke_?method\w*|CreateInvokeHttpClient)$",
     re.IGNORECASE,
 )
+_DAPR_APP = re.compile(r"(?:dapr|service_?app)_?id$", re.IGNORECASE)
 _CONNECTS = re.compile(
     r"(?:connect\w*|dial\w*|createclient|for(?:address|target)|insecure_channel|redis|(?<!with)client|sethost\w*|cluster)$",
     re.IGNORECASE,
@@ -28,6 +29,9 @@ _REQUESTS = re.compile(
     re.IGNORECASE,
 )
 _SERVES = re.compile(r"^@|^\$?(?:\w*[rR]oute[rs]?|\w*[aA]pp|[reg]|mux|server|group|bp|fastify)?(?:\.|::|->)\w+$")
+_TOPIC_KEY = re.compile(
+    r"(?:topics?|queue|exchange|subject|destination|routing_key)(?:_name)?$|^(?:topic|queue)_(?!group)"
+)
 _METHODS = ("get", "post", "put", "patch", "delete")
 _PATH = re.compile(rf"(?P<base>\w+://[^/]*|(?:\$\{{[^}}]*\}}|{UNKNOWN}|:)*)(?P<path>/?[A-Za-z][^\s?#]*)(?:[?#].*)?")
 
@@ -48,7 +52,7 @@ def host_key(literal: Literal) -> str:
     """A key that says that the value is a host, if the code around it says so."""
     if is_discovery(literal):
         return "host"
-    if literal.callee == INDEX or re.fullmatch(r"[A-Z]+(?:_[A-Z0-9]+)+", literal.value):
+    if literal.callee == INDEX or is_variable(literal.value):
         return ""
     if keys := [key for key in (literal.default_of, literal.key) if asks_for_address(key)]:
         return keys[0]
@@ -56,7 +60,8 @@ def host_key(literal: Literal) -> str:
 
 
 def is_discovery(literal: Literal) -> bool:
-    return bool(_DISCOVERS.search(literal.callee)) and f'("{literal.value}"' in literal.line.replace("'", '"')
+    is_first = f'("{literal.value}"' in literal.line.replace("'", '"')
+    return bool((is_first and _DISCOVERS.search(literal.callee)) or _DAPR_APP.search(literal.key))
 
 
 def is_request(literal: Literal) -> bool:
@@ -64,10 +69,7 @@ def is_request(literal: Literal) -> bool:
 
 
 def names_a_topic(key: str) -> bool:
-    parts = [word for word in words(key) if word != "name"]
-    return bool(
-        {"topic", "topics", "queue", "exchange", "subject", "destination", "routing"} & {*parts[-1:], *parts[:1]}
-    )
+    return bool(_TOPIC_KEY.search("_".join(words(key))))
 
 
 def requested_path(literal: Literal) -> tuple[str, str] | None:

@@ -36,7 +36,7 @@ _BOUND_NAME = re.compile(
 )
 _ENVIRONMENT = re.compile(r"(?<![\w])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b")
 _MAX_CLIMB = 9
-MAX_DEPTH = 500
+_MAX_DEPTH = 500
 _MAX_LEAD = 160
 
 
@@ -59,8 +59,8 @@ def lineage_of(node: "Node", root: "Node") -> list["Node"]:
     lineage = [root]
     while lineage[-1].id != node.id and (child := lineage[-1].child_with_descendant(node)):
         lineage.append(child)
-        if len(lineage) > MAX_DEPTH:
-            raise Unreadable(f"the code is nested more than {MAX_DEPTH} deep", node.start_point[0] + 1)
+        if len(lineage) > _MAX_DEPTH:
+            raise Unreadable(f"the code is nested more than {_MAX_DEPTH} deep", node.start_point[0] + 1)
     return lineage[::-1]
 
 

@@ -13,7 +13,7 @@ from kb.sources.codebase import FileReader
 from kb.sources.ownership import says_it_is_generated
 from kb.sources.systems.code.calls import is_worth_keeping
 from kb.sources.systems.code.declared_clients import as_requests
-from kb.sources.systems.code.literals import MAX_DEPTH, Literal, lineage_of, read_literal, whole_expression
+from kb.sources.systems.code.literals import Literal, lineage_of, read_literal, whole_expression
 from kb.sources.systems.code.signals import Signal, may_signal, read_signals
 from kb.sources.systems.settings import quote, variable_name
 
@@ -30,7 +30,7 @@ _PARSED_LOOSELY = ("c", "cpp", "kotlin", "swift")
 _COMMENT_LINE = re.compile(r"^[ \t]*(?://|#|/?\*).*", re.MULTILINE)
 _HINT = re.compile(
     r"://|host|addr|ur[il]\b|endpoint|connect|getenv|environ|\benv\b|topic|queue|grpc|stub|feign|getinstances|@value"
-    r"|redis|fetch\(|axios|:\d{4,5}[\"']|[\"'`}]/[a-z]"
+    r"|tcp\(|server=|data source|dapr|redis|fetch\(|axios|:\d{4,5}[\"']|[\"'`}]/[a-z]"
 )
 _SETTING_NAME = re.compile(
     r"\b[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+\b|(?<=\$\{)[\w.-]+|(?<=[\"'])[A-Za-z][\w-]*(?:[.:][\w-]+)+(?=[\"'])"
@@ -79,9 +79,7 @@ class _File:
         self._source = text.encode("utf-8", "replace")
         self._root = parse(language, self._source).root_node
         self._is_broken = self._root.has_error and language not in _PARSED_LOOSELY
-        cursor = QueryCursor(_query(language))
-        cursor.set_max_start_depth(MAX_DEPTH + 1)
-        captured = cursor.captures(self._root)
+        captured = QueryCursor(_query(language)).captures(self._root)
         ordered = sorted(captured.get("string", []), key=lambda node: node.start_byte)
         strings = [lineage_of(node, self._root) for node in ordered]
         self._strings = [lineage for lineage in strings if not _is_docstring(lineage)]

@@ -14,6 +14,7 @@ _FORMS = {
         r"\b(\w+)(?:Stub\(|::Stub\.new|::NewStub\(|Client::(?:connect|new)\()",
         r"\b(?:new |AddGrpcClient<)(?:[\w.\\]*[.\\])?(\w+)Client[(>]",
         r"\bnew (?:[\w.]*\.)?(\w+)\([^()]*, *(?:grpc\.)?credentials\.",
+        r"\b\w+\.(\w+Service)Client\b",
         r"\bgetService<\w+>\([\"'](\w+)",
     ),
     "server": (
@@ -25,7 +26,7 @@ _FORMS = {
         r"\b(\w+)(?:Server::new\(|::Service\b)",
     ),
     "publishes": (
-        r"\b(?:[bB]asic_?[pP]ublish|[pP]ublish|[pP]roduce)(?:Message)?(?:Async|WithContext)?\(",
+        r"\b(?:[bB]asic_?[pP]ublish|[pP]ublish|[pP]roduce)(?:Message|_?[eE]vent)?(?:Async|WithContext)?\(",
         r"\b(?:sendToQueue|convertAndSend)\(",
         r"(?:[pP]roducer|[kK]afkaTemplate|rabbitTemplate|[sS]treamBridge)\w*\.(?:send|Send|emit)\w*\(",
         r"\b(?:Kafka(?:Producer|Template)|ProducerRecord|ProducerMessage|New\w*Producer|ProducerBuilder|FutureProducer)\b",
@@ -36,13 +37,14 @@ _FORMS = {
         r"(?:[cC]onsumer|\bnc|\bjs|[nN]ats|[bB]us|[cC]lient|[cC]hannel|\bstan)\w*\.[sS]ubscribe\w*[(<]",
         r"@(?:(?:Kafka|Rabbit|Jms|Stream|Sqs)Listener|Incoming|EventPattern|MessagePattern)\b",
         r"\b(?:KafkaConsumer|New\w*Consumer(?:Group)?|ConsumerBuilder|StreamConsumer|\w*MessageListenerContainer)\b",
-        r"\bkafka\.(?:consumer|NewReader)\(|\.AddSubscription<|: *IConsumer<|\b(?:NewReceiver\w*|[rR]eceive_?[mM]essages?)\(",
+        r"\bkafka\.(?:consumer|NewReader)\(|\.AddSubscription<|: *IConsumer<",
+        r"\[Topic\(|\bextends \w*Listener<|\b(?:StartConsum\w+|NewReceiver\w*|[rR]eceive_?[mM]essages?)\(",
     ),
 }
 # Trying every form at every character would be slow, so they are tried only on lines with one of these.
 _HINTED_LINE = re.compile(
     "client|stub|grpc|server|service|base\\b|credentials|publish|produce|consume|subscri|send|listener|kafka"
-    "|@outgoing|@output|@incoming|pattern|receive"
+    "|@outgoing|@output|@incoming|pattern|receive|topic"
 )
 _PATTERNS = {role: re.compile("|".join(forms)) for role, forms in _FORMS.items()}
 _TOPIC_ARGUMENT = re.compile(

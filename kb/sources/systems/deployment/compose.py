@@ -97,7 +97,11 @@ class _Project:
             workload.dockerfile = joined(workload.context, filled(service.dockerfile) or "Dockerfile")
         workload.aliases += map(filled, service.aliases)
         workload.ports += map(filled, service.ports)
-        workload.mounts += [joined(folder, mount) for mount in map(filled, service.mounts) if mount.startswith(".")]
+        for outside, inside in service.mounts.items():
+            if (source := filled(outside)).startswith("."):
+                workload.mounts.append(joined(folder, source))
+                if inside and f"{service.working_dir}/".startswith(f"{inside}/"):
+                    workload.working_folder = joined(folder, source + service.working_dir.removeprefix(inside))
         workload.needs += [need.at(path) for need in service.needs]
         for name in service.env_files:
             file = joined(folder, filled(name))

@@ -27,7 +27,9 @@ class ComposeService(Struct):
     env_files: list[str]
     command: list[Entry]
     needs: list[Entry]
-    mounts: list[str]
+    # From the path outside the container to the one inside.
+    mounts: dict[str, str]
+    working_dir: str
     ports: list[str]
     # A label by which Traefik or Caddy finds the service, with that proxy's name as its key.
     routed: list[Entry]
@@ -89,9 +91,8 @@ def _service(name: str, service: Any) -> ComposeService:
             *(tree.entry("depends_on", other) for other in needed),
             *(Entry("links", link, link) for link in links),
         ],
-        mounts=[
-            tree.text(item).partition(":")[0] or tree.text(item, "source") for item in tree.items(service, "volumes")
-        ],
+        mounts=dict(map(_mount, tree.items(service, "volumes"))),
+        working_dir=tree.text(service, "working_dir"),
         ports=[_published(port) for port in tree.items(service, "ports")],
         routed=[
             Entry(label.key.partition(".")[0], str(name), label.line)
@@ -107,6 +108,12 @@ def _context(service: Any) -> str | None:
     if not tree.dig(service, "build"):
         return None
     return tree.text(service, "build") or tree.text(service, "build", "context") or "."
+
+
+def _mount(volume: Any) -> tuple[str, str]:
+    # A colon inside `${...}` separates nothing.
+    outside, inside, *_ = [*re.split(r":(?![-?+])", tree.text(volume)), ""]
+    return outside or tree.text(volume, "source"), inside or tree.text(volume, "target")
 
 
 def _published(port: Any) -> str:

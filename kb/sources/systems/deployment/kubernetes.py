@@ -60,6 +60,7 @@ class Cluster:
     def _names(self, pod: KubernetesObject) -> list[str]:
         candidates = (service for label in pod.labels.items() for service in self._selectors.get(label, ()))
         names = [service.name for service in candidates if service.labels.items() <= pod.labels.items()]
+        names += pod.hosts
         return names + [rule.name.replace("*", name) for _, rule in self._objects["renaming"] for name in names]
 
     def _settings(self, path: str, pod: KubernetesObject) -> Iterator[Setting]:

@@ -103,6 +103,7 @@ def _workload(name: str, line: str, pod: Any) -> KubernetesObject:
     containers = tree.items(pod, "spec", "containers")
     main = next((c for c in containers if tree.text(c, "name") == name), containers[0] if containers else None)
     workload = KubernetesObject("workload", name, line, tree.text(main, "image"), _labels(pod, "metadata", "labels"))
+    workload.hosts = tree.texts(pod, "metadata", "annotations", "dapr.io/app-id")
     for container in containers:
         _add_environment(workload, tree.items(container, "env"))
         command = [*tree.items(container, "command"), *tree.items(container, "args")]

@@ -19,6 +19,7 @@ class Workload:
     # Paths from the repository's root. They may lead nowhere.
     context: str | None = None
     dockerfile: str | None = None
+    working_folder: str | None = None
     mounts: list[str] = field(default_factory=list)
     settings: list[Setting] = field(default_factory=list)
     # Each value names a workload that must be up first.

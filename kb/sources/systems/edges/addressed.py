@@ -1,9 +1,16 @@
 """Edges to the hosts that a service is given."""
 
+import re
+
 from kb.sources.systems.component import Component
 from kb.sources.systems.edges.links import Links
 from kb.sources.systems.edges.mentions import Mention, mentions
 from kb.sources.systems.system import Service, System
+
+# A deployment that gives `localhost` for these means a port that it opens to the browser.
+_FOR_A_BROWSER = re.compile(r"api|backend|gateway|proxy", re.IGNORECASE)
+# A server is told where its pages are in order to link to them.
+_FOR_LINKS = re.compile(r"front|(?:^|[._])(?:ui|web)[._]", re.IGNORECASE)
 
 
 def link_addresses(system: System, links: Links) -> None:
@@ -30,13 +37,13 @@ def _target(system: System, links: Links, mention: Mention) -> Component | None:
 def _local(system: System, links: Links, service: Service, mention: Mention, is_wired: bool) -> Component | None:
     """An address for the developer's machine counts only where the deployment has not said better."""
     address, source = mention.address, service.component
-    if mention.is_deployed:
-        return None
     if technology := address.technology:
-        if any(target.technology == technology and target.kind != "external" for target in links.targets(source)):
+        known = (target for target in links.targets(source) if target.kind != "external")
+        if mention.is_deployed or any(target.technology == technology for target in known):
             return None
         published = system.hosts.on_port(address.port)
         return published if published and published.technology == technology else system.hosts.running(technology)
-    if is_wired or not mention.is_called or not address.port or address.port in source.ports:
+    if not mention.is_called or not address.port or address.port in source.ports or _FOR_LINKS.search(mention.key):
         return None
-    return system.hosts.on_port(address.port)
+    counts = _FOR_A_BROWSER.search(mention.key) if mention.is_deployed else not is_wired
+    return system.hosts.on_port(address.port) if counts else None

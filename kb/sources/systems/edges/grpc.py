@@ -27,7 +27,9 @@ def link_stubs(system: System, links: Links) -> None:
                 continue
             implementers = servers.get(name, [])
             known = only(each for each in implementers if each in links.targets(service.component))
-            target = known or only(implementers) or system.hosts.like(name)
+            # Where one program is run in several modes, their names tell which serves gRPC.
+            by_mode = only(each for each in implementers if "grpc" in each.name)
+            target = known or only(implementers) or by_mode or system.hosts.like(name)
             if target and target.kind == "service" and target.folder != service.component.folder:
                 link = links.add(service.component, target)
                 _add_calls(link, service, made.path, contracts.get(name, set()))

@@ -20,6 +20,7 @@ _API_KEY = re.compile(r"api|endpoint|base_?ur|gateway|service|webhook", re.IGNOR
 
 
 class Mention(NamedTuple):
+    key: str
     address: Address
     evidence: tuple[Evidence, ...]
     # It is surely connected to, so that an unknown host is an outside system.
@@ -50,7 +51,7 @@ def _in_setting(service: Service, setting: Setting, hosts: Hosts) -> Iterator[Me
             continue
         is_called = asks_for_address(setting.key) or address.technology is not None or "." not in address.host
         is_host = address.explicit or bool(_HOST_KEY.search(name))
-        yield Mention(address, (*readers, *filled.evidence), is_called and is_host)
+        yield Mention(setting.key, address, (*readers, *filled.evidence), is_called and is_host)
 
 
 def _is_read_for(service: Service, name: str, address: Address, hosts: Hosts) -> bool:
@@ -66,9 +67,9 @@ def _in_code(service: Service, path: str, literal: Literal) -> Iterator[Mention]
     filled = expand(Setting(key, literal.value, (Evidence(path, literal.line),)), service.variables)
     for address in addresses_in(key, filled.value):
         if is_discovery(literal):
-            yield Mention(address._replace(explicit=True), filled.evidence, is_called=True)
+            yield Mention(key, address._replace(explicit=True), filled.evidence, is_called=True)
         else:
-            yield Mention(address, filled.evidence, _is_called(literal, key, address))
+            yield Mention(key, address, filled.evidence, _is_called(literal, key, address))
 
 
 def _is_called(literal: Literal, key: str, address: Address) -> bool:

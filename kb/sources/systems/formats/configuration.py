@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from kb.base.errors import Unreadable
 from kb.base.text import decode_text
 from kb.sources.codebase import FileReader
+from kb.sources.systems.formats import yaml_trees as tree
 from kb.sources.systems.formats.proxies import proxy_entries
-from kb.sources.systems.formats.yaml_trees import flattened, read_documents
 from kb.sources.systems.names import file_name
 from kb.sources.systems.settings import MAX_VALUE, Entry, quote
 
@@ -33,9 +33,11 @@ def line_entries(text: str) -> Iterator[Entry]:
 
 
 def _yaml_entries(text: str) -> Iterator[Entry]:
-    for document in read_documents(text):
-        if isinstance(document, dict) and not document.keys() & {"apiVersion", "openapi", "swagger", "asyncapi"}:
-            yield from flattened(document)
+    for document in tree.read_documents(text):
+        # These keys give the version of a manifest or a contract.
+        is_something_else = any(tree.text(document, key) for key in ("apiVersion", "openapi", "swagger", "asyncapi"))
+        if isinstance(document, dict) and not is_something_else:
+            yield from tree.flattened(document)
 
 
 def _json_entries(text: str) -> Iterator[Entry]:

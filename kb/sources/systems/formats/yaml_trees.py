@@ -135,7 +135,7 @@ def assignments(tree: Any) -> list[Entry]:
     """From a mapping, or from a list of `KEY=value`."""
     if isinstance(tree, dict):
         return [entry(key, value) for key, value in tree.items()]
-    pairs = ((item, *item.partition("=")) for item in items(tree) if isinstance(item, Scalar))
+    pairs = ((item, *str(item).partition("=")) for item in items(tree) if isinstance(item, Scalar))
     return [Entry(key, value[:MAX_VALUE] if equals else None, item.line) for item, key, equals, value in pairs]
 
 
