@@ -25,7 +25,7 @@ def command(as_json: bool) -> None:
         output.print_json(vars(report))
         return
     for label, text in _rows(report).items():
-        click.echo(f"{styled(label.ljust(14), dim=True)}{styled(text)}")
+        click.echo(f"{styled(label.ljust(12), dim=True)}{styled(text)}")
 
 
 def _rows(report: Status) -> dict[str, str]:
@@ -48,7 +48,7 @@ def _rows(report: Status) -> dict[str, str]:
     for name, cache in report.caches.items():
         unit, remedy = _CACHES[name]
         lacks = f", {counted(cache.behind, unit)} to go; {remedy}" if cache.behind else ""
-        rows[name.replace("_", " ")] = f"{cache.state}{lacks}"
+        rows[name.replace("code_", "  ")] = f"{cache.state}{lacks}"
     return rows | {"model": report.embedding_model}
 
 
