@@ -17,6 +17,9 @@ from tests.symbols.reading import calls, indexed
         ("function total() {}; module.exports = { total }", "const { total: t } = require('./lib'); t()"),
         ("module.exports = function total() {}", "require('./lib')()"),
         ("module.exports = { total() {} }", "const lib = require('./lib'); lib.total()"),
+        ("export const total = guarded(async () => {})", "import { total } from './lib'; total()"),
+        ("const total = guarded(() => {}); export { total }", "import { total } from './lib'; total()"),
+        ("exports.total = guarded(() => {})", "require('./lib').total()"),
         ("exports.total = async () => {}", "const { total } = await import('./lib'); total()"),
     ],
 )
@@ -51,6 +54,8 @@ def test_classes_objects_and_hidden_names(code, path):
         function Old() {}
         Old.prototype.start = function () { this.stop() };
         Old.prototype.stop = function () {};
+        app.listen = function () { this.start() };
+        app.start = function () {};
         function run() { new Cart().save() }
         function hidden({ run }, [Cart]) { run(); Cart(); send(); put() }
         """
@@ -61,6 +66,7 @@ def test_classes_objects_and_hidden_names(code, path):
         "Cart.close -> api.send",
         "api.send -> api.log",
         "Old.start -> Old.stop",
+        "app.listen -> app.start",
         "run -> Cart.constructor",
         "run -> Cart.save",
     }

@@ -117,7 +117,7 @@ class Binder:
                 self._bind(scope, target.text, value)
             case Member(This(scope), name) if value:
                 self._bind(scope, name, value)
-            case Item(whole, key) if value:
+            case Item(whole, key) if value and (not isinstance(whole, Name) or self._is_variable(whole)):
                 self._store(whole, Collection(((key, value),)), declares=False)
             case Collection(items):
                 for key, item in items:

@@ -12,7 +12,9 @@
 (method_definition "get" name: (_) @name) @function.property
 (method_definition name: (_) @name) @function.member
 (pair key: (property_identifier) @name value: [(arrow_function) (function_expression)] @function.member)
-(variable_declarator name: (identifier) @name value: [(arrow_function) (function_expression) (generator_function)] @function)
+(variable_declarator
+  name: (identifier) @name
+  value: [(arrow_function) (function_expression) (generator_function)] @function)
 (assignment_expression
   left: (member_expression
     object: (member_expression object: (identifier) @owner property: (_) @_prototype)
@@ -24,9 +26,22 @@
   right: [(arrow_function) (function_expression)] @function
   (#any-of? @_exports "exports" "module.exports"))
 (assignment_expression
-  left: (member_expression object: (identifier) @_object property: (_) @name)
-  right: [(arrow_function) (function_expression)] @function.member
-  (#not-eq? @_object "module"))
+  left: (member_expression object: (identifier) @owner property: (_) @name)
+  right: [(arrow_function) (function_expression)] @function
+  (#not-match? @owner "^(module|exports)$"))
+; A top-level function in a wrapper, such as `memo(...)`, takes the name of its variable.
+(program
+  (lexical_declaration
+    (variable_declarator name: (identifier) @name value: (call_expression
+      function: (identifier) arguments: (arguments . [(arrow_function) (function_expression)] @function .)))))
+(export_statement
+  (lexical_declaration
+    (variable_declarator name: (identifier) @name value: (call_expression
+      function: (identifier) arguments: (arguments . [(arrow_function) (function_expression)] @function .)))))
+(assignment_expression
+  left: (member_expression object: (_) @_exports property: (_) @name)
+  right: (call_expression arguments: (arguments . [(arrow_function) (function_expression)] @function .))
+  (#any-of? @_exports "exports" "module.exports"))
 (assignment_expression right: (function_expression name: (_) @name) @function)
 (export_statement value: [(arrow_function) (function_expression)] @function (#set! name "default"))
 (assignment_expression
