@@ -8,6 +8,8 @@ from kb.sources.systems.formats.yaml_trees import read_documents
 
 _DATA_FILE = re.compile(r"\.(?:ya?ml|json|template)$")
 _LOCK_FILE = re.compile(r"(?:[-.]lock|shrinkwrap)\.\w+$")
+# JSON writes an emoji as two of these, which YAML refuses.
+_SURROGATE = re.compile(r"(?<!\\)\\u[dD][89a-fA-F]\w\w")
 
 
 def is_tree(path: str) -> bool:
@@ -15,7 +17,7 @@ def is_tree(path: str) -> bool:
 
 
 def read_trees(data: bytes) -> list[Any]:
-    return read_documents(decode_text(data))
+    return read_documents(_SURROGATE.sub("?", decode_text(data)))
 
 
 def quote_key(key: Any) -> str:
