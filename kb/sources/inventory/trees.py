@@ -23,4 +23,4 @@ def read_trees(data: bytes) -> list[Any]:
 def quote_key(key: Any) -> str:
     """The key as it is written, without the rest of its line."""
     match = re.search(rf"""["']?{re.escape(key)}["']? *:""", key.line)
-    return str(match[0] if match else key.line)
+    return str(match[0] if match else key)
