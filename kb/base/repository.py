@@ -43,6 +43,15 @@ class Repository:
         rows = (line.split(" ") for line in listing.split("\n") if line)
         return {name: target or commit for name, commit, target in rows}
 
+    def hide(self, pattern: str) -> None:
+        """Keeps something at the top of a worktree out of `git status`, without touching a tracked file."""
+        exclude, line = self.common_dir / "info" / "exclude", f"/{pattern}".encode()
+        present = exclude.read_bytes() if exclude.exists() else b""
+        if line not in present.splitlines():
+            exclude.parent.mkdir(exist_ok=True)
+            with exclude.open("ab") as file:
+                file.write(b"\n" * bool(present and not present.endswith(b"\n")) + line + b"\n")
+
     def commit_of(self, revision: str) -> str | None:
         return self.git.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
 

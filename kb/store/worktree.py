@@ -76,7 +76,7 @@ def ensure(repository: Repository, branch: str) -> str | None:
     folder = homes[0]
     if folder.is_symlink() or folder.is_file() or (folder.is_dir() and any(folder.iterdir())):
         return f"{folder} is not kb's, so `{branch}` is not checked out there. Move it away if you want that."
-    _hide(repository)
+    repository.hide(f"{WORKTREE}/")
     repository.git.run("-c", "core.sparseCheckout=false", "worktree", "add", "--quiet", str(folder), branch)
     if admin := _link_target(folder):
         _link(folder, admin)
@@ -127,12 +127,3 @@ def _link(folder: Path, admin: Path) -> None:
     inside = admin.is_relative_to(folder.resolve().parent)
     target = Path(os.path.relpath(admin, folder.resolve())) if inside else admin
     replace_file(folder / ".git", os.fsencode(f"gitdir: {target.as_posix()}\n"))
-
-
-def _hide(repository: Repository) -> None:
-    exclude, pattern = repository.common_dir / "info" / "exclude", f"/{WORKTREE}/".encode()
-    present = exclude.read_bytes() if exclude.exists() else b""
-    if pattern not in present.splitlines():
-        exclude.parent.mkdir(exist_ok=True)
-        with exclude.open("ab") as file:
-            file.write(b"\n" * bool(present and not present.endswith(b"\n")) + pattern + b"\n")

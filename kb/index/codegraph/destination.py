@@ -36,12 +36,7 @@ def hide_from_git(repository: Repository, top: Path, path: Path) -> None:
         return
     # codegraph keeps other files beside its database.
     hidden = (path.parent if path.parent.name == _FOLDER else path).relative_to(top).as_posix()
-    pattern = "/" + re.sub(r"[\\*?\[ ]", r"\\\g<0>", hidden)
-    excludes = repository.common_dir / "info" / "exclude"
-    if not excludes.exists() or pattern.encode() not in excludes.read_bytes().splitlines():
-        excludes.parent.mkdir(exist_ok=True)
-        with excludes.open("ab") as file:
-            file.write(f"\n{pattern}\n".encode())
+    repository.hide(re.sub(r"[\\*?\[ ]", r"\\\g<0>", hidden))
 
 
 def _is_ours(path: Path) -> bool:
