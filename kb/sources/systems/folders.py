@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 
 from kb.sources.systems.deployment.workload import Workload
 from kb.sources.systems.names import file_name, folder_of, image_name, joined, letters, stem, upwards, words
@@ -16,9 +17,12 @@ class Folders:
     def __init__(self, paths: Iterable[str], projects: Projects, workloads: Iterable[Workload]) -> None:
         self._projects = projects
         self._all = {above for folder in set(map(folder_of, paths)) for above in upwards(folder)}
-        self._built_from: dict[str | None, list[Workload]] = defaultdict(list)
+        self._built_from: dict[str, list[Workload]] = defaultdict(list)
+        self._dockerfile_folders: dict[str, set[str]] = defaultdict(set)
         for workload in workloads:
-            self._built_from[workload.context].append(workload)
+            if workload.context:
+                self._built_from[workload.context].append(workload)
+                self._dockerfile_folders[workload.context].add(folder_of(workload.dockerfile or ""))
         self._by_letters: dict[str, list[str]] = defaultdict(list)
         self._by_stem: dict[str, list[str]] = defaultdict(list)
         for folder in sorted(self._all, key=self._rank):
@@ -71,21 +75,24 @@ class Folders:
         context = workload.context
         if context is None or context not in self._all:
             return None
-        sharing = self._built_from[context]
-        has_dockerfile = workload.dockerfile in self._projects.dockerfiles
         home = folder_of(workload.dockerfile) if workload.dockerfile else context
         if home not in self._all:
             return None
         if home != context and self._has_manifest(home):
             return home
-        if home != context and len({folder_of(each.dockerfile or "") for each in sharing}) > 1:
+        if home != context and len(self._dockerfile_folders[context]) > 1:
             return self._by_any_name(workload) or home
-        if not self._has_manifest(context) and (context == "." or len(sharing) > 1):
-            return self._by_any_name(workload) or (context if has_dockerfile else None)
-        # One image may hold a program for each service. Else all run the same code, like a server and its worker.
-        named = [self._by_any_name(each) for each in sharing]
-        is_one_each = len(sharing) > 1 and None not in named and len(set(named)) == len(named)
-        return self._by_any_name(workload) if is_one_each else context
+        if not self._has_manifest(context) and (context == "." or len(self._built_from[context]) > 1):
+            return self._by_any_name(workload) or (
+                context if workload.dockerfile in self._projects.dockerfiles else None
+            )
+        return self._by_any_name(workload) if context in self._with_a_program_each else context
+
+    @cached_property
+    def _with_a_program_each(self) -> set[str]:
+        """One image may hold a program for each service. Else all run the same code, like a server and its worker."""
+        named = {context: list(map(self._by_any_name, sharing)) for context, sharing in self._built_from.items()}
+        return {context for context, folders in named.items() if 1 < len(folders) == len(set(folders) - {None})}
 
     def _by_any_name(self, workload: Workload) -> str | None:
         names = list(filter(letters, (*self.missing(workload), workload.name, image_name(workload.image))))

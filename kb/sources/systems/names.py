@@ -13,6 +13,7 @@ def words(name: str) -> list[str]:
 
 
 def letters(name: str) -> str:
+    """The same for `orders.base-url`, `Orders:BaseUrl` and `ORDERS_BASEURL`, as frameworks have it."""
     return re.sub(r"[\W_]", "", name).lower()
 
 

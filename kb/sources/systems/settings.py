@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 
 from kb.sources.facts import Evidence
+from kb.sources.systems.names import letters
 
 MAX_VALUE = 1000
 _MAX_QUOTE = 200
@@ -50,11 +51,6 @@ def quote(line: str, around: str = "") -> str:
     return line[start : start + _MAX_QUOTE].strip()
 
 
-def variable_name(key: str) -> str:
-    """Frameworks take `orders.base-url`, `Orders:BaseUrl` and `ORDERS_BASEURL` for one key."""
-    return re.sub(r"[\W_]", "", key).lower()
-
-
 def is_variable(text: str) -> bool:
     """It is written as environment variables are."""
     return bool(re.fullmatch(r"[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+", text))
@@ -62,7 +58,7 @@ def is_variable(text: str) -> bool:
 
 def by_name(settings: Iterable[Setting]) -> dict[str, Setting]:
     """The last one wins."""
-    return {variable_name(setting.key): setting for setting in settings}
+    return {letters(setting.key): setting for setting in settings}
 
 
 def variables_in(value: str) -> list[str]:
@@ -80,7 +76,7 @@ def expand(setting: Setting, variables: Variables, keep_unknown: bool = False) -
     def one(match: re.Match[str], within: tuple[str, ...]) -> str:
         nonlocal expansions
         expansions += 1
-        name = variable_name(match["braced"] or match["round"] or match["bare"])
+        name = letters(match["braced"] or match["round"] or match["bare"])
         if expansions > _MAX_EXPANSIONS or len(within) > _MAX_DEPTH:
             return UNKNOWN
         operator = match["operator"] or ""

@@ -4,6 +4,7 @@ Grammars name their nodes alike, so one reading serves every language.
 """
 
 import re
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -35,8 +36,8 @@ _BOUND_NAME = re.compile(
     r"""(?<![\w.-])([\w.-]+)["'\]]*\s*(?::\s*[\w&<>?' .\[\]]+?\s*|\sstring\s*|\{[\w; ]*\}\s*)?(?::=|=>|=|:)"""
 )
 _ENVIRONMENT = re.compile(r"(?<![\w])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b")
-_MAX_CLIMB = 9
-_MAX_DEPTH = 500
+_MAX_CLIMB = 8
+_MAX_DEPTH = 1000
 _MAX_LEAD = 160
 
 
@@ -54,27 +55,30 @@ def source_of(node: "Node") -> str:
     return (node.text or b"").decode("utf-8", "replace")
 
 
-def lineage_of(node: "Node", root: "Node") -> list["Node"]:
-    """The node and its ancestors. Asking a node for its parent would search from the root each time."""
-    lineage = [root]
-    while lineage[-1].id != node.id and (child := lineage[-1].child_with_descendant(node)):
-        lineage.append(child)
-        if len(lineage) > _MAX_DEPTH:
-            raise Unreadable(f"the code is nested more than {_MAX_DEPTH} deep", node.start_point[0] + 1)
-    return lineage[::-1]
+def lineages(strings: Iterable["Node"], root: "Node") -> Iterator[list["Node"]]:
+    """Each string, or the concatenation that it is a part of, with its nearest ancestors.
 
-
-def whole_expression(lineage: list["Node"]) -> list["Node"]:
-    """The lineage of the concatenation that a string is a part of."""
-    while len(lineage) > 1 and _is_join(lineage[1]):
-        lineage = lineage[1:]
-    return lineage
+    Asking a node for its parent would search from the root each time, so the way down is kept from string to string.
+    """
+    path, wholes, last = [root], [0], root
+    for string in sorted(strings, key=lambda node: node.start_byte):
+        while path[-1].end_byte < string.end_byte:
+            path.pop()
+            wholes.pop()
+        while path[-1].id != string.id and (child := path[-1].child_with_descendant(string)):
+            wholes.append(wholes[-1] if _is_join(path[-1]) else len(path))
+            path.append(child)
+            if len(path) > _MAX_DEPTH:
+                raise Unreadable(f"the code is nested more than {_MAX_DEPTH:,} deep", string.start_point[0] + 1)
+        if path[whole := wholes[-1]].id != last.id:
+            last = path[whole]
+            yield path[max(0, whole - _MAX_CLIMB) : whole + 1][::-1]
 
 
 def read_literal(lineage: list["Node"], source: bytes, line: str) -> Literal:
     node = lineage[0]
     key = callee = lead = ""
-    for inner, outer in pairwise(lineage[:_MAX_CLIMB]):
+    for inner, outer in pairwise(lineage):
         role = _role(outer.type)
         if role == "boundary":
             break

@@ -13,9 +13,10 @@ from kb.sources.codebase import FileReader
 from kb.sources.ownership import says_it_is_generated
 from kb.sources.systems.code.calls import is_worth_keeping
 from kb.sources.systems.code.declared_clients import as_requests
-from kb.sources.systems.code.literals import Literal, lineage_of, read_literal, whole_expression
+from kb.sources.systems.code.literals import Literal, lineages, read_literal
 from kb.sources.systems.code.signals import Signal, may_signal, read_signals
-from kb.sources.systems.settings import quote, variable_name
+from kb.sources.systems.names import letters
+from kb.sources.systems.settings import quote
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Query
@@ -80,8 +81,7 @@ class _File:
         self._root = parse(language, self._source).root_node
         self._is_broken = self._root.has_error and language not in _PARSED_LOOSELY
         captured = QueryCursor(_query(language)).captures(self._root)
-        ordered = sorted(captured.get("string", []), key=lambda node: node.start_byte)
-        strings = [lineage_of(node, self._root) for node in ordered]
+        strings = list(lineages(captured.get("string", []), self._root))
         self._strings = [lineage for lineage in strings if not _is_docstring(lineage)]
         self._written = text.split("\n")
         self._lines = self._without([*captured.get("comment", []), *(s[0] for s in strings if _is_docstring(s))])
@@ -112,11 +112,9 @@ class _File:
         return node is None or "string" not in node.type
 
     def _literals(self) -> Iterator[Literal]:
-        done = set()
-        for lineage in map(whole_expression, self._strings):
+        for lineage in self._strings:
             node = lineage[0]
-            if node.id not in done and node.end_byte - node.start_byte <= _MAX_STRING:
-                done.add(node.id)
+            if node.end_byte - node.start_byte <= _MAX_STRING:
                 yield read_literal(lineage, self._source, self._written[node.start_point[0]])
 
     def _error_line(self, has_facts: bool) -> int:
@@ -135,7 +133,7 @@ class _File:
         found: dict[str, str] = {}
         for line, written in zip(self._lines, self._written, strict=True):
             for name in pattern.findall(line[:_MAX_STRING]):
-                found.setdefault(variable_name(name), quote(written, name))
+                found.setdefault(letters(name), quote(written, name))
         return found
 
 

@@ -15,8 +15,8 @@ from kb.sources.systems.deployment.compose_files import (
 )
 from kb.sources.systems.deployment.workload import Workload
 from kb.sources.systems.formats.configuration import CONFIGURATION
-from kb.sources.systems.names import folder_of, image_name, joined, upwards
-from kb.sources.systems.settings import Setting, by_name, expand, variable_name
+from kb.sources.systems.names import folder_of, image_name, joined, letters, upwards
+from kb.sources.systems.settings import Setting, by_name, expand
 
 # A later one wins. The samples stand in for a .env that is not committed.
 _ENV_FILES = (".env.template", ".env.sample", ".env.example", ".env")
@@ -110,7 +110,7 @@ class _Project:
             workload.settings += [replace(expand(setting, known), shared=True) for setting in in_bulk]
         for entry in (*service.environment, *service.command):
             setting = entry.at(path)
-            if entry.value is None and variable_name(entry.key) in variables:
+            if entry.value is None and letters(entry.key) in variables:
                 setting = replace(setting, value=f"${{{entry.key}}}")
             workload.settings.append(expand(setting, variables, keep_unknown=True))
 

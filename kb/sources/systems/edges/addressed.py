@@ -5,7 +5,8 @@ import re
 from kb.sources.systems.component import Component
 from kb.sources.systems.edges.links import Links
 from kb.sources.systems.edges.mentions import Mention, mentions
-from kb.sources.systems.system import Service, System
+from kb.sources.systems.service import Service
+from kb.sources.systems.system import System
 
 # A deployment that gives `localhost` for these means a port that it opens to the browser.
 _FOR_A_BROWSER = re.compile(r"api|backend|gateway|proxy", re.IGNORECASE)

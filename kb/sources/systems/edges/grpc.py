@@ -6,8 +6,9 @@ from kb.sources.facts import Evidence
 from kb.sources.systems.component import Component
 from kb.sources.systems.edges.links import Link, Links
 from kb.sources.systems.hosts import only
-from kb.sources.systems.settings import variable_name
-from kb.sources.systems.system import Service, System
+from kb.sources.systems.names import letters
+from kb.sources.systems.service import Service
+from kb.sources.systems.system import System
 
 
 def link_stubs(system: System, links: Links) -> None:
@@ -40,7 +41,7 @@ def _add_calls(link: Link, service: Service, stub_file: str, routes: set[str]) -
     for path in sorted(service.code, key=lambda path: path != stub_file):
         methods = service.code[path].methods
         for route in sorted(routes):
-            name = variable_name(route.rpartition("/")[2])
+            name = letters(route.rpartition("/")[2])
             if line := methods.get(name) or methods.get(f"{name}async"):
                 link.through.add(route)
                 link.calls.append(Evidence(path, line))

@@ -9,8 +9,9 @@ from kb.sources.systems.addresses import Address, addresses_in, asks_for_address
 from kb.sources.systems.code.calls import host_key, is_discovery, is_request
 from kb.sources.systems.code.literals import Literal
 from kb.sources.systems.hosts import Hosts
-from kb.sources.systems.settings import Setting, expand, variable_name
-from kb.sources.systems.system import Service
+from kb.sources.systems.names import letters
+from kb.sources.systems.service import Service
+from kb.sources.systems.settings import Setting, expand
 
 # A framework or a driver reads these, so the service's own code need not name them.
 _READ_FOR_IT = re.compile(r"spring|quarkus|micronaut|eureka|connectionstrings|otel|celery|upstream|pghost|databaseurl")
@@ -32,17 +33,17 @@ def mentions(service: Service, hosts: Hosts) -> Iterator[Mention]:
     for setting in service.component.settings:
         yield from (found._replace(is_deployed=True) for found in _in_setting(service, setting, hosts))
     for setting in service.configuration:
-        if variable_name(setting.key) not in service.environment:
+        if letters(setting.key) not in service.environment:
             yield from _in_setting(service, setting, hosts)
     for path, facts in service.code.items():
         for literal in facts.literals:
-            if variable_name(literal.default_of) not in service.environment or not literal.default_of:
+            if letters(literal.default_of) not in service.environment or not literal.default_of:
                 yield from _in_code(service, path, literal)
 
 
 def _in_setting(service: Service, setting: Setting, hosts: Hosts) -> Iterator[Mention]:
     filled = expand(setting, service.variables)
-    name = variable_name(setting.key)
+    name = letters(setting.key)
     for address in addresses_in(setting.key, filled.value):
         readers = service.readers_of(setting.key)
         if setting.shared and service.code and not readers and not _is_read_for(service, name, address, hosts):
@@ -57,9 +58,8 @@ def _in_setting(service: Service, setting: Setting, hosts: Hosts) -> Iterator[Me
 def _is_read_for(service: Service, name: str, address: Address, hosts: Hosts) -> bool:
     if address.technology and address.technology.name not in service.component.clients:
         return False
-    overrides_key = any(name == variable_name(each.key) for each in service.configuration if not each.shared)
     is_the_only_one = address.technology is not None and hosts.running(address.technology) is not None
-    return overrides_key or is_the_only_one or bool(_READ_FOR_IT.match(name))
+    return name in service.own_keys or is_the_only_one or bool(_READ_FOR_IT.match(name))
 
 
 def _in_code(service: Service, path: str, literal: Literal) -> Iterator[Mention]:

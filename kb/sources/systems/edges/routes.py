@@ -11,8 +11,9 @@ from kb.sources.systems.component import Component
 from kb.sources.systems.edges.links import Links
 from kb.sources.systems.hosts import only
 from kb.sources.systems.names import stem
+from kb.sources.systems.service import Service
 from kb.sources.systems.settings import UNKNOWN, Setting, expand
-from kb.sources.systems.system import Service, System
+from kb.sources.systems.system import System
 
 _PARAMETER = re.compile(rf"[{{$*<{UNKNOWN}]|^:|^\d+$")
 _EVERYONE_HAS = re.compile(r"health|ready|readiness|live|metrics|status|ping|version|info|actuator|login|static")

@@ -7,8 +7,9 @@ from kb.records.vocabulary import EdgeKind
 from kb.sources.systems.addresses import asks_for_address
 from kb.sources.systems.code.calls import names_a_topic
 from kb.sources.systems.edges.links import Links
+from kb.sources.systems.service import Service
 from kb.sources.systems.settings import Setting, expand
-from kb.sources.systems.system import Service, System
+from kb.sources.systems.system import System
 from kb.sources.systems.technologies import technology_named
 
 _DIRECTIONS: dict[EdgeKind, re.Pattern[str]] = {
