@@ -6,8 +6,9 @@ import click
 
 from kb.cli import options, output
 from kb.cli.progress import with_progress
-from kb.index.symbols import Edge, Problem, open_symbols
-from kb.query.calls import Direction, edge_as_json, follow, starting_points, symbols_named
+from kb.index.symbols import Edge, Problem
+from kb.query.calls import Direction, edge_as_json, follow, starting_points
+from kb.query.checkouts import open_checkouts
 
 _NAME_HELP = "NAME is a function, Class.method or path:NAME. A class stands for all its methods."
 
@@ -21,21 +22,22 @@ def following_command(direction: Direction, summary: str) -> click.Command:
     @guesses_option
     @options.json_option
     def command(name: str, depth: int, guesses: bool, as_json: bool) -> None:
-        with open_symbols(options.repository(), with_progress) as index:
-            problems = index.problems()
+        with open_checkouts(options.repository(), with_progress) as checkouts:
+            problems = checkouts.own.symbols.problems()
             warn(problems)
-            symbols = symbols_named(index, name)
+            (repo, _, index), symbols = checkouts.symbols_named(name)
             steps = follow(index, starting_points(index, symbols), direction, depth, guesses=guesses)
         if as_json:
             output.print_json(
                 {
+                    "repo": repo,
                     "symbols": [symbol._asdict() for symbol in symbols],
                     "edges": [edge_as_json(step.edge) | {"depth": step.depth} for step in steps],
-                    "problems": list(map(str, problems)),
+                    "problems": problems_as_json(problems),
                 }
             )
             return
-        lines = [f"{symbol.path}:{symbol.line}  {symbol.signature}" for symbol in symbols]
+        lines = [f"{f'{repo}:' if repo else ''}{symbol.path}:{symbol.line}  {symbol.signature}" for symbol in symbols]
         lines += ["  " * step.depth + described(step.edge) for step in steps]
         output.say("\n".join(lines))
         if not steps:
@@ -50,6 +52,10 @@ def described(edge: Edge) -> str:
     elsewhere = "" if target.path == source.path else f" in {target.path}"
     mark = " (a guess)" if edge.confidence == "guess" else ""
     return f"{place}  {source.name or '(top level)'} -> {target.name}{elsewhere}{mark}"
+
+
+def problems_as_json(problems: Sequence[Problem]) -> list[dict[str, object]]:
+    return [{"file": problem.path, "line": problem.line, "message": problem.message} for problem in problems]
 
 
 def warn(problems: Sequence[Problem]) -> None:

@@ -54,6 +54,8 @@ def test_a_flow_and_an_impact_span_linked_checkouts(tmp_path):
     hub.kb("config", "checkouts", str(orders.path))
     hub.settle()
     assert outline(hub.json("flow", "/checkout")["flow"]) == CHECKOUT
+    assert hub.json("callers", "save")["repo"] == "orders"
+    assert {edge["repo"] for edge in hub.json("calls")["edges"]} == {None, "orders"}
     for target in ("save", "orders:storage.py"):
         assert [service["name"] for service in hub.json("impact", target)["services"]] == ["orders", "web"]
 

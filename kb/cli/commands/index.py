@@ -49,13 +49,13 @@ def command(only: str | None, rebuild: bool, pending: bool, all_code: bool, as_j
 
 
 def _index_code(repository: Repository, only: str | None, *, rebuild: bool, all_code: bool) -> dict[str, Any]:
-    from kb.cli.call_graph import warn
+    from kb.cli.call_graph import problems_as_json, warn
     from kb.index.symbols import open_symbols
 
     with open_symbols(repository, with_progress, rebuild=rebuild and only in (None, "symbols")) as index:
         problems = index.problems()
         warn(problems)
-        result = {"files": len(index.files()), "symbols": index.count(), "problems": list(map(str, problems))}
+        result = {"files": len(index.files()), "symbols": index.count(), "problems": problems_as_json(problems)}
         if only == "symbols" or not result["files"]:
             return result
         from kb.index.code.update import CodeCache

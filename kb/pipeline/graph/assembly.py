@@ -47,7 +47,8 @@ class Assembly:
             if found.folder:
                 owners[found.folder].append(node)
         routes: dict[str, dict[str, Endpoint]] = defaultdict(dict)
-        for endpoint in endpoints:
+        # A route may be both in the code and in a specification, and only the code knows its handler.
+        for endpoint in sorted(endpoints, key=lambda endpoint: endpoint.handler is None):
             for node in _innermost(owners, endpoint.evidence.path):
                 made = Endpoint(
                     route=endpoint.route, handler=endpoint.handler, evidence=self._evidence([endpoint.evidence])

@@ -6,11 +6,14 @@ from typing import Literal
 
 from msgspec import Struct
 
+from kb.base.errors import Unreadable
+from kb.base.text import decode_text
 from kb.index.symbols import Edge, End, Symbol
+from kb.query.checkouts import Checkout
 from kb.query.system.endpoints import find_endpoint, routes_named
 from kb.query.system.evidence import lines_with
 from kb.query.system.graph import Link, System
-from kb.query.system.workspace import Checkout, Workspace
+from kb.query.system.workspace import Workspace
 from kb.records.graph import Endpoint, Node
 
 
@@ -68,7 +71,7 @@ class _Tracer:
 
     def _edges_in(self, checkout: Checkout, node: Node, symbol: Symbol, calls: list[Edge]) -> list[Step]:
         """An edge starts here if its evidence does, or if the function names one of the routes that it calls."""
-        body = dict(enumerate(checkout.lines(symbol.path)[symbol.line - 1 : symbol.end_line], symbol.line))
+        body = dict(enumerate(_lines(checkout, symbol.path)[symbol.line - 1 : symbol.end_line], symbol.line))
         steps = []
         for link in self._links_from(node):
             texts = [item.text for item in link.edge.evidence if (item.repo, item.path) == (node.repo, symbol.path)]
@@ -112,7 +115,7 @@ class _Tracer:
         names = re.findall(r"\w+", endpoint.handler or "")
         named = [one for one in checkout.symbols.find(names[-1]) if one.kind in ("function", "method")] if names else []
         own = [one for one in named if one.path == path or node in self._system.services_holding(node.repo, one.path)]
-        lines = [line for item in endpoint.evidence[:1] for line in lines_with(item.text, checkout.lines(path))]
+        lines = [line for item in endpoint.evidence[:1] for line in lines_with(item.text, _lines(checkout, path))]
         if own:
             return min(
                 own,
@@ -123,6 +126,16 @@ class _Tracer:
                 ),
             )
         return checkout.symbols.enclosing(path, lines[0]) if lines else None
+
+
+def _lines(checkout: Checkout, path: str) -> list[str]:
+    """Of a file that the symbol index has read. Any other, or one that has just gone, has none."""
+    if checkout.repository.top is None or not checkout.symbols.symbols_in(path):
+        return []
+    try:
+        return decode_text((checkout.repository.top / path).read_bytes()).split("\n")
+    except (FileNotFoundError, Unreadable):
+        return []
 
 
 def _symbol_at(checkout: Checkout, end: End) -> Symbol | None:

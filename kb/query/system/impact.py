@@ -7,9 +7,10 @@ from kb.base.patterns import compile_patterns
 from kb.index.mentions import names_in_code
 from kb.index.symbols import End
 from kb.query.calls import Step, follow, starting_points
+from kb.query.checkouts import Checkout
 from kb.query.system.coupling import Coupled, coupled_files
 from kb.query.system.graph import System
-from kb.query.system.workspace import Checkout, Workspace
+from kb.query.system.workspace import Workspace
 from kb.records.summary import Summary
 from kb.sources.ownership import is_test
 
@@ -34,7 +35,7 @@ def impact(workspace: Workspace, target: str, folder: Path, depth: int) -> Impac
     """`target` is a file or a folder, as seen from `folder` or from the top of a checkout; or else a symbol."""
     checkout, path = _as_path(workspace, target, folder)
     if path is None:
-        checkout, symbols = workspace.symbols_named(target)
+        checkout, symbols = workspace.checkouts.symbols_named(target)
         paths, importers = sorted({symbol.path for symbol in symbols}), []
         starts = starting_points(checkout.symbols, symbols)
     else:
@@ -55,13 +56,13 @@ def impact(workspace: Workspace, target: str, folder: Path, depth: int) -> Impac
 
 def _as_path(workspace: Workspace, target: str, folder: Path) -> tuple[Checkout, str | None]:
     repo, _, inside = target.partition(":")
-    named = inside and repo in workspace.checkouts
-    for checkout in [workspace.checkouts[repo]] if named else workspace.checkouts.values():
-        top = checkout.repository.top
-        for candidate in ((base / (inside if named else target)).resolve() for base in (folder, top) if base and top):
-            if top and candidate != top and candidate.is_relative_to(top) and candidate.exists():
-                return checkout, candidate.relative_to(top).as_posix()
-    return workspace.checkouts[None], None
+    named = workspace.checkouts.get(repo) if inside else None
+    for checkout in [named] if named else workspace.checkouts:
+        if top := checkout.repository.top:
+            for candidate in ((base / (inside if named else target)).resolve() for base in (folder, top)):
+                if candidate != top and candidate.is_relative_to(top) and candidate.exists():
+                    return checkout, candidate.relative_to(top).as_posix()
+    return workspace.checkouts.own, None
 
 
 def _services(system: System, repo: str | None, paths: list[str], calling: list[str]) -> list[Touched]:

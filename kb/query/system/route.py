@@ -38,7 +38,10 @@ def between_nodes(system: System, start: Node, goal: Node) -> list[EdgeView] | N
 
 
 def between_symbols(workspace: Workspace, start: str, goal: str) -> list[Edge] | None:
-    (checkout, starts), (other, goals) = workspace.symbols_named(start), workspace.symbols_named(goal)
+    (checkout, starts), (other, goals) = (
+        workspace.checkouts.symbols_named(start),
+        workspace.checkouts.symbols_named(goal),
+    )
     index = checkout.symbols
     wanted = set(starting_points(index, goals)) if other is checkout else set[End]()
     return _shortest(

@@ -1,0 +1,71 @@
+"""Finds which checkout holds a symbol: this one, or one of a linked repository."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
+
+from kb.base.errors import KbError
+from kb.base.progress import Progress
+from kb.base.repository import Repository
+from kb.index.symbols import Symbol, SymbolIndex, open_symbols
+from kb.query.calls import symbols_named
+
+
+class Checkout(NamedTuple):
+    # None for the one that kb runs in.
+    name: str | None
+    repository: Repository
+    symbols: SymbolIndex
+
+
+class Checkouts:
+    """The linked ones are looked for only when needed, because that costs more than most answers do."""
+
+    def __init__(self, repository: Repository, progress: Progress, stack: ExitStack) -> None:
+        self._progress, self._stack = progress, stack
+        self.own = self._open(None, repository)
+        self._linked: dict[str, Checkout] | None = None
+
+    def __iter__(self) -> Iterator[Checkout]:
+        yield self.own
+        yield from self._all_linked().values()
+
+    def get(self, name: str | None) -> Checkout | None:
+        return self.own if name is None else self._all_linked().get(name)
+
+    def symbols_named(self, name: str) -> tuple[Checkout, list[Symbol]]:
+        """From the first checkout that has any. `REPO:NAME` picks a linked one."""
+        repo, _, inside = name.partition(":")
+        failures = []
+        for checkout in self:
+            try:
+                return checkout, symbols_named(checkout.symbols, inside if checkout.name == repo and inside else name)
+            except KbError as error:
+                failures.append(error)
+        raise failures[0]
+
+    def _all_linked(self) -> dict[str, Checkout]:
+        if self._linked is None:
+            self._linked = {name: self._open(name, other) for name, other in _linked_to(self.own.repository).items()}
+        return self._linked
+
+    def _open(self, name: str | None, repository: Repository) -> Checkout:
+        return Checkout(name, repository, self._stack.enter_context(open_symbols(repository, self._progress)))
+
+
+@contextmanager
+def open_checkouts(repository: Repository, progress: Progress) -> Iterator[Checkouts]:
+    with ExitStack() as stack:
+        yield Checkouts(repository, progress, stack)
+
+
+def _linked_to(repository: Repository) -> dict[str, Repository]:
+    from kb.base.user_settings import load_user_settings
+
+    if not load_user_settings().checkouts:
+        return {}
+    from kb.store.linked import linked_repositories
+    from kb.store.store import Store
+
+    stores = linked_repositories(Store(repository)).stores
+    return {name: store.repository for name, store in stores.items() if store.repository.top}
