@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from kb.base.limits import MAX_CODE_BYTES
+from kb.records.types import Problem
 from kb.sources.code import grammars
 from tests.support.repos import Repo
 from tests.symbols.reading import calls, indexed
@@ -15,7 +16,7 @@ GOOD = "def total(): ...\ntotal()\n"
 
 def reported(repo):
     result = repo.json("calls")
-    return {edge["from"]["path"] for edge in result["edges"]}, result["problems"]
+    return {edge["from"]["path"] for edge in result["edges"]}, [str(Problem(**one)) for one in result["problems"]]
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,7 @@ def test_calls_gives_both_ends_and_the_lines(shop):
         "to": {"path": "shop/cart.py", "name": "Cart.total"},
         "confidence": "resolved",
         "lines": [4],
+        "repo": None,
     }
     assert shop.refs() == ""
 
