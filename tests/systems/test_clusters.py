@@ -48,7 +48,7 @@ def test_a_config_map_and_a_service_lead_to_the_workload():
     read = Read(
         {
             "k8s/web.yaml": deployment("web", reference),
-            "k8s/stock.yaml": deployment("stock-v1") + deployment("stock-v2") + service("inventory", "stock-v1"),
+            "k8s/stock.yaml": deployment("stock-v1") + deployment("stock-v2-trial") + service("inventory", "stock-v1"),
             "k8s/hosts.yaml": """
                 kind: ConfigMap
                 metadata: {name: hosts}

@@ -45,6 +45,7 @@ _NOT_A_SYSTEM = re.compile(
     r"|opensource\.org|wikipedia\.org|stackoverflow\.com|aka\.ms|purl\.org|example|test|invalid|localhost)$"
     r"|^(?:docs?|schemas?|www|fonts|cdn\w*|learn|developers?|help|support|wiki|go)\.|^(?:github|gitlab)\.com$"
     r"|^(?:your|my)[-_.]|^[\d.]+$|^(?:host|hostname|server|domain|url|foo|bar|true|false|none|null|changeme|dummy)$"
+    r"|^(?:https?|wss?|mailto|tel|data|blob|urn|file)$"
 )
 
 

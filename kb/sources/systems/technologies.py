@@ -26,7 +26,7 @@ TECHNOLOGIES = (
         ("postgres", "postgis", "pgvector", "timescaledb", "pgsql", "npgsql", "pg"),
         ("psycopg", "asyncpg", "pgx", "lib/pq"),
     ),
-    Technology("mysql", "datastore", "3306", ("mariadb", "percona")),
+    Technology("mysql", "datastore", "3306", ("mysqldb", "mariadb", "percona")),
     Technology("sqlserver", "datastore", "1433", ("mssql", "sqledge"), ("sqlclient",)),
     Technology("oracle", "datastore", "1521", (), ("ojdbc",)),
     Technology("cockroachdb", "datastore", "26257", ("cockroach",)),

@@ -29,14 +29,18 @@ _CAPTURES = {
 # Their grammars stumble over sound code, such as macros.
 _PARSED_LOOSELY = ("c", "cpp", "kotlin", "swift")
 _COMMENT_LINE = re.compile(r"^[ \t]*(?://|#|/?\*).*", re.MULTILINE)
-_HINT = re.compile(
-    r"://|host|addr|ur[il]\b|endpoint|connect|getenv|environ|\benv\b|topic|queue|grpc|stub|feign|getinstances|@value"
-    r"|tcp\(|server=|data source|dapr|redis|fetch\(|axios|:\d{4,5}[\"']|[\"'`}]/[a-z]"
+# A file with none of these outside its comments is not parsed.
+_HINTS = (
+    *("://", "host", "addr", "url", "uri", "endpoint", "connect", "tcp(", "server=", "data source", "redis", "dapr"),
+    *("getenv", "environ", "env.", "env[", "env(", "env::", "@value", "topic", "queue"),
+    *("grpc", "stub", "feign", "getinstances", "fetch(", "axios"),
 )
+_PORT_OR_PATH = re.compile(r"/(?<=[\"'`}]/)[a-z]|:\d{4,5}[\"']")
 _SETTING_NAME = re.compile(
     r"\b[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+\b|(?<=\$\{)[\w.-]+|(?<=[\"'])[A-Za-z][\w-]*(?:[.:][\w-]+)+(?=[\"'])"
     r"|(?<=env\.)\w+|(?<=[\"'])[A-Z]{4,}(?=[\"'])|(?<=[(\[][\"'])[A-Za-z][\w-]{3,}(?=[\"'][\])])"
 )
+_SENTENCE = re.compile(rb"[a-z]?[\"'`]+\w+ \w+ ")
 _METHOD_CALL = re.compile(r"(?:\.|->|^\s+)([A-Za-z_]\w+)\(")
 _MAX_STRING = 400
 _MINIFIED_LINE = 300
@@ -58,10 +62,12 @@ def _read(path: str, data: bytes) -> CodeFacts:
     if language is None or is_minified or says_it_is_generated(data):
         return CodeFacts()
     text = decode_text(data)
-    uncommented = _COMMENT_LINE.sub("", text)
-    if not _HINT.search(uncommented.lower()) and not any(map(may_signal, uncommented.split("\n"))):
-        return CodeFacts()
-    return _File(language, text).facts()
+    return _File(language, text).facts() if _may_matter(_COMMENT_LINE.sub("", text)) else CodeFacts()
+
+
+def _may_matter(text: str) -> bool:
+    lowered = text.lower()
+    return any(hint in lowered for hint in _HINTS) or bool(_PORT_OR_PATH.search(text)) or may_signal(text)
 
 
 @cache
@@ -114,7 +120,8 @@ class _File:
     def _literals(self) -> Iterator[Literal]:
         for lineage in self._strings:
             node = lineage[0]
-            if node.end_byte - node.start_byte <= _MAX_STRING:
+            is_sentence = _SENTENCE.match(self._source, node.start_byte, node.end_byte)
+            if node.end_byte - node.start_byte <= _MAX_STRING and not is_sentence:
                 yield read_literal(lineage, self._source, self._written[node.start_point[0]])
 
     def _error_line(self, has_facts: bool) -> int:
@@ -132,7 +139,7 @@ class _File:
     def _first_lines(self, pattern: re.Pattern[str]) -> dict[str, str]:
         found: dict[str, str] = {}
         for line, written in zip(self._lines, self._written, strict=True):
-            for name in pattern.findall(line[:_MAX_STRING]):
+            for name in pattern.findall(line, 0, _MAX_STRING):
                 found.setdefault(letters(name), quote(written, name))
         return found
 

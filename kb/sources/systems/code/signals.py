@@ -42,9 +42,10 @@ _FORMS = {
     ),
 }
 # Trying every form at every character would be slow, so they are tried only on lines with one of these.
-_HINTED_LINE = re.compile(
-    "client|stub|grpc|server|service|base\\b|credentials|publish|produce|consume|subscri|send|listener|kafka"
-    "|@outgoing|@output|@incoming|pattern|receive|topic"
+_HINTS = (
+    *("client", "stub", "server", "service", "base", "credentials"),
+    *("publish", "produce", "consum", "subscri", "send", "receive", "listener", "kafka", "topic"),
+    *("@outgoing", "@output", "@incoming", "pattern("),
 )
 _PATTERNS = {role: re.compile("|".join(forms)) for role, forms in _FORMS.items()}
 _TOPIC_ARGUMENT = re.compile(
@@ -54,6 +55,7 @@ _FIRST_ARGUMENT = re.compile(
     r"""(?:<[^()]*>)?\(?\s*(?:ctx,\s*|["']{2},\s*|\[|(?:listOf|\w+\.(?:of|asList|singleton\w*))\()?"""
     r"""(?:["']([^"']+)|([\w.]+)\s*[,)\]])"""
 )
+_IMPORT = re.compile(r"\s*(?:import|using|from|use)\s[^(]*$")
 _MAX_LINE = 400
 
 
@@ -65,21 +67,32 @@ class Signal(Struct, frozen=True, array_like=True):
     line: str
 
 
-def may_signal(line: str) -> bool:
-    return bool(_HINTED_LINE.search(line.lower())) and any(p.search(line[:_MAX_LINE]) for p in _PATTERNS.values())
+def may_signal(text: str) -> bool:
+    lines = text.split("\n")
+    return any(pattern.search(lines[row][:_MAX_LINE]) for row in _hinted_rows(lines) for pattern in _PATTERNS.values())
 
 
 def read_signals(lines: list[str], is_code: Callable[[int, int], bool]) -> Iterator[Signal]:
-    """`lines` have no comments. `is_code` tells whether a line and column lie outside every string."""
-    for number, line in enumerate(lines):
-        if not may_signal(line) or re.match(r"\s*(?:import|using|from|use)\s[^(]*$", line):
-            continue
+    """`lines` have NULs in place of comments. `is_code` tells whether a row and column lie outside every string."""
+    for row in _hinted_rows(lines):
+        line = lines[row][:_MAX_LINE]
         for role, pattern in _PATTERNS.items():
-            for match in pattern.finditer(line[:_MAX_LINE]):
-                if is_code(number, match.start()):
-                    following = " ".join([line[match.end() :], *lines[number + 1 : number + 4]])[:_MAX_LINE]
+            for match in pattern.finditer(line):
+                if is_code(row, match.start()) and not _IMPORT.match(line):
+                    following = " ".join([line[match.end() :], *lines[row + 1 : row + 4]])[:_MAX_LINE]
                     subject = next(filter(None, match.groups()), None) or _topic(following)
-                    yield Signal(role, subject, quote(line.partition("\0")[0] or match[0], match[0]))
+                    yield Signal(role, subject, quote(max(line.split("\0"), key=len), match[0]))
+
+
+def _hinted_rows(lines: list[str]) -> list[int]:
+    text = "\n".join(lines).lower()
+    rows = set()
+    for hint in _HINTS:
+        row = 0
+        for before in text.split(hint)[:-1]:
+            row += before.count("\n")
+            rows.add(row)
+    return sorted(rows)
 
 
 def _topic(arguments: str) -> str:

@@ -13,7 +13,7 @@ from kb.sources.systems.formats.configuration import CONFIGURATION
 from kb.sources.systems.names import file_name, folder_of, joined, upwards
 from kb.sources.systems.settings import Setting
 
-_VARIANT = re.compile(r"-(?:v\d+|deployment|deploy|depl|statefulset|canary|blue|green)$")
+_VARIANT = re.compile(r"-(?:v\d+(?:-.+)?|deployment|deploy|depl|statefulset|canary|blue|green)$")
 Placed = tuple[str, KubernetesObject]
 
 

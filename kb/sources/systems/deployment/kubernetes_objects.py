@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -34,8 +34,7 @@ class Reference(Struct, array_like=True):
 
 
 class KubernetesObject(Struct, omit_defaults=True):
-    # "workload", "service", "values", "ingress" or "renaming".
-    role: str
+    role: Literal["workload", "service", "values", "ingress", "renaming"]
     name: str
     line: str = ""
     image: str = ""
@@ -45,6 +44,7 @@ class KubernetesObject(Struct, omit_defaults=True):
     references: list[Reference] = []
     # The files that a generator reads.
     files: list[str] = []
+    # Its other names: an Ingress's hosts, a Service's external name, a workload's Dapr id.
     hosts: list[str] = []
 
 

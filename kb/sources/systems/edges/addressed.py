@@ -11,7 +11,7 @@ from kb.sources.systems.system import System
 # A deployment that gives `localhost` for these means a port that it opens to the browser.
 _FOR_A_BROWSER = re.compile(r"api|backend|gateway|proxy", re.IGNORECASE)
 # A server is told where its pages are in order to link to them.
-_FOR_LINKS = re.compile(r"front|(?:^|[._])(?:ui|web)[._]", re.IGNORECASE)
+_FOR_LINKS = re.compile(r"front|app_?url|(?:^|[._])(?:ui|web)[._]", re.IGNORECASE)
 
 
 def link_addresses(system: System, links: Links) -> None:

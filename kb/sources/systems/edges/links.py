@@ -31,6 +31,7 @@ class Links:
         self.externals: dict[str, Component] = {}
 
     def add(self, source: Component, target: Component, evidence: Iterable[Evidence] = ()) -> Link:
+        """A link from a service to itself is not kept."""
         link = Link(target) if target is source else self.by_source[source].setdefault(target, Link(target))
         link.evidence += evidence
         return link

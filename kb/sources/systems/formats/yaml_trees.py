@@ -11,6 +11,7 @@ from kb.sources.systems.settings import MAX_VALUE, Entry, quote
 _MAX_VALUES = 300_000
 # Schemas of custom resources nest far deeper than a record does.
 _MAX_DEPTH = 3 * MAX_NESTING
+_TEMPLATE = "the file is a template, and not YAML until it is filled in"
 
 
 class Scalar(str):
@@ -30,9 +31,6 @@ def read_documents(text: str) -> list[Any]:
         ) from error
     except yaml.YAMLError as error:
         raise Unreadable("a control character is not allowed in YAML") from error
-
-
-_TEMPLATE = "the file is a template, and not YAML until it is filled in"
 
 
 class _Builder:
