@@ -40,6 +40,17 @@ def test_a_flow_shows_calls_that_lead_nowhere_only_on_request(shop):
     assert outline(shop.json("flow", "--all", "/orders")["flow"]).count("log") == 1
 
 
+def test_a_flow_starts_in_a_handler_that_has_no_name(shop):
+    server = (
+        'const app = require("express")();\n\nfunction place() {\n  return fetch(process.env.ORDERS_URL + "/orders");\n}\n'
+        'function idle() {}\n\napp.post("/buy", (request, reply) => {\n  place();\n});\n'
+        'app.get("/rest", (request, reply) => {\n  idle();\n});\n'
+    )
+    shop.commit({"web/server.js": server})
+    shop.settle()
+    assert outline(shop.json("flow", "--all", "/buy")["flow"]) == ["POST /buy", "(top level)", "place", *CHECKOUT[3:]]
+
+
 def test_a_store_that_no_call_leads_to_is_marked_as_not_traced(shop):
     shop.write({"orders/app.py": ORDERS.replace("return save()", "return pool.run()")})
     assert "uses db  orders  (the service does; not traced to this route)" in shop.kb("flow", "/orders").out

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Literal
 
 from msgspec import Struct
@@ -58,9 +59,16 @@ class _Tracer:
     def _function(self, checkout: Checkout, node: Node, symbol: Symbol, seen: set[Symbol], depth: int) -> Step:
         """`seen` is shared by the whole endpoint, so each function appears once in it."""
         step = Step(
-            kind="function", name=symbol.name, service=node.name, repo=node.repo, path=symbol.path, line=symbol.line
+            kind="function",
+            name=symbol.name or "(top level)",
+            service=node.name,
+            repo=node.repo,
+            path=symbol.path,
+            line=symbol.line,
         )
-        calls = sorted(checkout.symbols.callees(symbol), key=lambda call: call.lines)
+        within = range(symbol.line, symbol.end_line + 1)
+        calls = [call for call in checkout.symbols.callees(symbol) if any(line in within for line in call.lines)]
+        calls.sort(key=lambda call: call.lines)
         step.steps = sorted(self._edges_in(checkout, node, symbol, calls), key=lambda edge: edge.line or 0)
         for call in calls if depth else ():
             if (callee := _symbol_at(checkout, call.target)) and callee not in seen:
@@ -110,7 +118,7 @@ class _Tracer:
         )
 
     def _handler(self, checkout: Checkout, node: Node, endpoint: Endpoint) -> Symbol | None:
-        """The function that the declaration names, nearest first; or else the one that the declaration lies in."""
+        """The function that the declaration names, nearest first; or else the declaration itself."""
         path = next((item.path for item in endpoint.evidence), "")
         names = re.findall(r"\w+", endpoint.handler or "")
         named = [one for one in checkout.symbols.find(names[-1]) if one.kind in ("function", "method")] if names else []
@@ -125,12 +133,21 @@ class _Tracer:
                     abs(one.line - min(lines, default=0)),
                 ),
             )
-        return checkout.symbols.enclosing(path, lines[0]) if lines else None
+        return _written_in_place(checkout, path, lines[0]) if lines else None
+
+
+def _written_in_place(checkout: Checkout, path: str, line: int) -> Symbol:
+    """A nameless handler is a stretch of whatever surrounds it: its route's line, and what is indented below that."""
+    head, *below = _lines(checkout, path)[line - 1 :]
+    depth = len(head) - len(head.lstrip())
+    inside = takewhile(lambda text: not text[: depth + 1].strip(), below)
+    around = checkout.symbols.enclosing(path, line)
+    return Symbol(path, around.name if around else "", "function", line, line + len(list(inside)), "", "")
 
 
 def _lines(checkout: Checkout, path: str) -> list[str]:
-    """Of a file that the symbol index has read. Any other, or one that has just gone, has none."""
-    if checkout.repository.top is None or not checkout.symbols.symbols_in(path):
+    """Only of a file that the symbol index has read, since a record may name any path at all."""
+    if checkout.repository.top is None or path not in checkout.symbols.files():
         return []
     try:
         return decode_text((checkout.repository.top / path).read_bytes()).split("\n")
