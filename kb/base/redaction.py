@@ -1,46 +1,53 @@
-"""Hides credentials in a line of code or configuration, before it enters a git object."""
+"""Hides credentials in a line of code or configuration, before it enters a git object.
+
+A password can look like anything, so this goes by where it stands, and would rather hide too much.
+"""
 
 import re
 
 MASK = "***"
 
 _SECRET_NAME = (
-    r"(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|signature|sig|auth|key)(?![a-z])[\w.-]{0,40}+"
+    r"(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|signature|sig|auth(?:orization)?|cookie|key)"
+    r"(?-i:(?![a-z]))[\w.-]{0,40}+"
     # But not the address of a service by such a name, nor its host with a port.
     r"(?<!url)(?<!uri)(?<!host)(?<!addr)(?<!address)(?<!endpoint)(?!:\d{2,5}\b)"
 )
 # Each hides its one group.
-_SECRETS = tuple(
-    re.compile(pattern)
-    for pattern in (
-        r"://([^\s\"'@/:]*:[^\s\"']*)@(?=[\w$\[{])",
-        r"://([\w.%-]{16,})@",
-        r"[\w.-]:([^\s\"'/@]+)@(?:tcp|unix)\(",
-        r"thin:\w+/([^\s@]+)@",
-        rf"(?i){_SECRET_NAME}\\?[\"']?\s*(?::=|=>|[:=,])\s*\\?\"([^\"]+)",
-        rf"(?i){_SECRET_NAME}[\"']?\s*(?::=|=>|[:=,])\s*'([^']+)",
-        rf"(?i){_SECRET_NAME}[\"']?\s*[:=]-?\s*([^\s\"';&,>=][^\s\"';&,]*)",
-        r"(?i)(?:--(?:requirepass|password|token)|Bearer|Basic)\s+([^\s\"']+)",
-        r"\b((?:AKIA|ASIA)[A-Z0-9]{16}|(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|[sr]k[-_]|AIza|eyJ)[\w.-]{16,})",
-        r"hooks\.slack\.com/services/([\w/]+)",
-    )
+_TOKENS = (
+    r"\b((?:AKIA|ASIA)[A-Z0-9]{16}|(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|[sr]k[-_]|AIza|eyJ)[\w.-]{16,})",
+    # A long segment of a path that has digits, unless it is words joined by hyphens.
+    r"(?<!/)/((?=[\w-]*\d)(?![a-z]+(?:[-_][a-z]+\d?|[-_]v?\d{1,2})+(?![\w-]))[\w-]{20,}+)(?!\.)",
+    r"/bot(\d+:[\w-]+)",
+    r"(?:/webhooks/\d+|hooks\.slack\.com/services)/([\w/-]+)",
+)
+_PLACES = (
+    r"://([^\s\"'@/:]*:[^\s\"']*|[^\s\"'@/]+)@(?=[\w$\[{])",
+    r"[\w.-]:([^\s\"'/@]+)@(?:tcp|unix)\(",
+    r"thin:\w+/([^\s@]+)@",
+    r"[?&][\w.-]+=([^\s\"'`&]+)",
+    rf"(?i){_SECRET_NAME}\\?[\"']?\s*(?::=|=>|[:=,])\s*\\?\"([^\"]+)",
+    rf"(?i){_SECRET_NAME}[\"']?\s*(?::=|=>|[:=,])\s*'([^']+)",
+    r"(?i)(?:--(?:requirepass|password|token|user)|\s-[uap]|\bBearer|\bBasic|:\s*Token)[\s=]+([^\s\"']+)",
+    rf"(?i){_SECRET_NAME}[\"']?\s*[:=]-?\s*([^\s\"';&,>=(][^\s\"';&,(]*)",
+    # Text that follows other text among arguments, as a password follows its user's name. An address may stay.
+    r"[\"'],\s*[\"'](?!/|\w+://|[\w.-]+:\d+[\"'])([^\"']+)(?=[\"']\s*(?:[,)\]]|$))",
 )
 
 
 def redact(line: str) -> str:
-    for secret in _SECRETS:
-        line = secret.sub(_masked, line)
-    return line
+    return _hide((*_PLACES, *_TOKENS), line)
 
 
-def matches_redacted(redacted: str, line: str) -> bool:
-    """Whether the line could be the one that the text was taken from."""
-    position = 0
-    for part in redacted.split(MASK):
-        if (position := line.find(part, position)) < 0:
-            return False
-        position += len(part)
-    return True
+def redact_tokens(text: str) -> str:
+    """Only what is a credential wherever it stands. For a route, which must stay recognisable."""
+    return _hide(_TOKENS, text)
+
+
+def _hide(patterns: tuple[str, ...], text: str) -> str:
+    for pattern in patterns:
+        text = re.sub(pattern, _masked, text)
+    return text
 
 
 def _masked(found: re.Match[str]) -> str:

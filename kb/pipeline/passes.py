@@ -13,7 +13,7 @@ from kb.store.snapshot import Snapshot, Unit
 
 class Task(NamedTuple):
     proposal: Proposal
-    # Of the commit that is scanned.
+    commit: str
     files: Files
     # Dismissals to lift.
     restore: Collection[str]

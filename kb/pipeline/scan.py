@@ -57,7 +57,7 @@ def scan(store: Store, progress: Progress = silently, *, force: bool = False, re
         if held := None if force else reason_to_hold(store, proposal.proposed.mark(topic), last_marks, mark):
             done.held = held
         else:
-            done.results[topic] = result = run(Task(proposal, files, restore, progress))
+            done.results[topic] = result = run(Task(proposal, done.commit, files, restore, progress))
             if result.changes:
                 proposal.amend(result.changes | {layout.mark_path(topic): store.objects.write(write_yaml(mark))})
         proposal.save()
@@ -72,7 +72,7 @@ def preview(store: Store, revision: str, progress: Progress = silently) -> Scan:
         raise KbError(f"{revision!r} is not a commit.")
     done, files = _begin(store, commit), store.objects.files(commit)
     for topic, _, run in PASSES:
-        done.results[topic] = run(Task(done.proposals[topic], files, (), progress))
+        done.results[topic] = run(Task(done.proposals[topic], commit, files, (), progress))
         done.proposals[topic].amend(done.results[topic].changes)
     return done
 

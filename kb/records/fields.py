@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from kb.records.items import fact_in
+from kb.records.items import fact_in, is_item
 from kb.records.page import BODY, Page, as_prose
 from kb.records.types import Decision
 
@@ -55,6 +55,11 @@ def is_edited(page: Page, name: str, extracted: Hashes) -> bool:
 def edited_fields(page: Page, extracted: Hashes) -> list[str]:
     names = dict.fromkeys([*page.fields, *map(field_of, extracted)])
     return [name for name in names if is_edited(page, name, extracted)]
+
+
+def deleted_items(page: Page, extracted: Hashes) -> list[str]:
+    """The edges and endpoints that kb found and a person took out."""
+    return [name for name in extracted if is_item(name) and name not in page.fields]
 
 
 def differing_fields(before: Page, after: Page) -> list[str]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import Counter
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -58,6 +59,11 @@ class Node(Struct, kw_only=True, omit_defaults=True):
     columns: tuple[str, ...] = ()
     dependencies: tuple[str, ...] = ()
     tools: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        names = Counter([*(f"{edge.kind} {edge.to}" for edge in self.edges), *(one.route for one in self.endpoints)])
+        if repeated := [name for name, count in names.items() if count > 1]:
+            raise ValueError(f"`{repeated[0]}` is listed twice; make it one item")
 
     @property
     def short_name(self) -> str:

@@ -35,6 +35,10 @@ def linked_repositories(store: Store) -> Linked:
     return linked
 
 
+def has_graph(store: Store) -> bool:
+    return bool(store.tip and store.snapshot(store.reviewed).nodes)
+
+
 def repository_name(address: str) -> str:
     """`git@host:team/orders.git` and `orders` both name orders."""
     return address.replace("\\", "/").rstrip("/").replace(":", "/").rpartition("/")[2].removesuffix(".git")

@@ -66,6 +66,11 @@ class Objects:
         listing = self._repository.git.run("ls-tree", "-r", "-z", "--full-tree", commit)
         return {row[53:]: row[12:52] for row in listing.split("\0") if row.startswith("100")}
 
+    def opaque_paths(self, commit: str) -> list[str]:
+        """The links and submodules."""
+        listing = self._repository.git.run("ls-tree", "-r", "-z", "--full-tree", commit)
+        return [row.partition("\t")[2] for row in listing.split("\0") if row and not row.startswith("100")]
+
     def blob_at(self, commit: str, path: str) -> str | None:
         try:
             found = self.commit(commit).tree[path]

@@ -2,7 +2,8 @@
 
 import pytest
 
-from kb.base.redaction import matches_redacted, redact
+from kb.base.redaction import redact
+from kb.records.evidence import lines_with
 from tests.support.repos import Repo
 from tests.support.samples import CACHE, adr
 from tests.support.shop import COMPOSE, EDGES, SHOP
@@ -125,17 +126,35 @@ class TestLinkedRepositories:
         "DB_PASSWORD=${DB_PASSWORD:-hunter2}",
         "https://hunter2hunter2hunter2@sentry.io/1",
         "redis-server --requirepass hunter2",
+        'requests.get(url, auth=("admin", "hunter2"))',
+        'getConnection("jdbc:mysql://db:3306/x", "root", "hunter2")',
+        "curl -u admin:hunter2 http://orders:8000/orders",
+        'get(url, headers={"Authorization": "Token hunter2", "Cookie": "session=hunter2"})',
+        "curl -H 'Authorization: Token hunter2' http://orders",
+        "https://chat.example/bot123456:hunter2/send",
+        "https://chat.example/api/webhooks/1234/hunter2",
+        "https://node.example/v3/hunter2abcdef0123456789",
+        "https://jobs.example/run?code=hunter2&appid=hunter2",
+        "clientSecretValue=hunter2",
+        "https://hunter2@git.example",
         "AccountKey=hunter2==;EndpointSuffix=core.windows.net",
     ],
 )
 def test_credentials_are_redacted_and_the_line_can_still_be_found(line):
     assert "hunter2" not in redact(line)
-    assert matches_redacted(redact(line), f"  {line} # here")
+    assert lines_with(redact(line), ["other", f"  {line} # here"]) == [2]
 
 
 @pytest.mark.parametrize(
     "line",
-    ["ORDERS_URL: http://orders:8000/v1", "AUTH_URL=http://auth:8080", "redis://keydb:6379", "http://auth:9000/token"],
+    [
+        "ORDERS_URL: http://orders:8000/v1",
+        "AUTH_URL=http://auth:8080",
+        "redis://keydb:6379",
+        'getenv("CART_ADDR", "cart:7070")',
+        "http://product-catalog-service:3550/order-confirmation-v2",
+        "http://auth:9000/token",
+    ],
 )
 def test_an_ordinary_address_is_left_alone(line):
     assert redact(line) == line

@@ -131,7 +131,7 @@ def test_a_pending_change_goes_when_its_cause_does(shop):
     [
         ("compose.yaml", "services: [\n"),
         ("compose.yaml", "{% for name in names %}\n" + COMPOSE),
-        ("web/app.py", b"\x00\x01" * 99),
+        ("web/app.py", b"\x00\x01\x02" * 99),
         ("web/app.py", WEB + "#" * 3_000_000),
         ("web/requirements.txt", b"\x00\x01\x02" * 99),
         ("orders/schema.sql", b"\x00\x01\x02" * 99),
@@ -184,3 +184,63 @@ def test_a_broken_node_is_named_and_the_rest_is_served(shop):
     assert [problem["file"] for problem in shop.json("graph")["problems"]] == [WEB_FILE]
     assert shop.edges() == {ORDERS_TO_DB}
     shop.kb("validate", status=1)
+
+
+def test_reformatting_the_evidence_changes_no_file(shop):
+    reformatted = (
+        WEB.replace('"', "'")
+        .replace("return requests", "reply = requests")
+        .replace("/orders')", "/orders', timeout=3)")
+    )
+    shop.commit({"web/app.py": reformatted, "compose.yaml": COMPOSE.replace(":8000", ":9000")})
+    assert changes(shop) == {}
+    assert [item["line"] for item in shop.json("graph", "web")["edges"][0]["evidence"]] == [15, 5]
+
+
+def test_a_deleted_edge_can_be_restored(shop):
+    delete_edges(shop)
+    shop.kb("restore", "service-web")
+    assert changes(shop) == {"service-web": "changed"}
+    assert shop.edges("--pending") == EDGES
+
+
+@pytest.mark.parametrize(("old", "new"), [("  web:", "  front:"), ("orders:", "sales:")], ids=["source", "target"])
+def test_a_deleted_edge_stays_deleted_when_a_service_is_renamed(shop, old, new):
+    delete_edges(shop)
+    shop.replace("compose.yaml", old, new)
+    shop.settle()
+    assert changes(shop) == {}
+    assert len(shop.edges()) == 1
+    assert [record["id"] for record in shop.json("list", "--kind", "service")["results"]].count("service-web") == 1
+    assert len(shop.json("graph")["nodes"]) == 3
+
+
+def test_a_dismissed_table_stays_dismissed_when_its_folder_moves(shop):
+    shop.kb("dismiss", "entity-orders-refunds")
+    shop.git("mv", "orders", "sales")
+    shop.replace("compose.yaml", "./orders", "./sales")
+    shop.settle()
+    assert [node["name"] for node in shop.json("graph", "--kind", "entity")["nodes"]] == ["sales/orders"]
+
+
+def test_an_edge_that_is_listed_twice_is_refused(shop):
+    shop.knowledge.replace(WEB_FILE, "edges:\n", "edges:\n  - {kind: calls, to: orders}\n")
+    assert "`calls orders` is listed twice" in shop.kb("validate", status=1).out
+
+
+@pytest.mark.parametrize(("mode", "path"), [("120000", "web/app.py"), ("160000", "web")], ids=["link", "submodule"])
+def test_code_that_becomes_a_link_or_a_submodule_is_named_and_removes_nothing(shop, mode, path):
+    shop.git("rm", "--quiet", "-r", "--cached", path)
+    shop.git("update-index", "--add", "--cacheinfo", f"{mode},{shop.git('rev-parse', 'HEAD:web/Dockerfile')},{path}")
+    shop.git("commit", "--quiet", "--message", "Move it out")
+    assert f"{path}: it is now a link or a submodule" in shop.kb("scan").err
+    assert shop.pending() == {}
+
+
+def test_a_broken_env_file_is_named_and_removes_nothing(shop):
+    indirect = COMPOSE.replace("postgresql://shop:hunter2@db/orders", "${DATABASE}")
+    shop.commit({"compose.yaml": indirect, ".env": 'DATABASE="postgresql://db/orders"\n'})
+    shop.settle()
+    shop.commit({".env": 'DATABASE "postgresql://db/orders\n'})
+    assert ".env:1: " in shop.kb("scan").err
+    assert shop.pending() == {}

@@ -41,11 +41,21 @@ def test_a_flow_shows_calls_that_lead_nowhere_only_on_request(shop):
 
 
 def test_a_flow_starts_in_a_handler_that_has_no_name(shop):
-    server = (
-        'const app = require("express")();\n\nfunction place() {\n  return fetch(process.env.ORDERS_URL + "/orders");\n}\n'
-        'function idle() {}\n\napp.post("/buy", (request, reply) => {\n  place();\n});\n'
-        'app.get("/rest", (request, reply) => {\n  idle();\n});\n'
-    )
+    server = """\
+const app = require("express")();
+
+function place() {
+  return fetch(process.env.ORDERS_URL + "/orders");
+}
+function idle() {}
+
+app.post("/buy", (request, reply) => {
+  place();
+});
+app.get("/rest", (request, reply) => {
+  idle();
+});
+"""
     shop.commit({"web/server.js": server})
     shop.settle()
     assert outline(shop.json("flow", "--all", "/buy")["flow"]) == ["POST /buy", "(top level)", "place", *CHECKOUT[3:]]

@@ -36,7 +36,7 @@ def command(
     focus = system.require(name) if name else None
     graph = view(system, focus, kind, depth)
     output.warn([*graph.problems, *system.catalog.notes])
-    if not graph.nodes:
+    if not graph.nodes and not at:
         output.note("The reviewed graph has nothing of that kind. `kb scan` proposes it, and --pending shows that.")
     if as_json or form == "json":
         output.print_json(asdict(graph))

@@ -43,7 +43,12 @@ def command(context: click.Context, target: str, depth: int, as_json: bool) -> N
             "changes with", leaves([f"{one.path} ({one.together} of {one.of} commits)" for one in result.coupled])
         ),
     ]
-    print_tree(Branch(styled(target, bold=True), branches or leaves(["nothing else is known to depend on it"])))
+    print_tree(
+        Branch(
+            styled(f"{target} in {result.repo}" if result.repo else target, bold=True),
+            branches or leaves(["nothing else is known to depend on it"]),
+        )
+    )
 
 
 def _as_json(result: Impact) -> dict[str, Any]:

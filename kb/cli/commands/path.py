@@ -18,17 +18,20 @@ from kb.query.system.workspace import Workspace, open_workspace
 def command(start: str, goal: str, as_json: bool) -> None:
     """Show the shortest way from A to B.
 
-    Both are parts of the graph, such as services and stores, or both are functions.
+    Both are parts of the graph, such as services and stores, or both are functions. For a way through both
+    functions and services, use `kb flow`.
     """
     with open_workspace(options.repository(), with_progress) as workspace:
         system = workspace.system
         problems = system.problems if system else []
         if system and system.find(start) and system.find(goal):
             edges = between_nodes(system, system.require(start), system.require(goal))
+            way = "edges lead"
             found, results = edges is not None, list[object](edges or ())
             lines = [f"{styled(edge.source)} {edge_line(edge)}" for edge in edges or ()]
         else:
             calls = _between_symbols(workspace, start, goal)
+            way = "direct calls lead"
             found, results = calls is not None, [edge_as_json(call) for call in calls or ()]
             lines = [_call_line(call) for call in calls or ()]
     output.warn(problems)
@@ -37,7 +40,7 @@ def command(start: str, goal: str, as_json: bool) -> None:
     elif lines:
         click.echo("\n".join(lines))
     else:
-        output.say(f"{start} is {goal} already." if found else f"Nothing known leads from {start} to {goal}.")
+        output.say(f"{start} is {goal} already." if found else f"No {way} from {start} to {goal}.")
 
 
 def _between_symbols(workspace: Workspace, start: str, goal: str) -> list[Edge] | None:

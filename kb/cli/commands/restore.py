@@ -12,6 +12,7 @@ from kb.store.transaction import Writer
 def command(names: tuple[str, ...], as_json: bool) -> None:
     """Undo a dismissal.
 
-    A record that was once approved comes back as it stood. Any other is proposed again.
+    A record that was once approved comes back as it stood. Any other is proposed again, and so are the edges that
+    were deleted from a part of the graph.
     """
     report("Restored", Writer(options.repository()).run(lambda store: restore(store, names)), as_json)

@@ -9,7 +9,7 @@ from kb.records import layout
 
 
 def _run(task: Task) -> Result:
-    found = extract(task.proposal.store, task.files, task.progress)
+    found = extract(task)
     reconciled = Reconciliation(task, found)
     counts = Counter[str](node.kind for node in found.nodes) + Counter(
         edge=sum(len(node.edges) for node in found.nodes)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from kb.base.redaction import redact
+from kb.base.redaction import redact, redact_tokens
 from kb.base.text import printable
 from kb.records.graph import UNNAMED_SERVICE, WHOLE_REPOSITORY, Edge, Endpoint, Evidence, Node, node_id
 from kb.records.types import Problem
@@ -31,7 +31,7 @@ class Assembly:
                     kind=edge.kind,
                     to=self._name(edge.target),
                     topics=edge.topics,
-                    through=edge.through,
+                    through=tuple(map(redact_tokens, edge.through)),
                     evidence=evidence,
                 )
             )
@@ -51,9 +51,11 @@ class Assembly:
         for endpoint in sorted(endpoints, key=lambda endpoint: endpoint.handler is None):
             for node in _innermost(owners, endpoint.evidence.path):
                 made = Endpoint(
-                    route=endpoint.route, handler=endpoint.handler, evidence=self._evidence([endpoint.evidence])
+                    route=redact_tokens(endpoint.route),
+                    handler=endpoint.handler,
+                    evidence=self._evidence([endpoint.evidence]),
                 )
-                routes[node.id].setdefault(endpoint.route, made)
+                routes[node.id].setdefault(made.route, made)
         for node in self.nodes:
             node.endpoints = self._bounded(node, routes[node.id])
         self._add_dependencies(owners, declared)
@@ -96,7 +98,7 @@ class Assembly:
             folder=folder,
             aliases=found.aliases,
             evidence=self._evidence(found.evidence),
-            edges=tuple(edges),
+            edges=tuple({(edge.kind, edge.to): edge for edge in edges}.values()),
             columns=found.columns,
         )
 

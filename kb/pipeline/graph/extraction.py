@@ -4,17 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from kb.base.patterns import compile_patterns
-from kb.base.progress import Progress
 from kb.base.text import printable
 from kb.index.codebase import Blob, CommittedCode
 from kb.pipeline.graph.assembly import Assembly
-from kb.records.graph import UNNAMED_SERVICE, Evidence, Node
+from kb.pipeline.passes import Task
+from kb.records.graph import UNNAMED_SERVICE, Edge, Endpoint, Evidence, Node
 from kb.records.types import Problem
 from kb.sources.inventory import find_dependencies, find_endpoints, find_entities, find_resources
 from kb.sources.ownership import is_foreign
 from kb.sources.systems import read_system
-from kb.store.linked import linked_repositories
-from kb.store.objects import Files
+from kb.store.linked import has_graph, linked_repositories
 from kb.store.store import Store
 
 # Raise this whenever a file may read differently.
@@ -33,10 +32,11 @@ class Extraction:
         return (evidence.repo, evidence.path) in self.unknown or (evidence.repo, None) in self.unknown
 
 
-def extract(store: Store, files: Files, progress: Progress) -> Extraction:
+def extract(task: Task) -> Extraction:
+    store, files, progress = task.proposal.store, task.files, task.progress
     linked = linked_repositories(store)
-    # One that has a branch of its own speaks for itself.
-    guests = {name: other for name, other in linked.stores.items() if not other.tip and name != UNNAMED_SERVICE}
+    # One that has a reviewed graph of its own speaks for itself.
+    guests = {name: other for name, other in linked.stores.items() if not has_graph(other) and name != UNNAMED_SERVICE}
     # Side by side in folders of their own, the repositories read like one.
     prefix = f"{UNNAMED_SERVICE}/" if guests else ""
     excluded = compile_patterns(store.settings.exclude)
@@ -53,7 +53,22 @@ def extract(store: Store, files: Files, progress: Progress) -> Extraction:
 
     problems = [Problem(path.removeprefix(prefix), p.line, p.message) for path, p in sorted(code.problems.items())]
     unknown = {*map(assembly.locate, code.problems), *((name, None) for name in linked.missing)}
+    for hiding, paths in _hidden(task).items():
+        problems.append(Problem(hiding, None, "it is now a link or a submodule, and kb follows neither"))
+        unknown |= {(None, path) for path in paths}
     return Extraction(assembly.nodes, [*linked.missing.values(), *assembly.warnings], problems, unknown)
+
+
+def _hidden(task: Task) -> dict[str, list[str]]:
+    """Each link or submodule that stands where the graph's evidence was, with the paths that it hides."""
+    cited = set()
+    for node in (*task.proposal.reviewed.nodes.values(), *task.proposal.proposed.nodes.values()):
+        parts: list[Node | Edge | Endpoint] = [node, *node.edges, *node.endpoints]
+        cited |= {item.path for part in parts for item in part.evidence if item.repo is None}
+        cited |= {node.folder} if node.folder and node.repo is None else set()
+    missing = sorted(cited - task.files.keys())
+    opaque = task.proposal.store.objects.opaque_paths(task.commit) if missing else []
+    return {one: paths for one in opaque if (paths := [path for path in missing if f"{path}/".startswith(f"{one}/")])}
 
 
 def _blobs(store: Store, files: Mapping[str, str], prefix: str) -> dict[str, Blob]:

@@ -6,8 +6,10 @@ import msgspec
 
 from kb.base.yaml_writing import as_read, write_mapping
 from kb.pipeline.graph.extraction import Extraction
+from kb.pipeline.graph.identity import assign_ids, sketch_of
 from kb.pipeline.passes import Task, changes_for, without_pending_removals
-from kb.records.fields import hashes_of, is_edited
+from kb.records.evidence import lines_like
+from kb.records.fields import deleted_items, hashes_of, is_edited
 from kb.records.graph import Evidence, Node
 from kb.records.items import EVIDENCE, evidence_in, flatten, gather, is_item
 from kb.records.layout import Placer
@@ -27,6 +29,9 @@ class Reconciliation:
         self._entries = {
             key: entry for key, entry in self._state.entries.items() if entry.producer == task.proposal.topic
         }
+        assign_ids(found.nodes, self._entries)
+        reviewed = task.proposal.reviewed.entries
+        self._new_names = {reviewed[n.id].title: n.name for n in found.nodes if n.id in reviewed}
         wanted = {node.id: self._unit_for(node) for node in task.progress(found.nodes, "Writing the graph")}
         wanted |= {key: self._once_gone(entry) for key, entry in self._entries.items() if key not in wanted}
         self.changes = changes_for(task.proposal, wanted)
@@ -43,8 +48,10 @@ class Reconciliation:
             values = _values(node)
             record = self._shelf.file(self._placer.node_path(node.kind, node.id), write_mapping(values).encode())
             return Unit(record, self._with_entry(unit, node, hashes_of(flatten(values))).entry)
-        if entry is None or unit.dismissed:
+        if entry is None:
             return unit
+        if unit.dismissed:
+            return unit if entry.title == node.name else self._with_entry(unit, node, entry.fields, entry.dismissed)
         reviewed, reviewed_entry = (
             self._task.proposal.reviewed.unit(node.id),
             self._task.proposal.reviewed.entries.get(node.id),
@@ -58,9 +65,15 @@ class Reconciliation:
         assert unit.record
         page, new = self._shelf.page(unit.record), flatten(_values(node))
         new_hashes, fields, hashes = hashes_of(new), dict(page.fields), dict(entry.fields)
-        for name in dict.fromkeys([*page.fields, *entry.fields, *new]):
-            stored, edited = page.fields.get(name), is_edited(page, name, entry.fields)
-            if new_hashes.get(name) == entry.fields.get(name):
+        for name in deleted_items(page, entry.fields):
+            # A false edge is no truer because its target has another name.
+            start, _, target = name.partition(" ")
+            if (renamed := f"{start} {self._new_names.get(target, target)}") in new and renamed not in fields:
+                hashes.setdefault(renamed, new_hashes[renamed])
+        extracted = dict(hashes)
+        for name in dict.fromkeys([*page.fields, *extracted, *new]):
+            stored, edited = page.fields.get(name), is_edited(page, name, extracted)
+            if new_hashes.get(name) == extracted.get(name):
                 # The fact stands. Its evidence is replaced only when none of it is left.
                 if not edited and new.get(name) and self._is_unsupported(name, stored, new[name]):
                     fields[name] = new[name]
@@ -90,7 +103,13 @@ class Reconciliation:
 
     def _is_unsupported(self, name: str, stored: Any, new: Any) -> bool:
         held, current = evidence_in(name, stored), evidence_in(name, new)
-        return bool(current) and not any(item in current for item in held) and not self._in_doubt(_typed(held))
+        still_there = any(
+            (one.get("repo"), one["path"]) == (other.get("repo"), other["path"])
+            and (not one.get("text") or lines_like(one["text"], [other.get("text", "")]))
+            for one in held
+            for other in current
+        )
+        return bool(current) and not still_there and not self._in_doubt(_typed(held))
 
     def _may_only_seem_changed(self, name: str, stored: Any, node: Node) -> bool:
         """Whether a file that could not be read may be all that is behind the difference."""
@@ -108,7 +127,7 @@ class Reconciliation:
     def _in_doubt(self, evidence: list[Evidence]) -> bool:
         return any(map(self._found.cannot_judge, evidence))
 
-    def _with_entry(self, unit: Unit, node: Node, hashes: dict[str, str]) -> Unit:
+    def _with_entry(self, unit: Unit, node: Node, hashes: dict[str, str], dismissed: str | None = None) -> Unit:
         origin = Origin(path=node.evidence[0].path if node.evidence else node.folder or ".")
         topic = self._task.proposal.topic
         entry = LedgerEntry(
@@ -117,7 +136,9 @@ class Reconciliation:
             title=node.name,
             producer=topic,
             source=origin,
+            sketch=sketch_of(node),
             fields=dict(sorted(hashes.items())),
+            dismissed=dismissed,
         )
         path = unit.entry.path if unit.entry else self._placer.entry_path(node.id)
         return Unit(unit.record, self._shelf.file(path, write_yaml(entry)))

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from kb.base.errors import Unreadable
 from kb.base.limits import MAX_CODE_BYTES
-from kb.base.redaction import matches_redacted
 from kb.base.text import decode_text, printable
 from kb.query.system.graph import System
+from kb.records.evidence import lines_like
 from kb.records.graph import Evidence
 from kb.store.store import Store
 
@@ -44,7 +44,7 @@ class Locator:
         if (item.repo, item.path) not in self._lines:
             self._lines[item.repo, item.path] = self._read(item)
         lines = self._lines[item.repo, item.path]
-        matches = [(lines[number - 1].strip(), number) for number in lines_with(item.text, lines)] if lines else []
+        matches = [(lines[number - 1].strip(), number) for number in lines_like(item.text, lines)] if lines else []
         # `cart:` is also part of `image: cart:1`, so a line that is just the text comes first.
         _, line = min(
             matches, key=lambda match: (match[1] < after, match[0] != item.text, match[1]), default=("", None)
@@ -62,10 +62,6 @@ class Locator:
             return printable(decode_text(store.objects.read(blob, MAX_CODE_BYTES))).split("\n") if blob else []
         except Unreadable:
             return None
-
-
-def lines_with(text: str, lines: Sequence[str]) -> list[int]:
-    return [number for number, line in enumerate(lines, 1) if text and matches_redacted(text, line)]
 
 
 def is_stale(located: Sequence[Located]) -> bool:

@@ -12,9 +12,9 @@ from kb.base.text import decode_text
 from kb.index.symbols import Edge, End, Symbol
 from kb.query.checkouts import Checkout
 from kb.query.system.endpoints import find_endpoint, routes_named
-from kb.query.system.evidence import lines_with
 from kb.query.system.graph import Link, System
 from kb.query.system.workspace import Workspace
+from kb.records.evidence import lines_like
 from kb.records.graph import Endpoint, Node
 
 
@@ -79,12 +79,15 @@ class _Tracer:
 
     def _edges_in(self, checkout: Checkout, node: Node, symbol: Symbol, calls: list[Edge]) -> list[Step]:
         """An edge starts here if its evidence does, or if the function names one of the routes that it calls."""
-        body = dict(enumerate(_lines(checkout, symbol.path)[symbol.line - 1 : symbol.end_line], symbol.line))
+        source = _lines(checkout, symbol.path)
+        body = dict(enumerate(source[symbol.line - 1 : symbol.end_line], symbol.line))
         steps = []
         for link in self._links_from(node):
             texts = [item.text for item in link.edge.evidence if (item.repo, item.path) == (node.repo, symbol.path)]
-            cited = [number for number, line in body.items() if any(lines_with(text, [line]) for text in texts)]
-            named = routes_named(link.edge.through, _less_own_routes(body, node, symbol))
+            cited = [number for text in texts for number in lines_like(text, source) if number in body]
+            # A repository that was scanned alone cannot know which of another's routes it calls.
+            offered = link.edge.through or ([one.route for one in link.target.endpoints] if cited else [])
+            named = routes_named(offered, _less_own_routes(body, node, symbol))
             local = {line for route in named for line in _local_namesakes(route, calls)}
             named = {route: lines for route, found in named.items() if (lines := sorted(set(found) - local))}
             if found := {*cited, *(line for lines in named.values() for line in lines)} - local:
@@ -123,7 +126,7 @@ class _Tracer:
         names = re.findall(r"\w+", endpoint.handler or "")
         named = [one for one in checkout.symbols.find(names[-1]) if one.kind in ("function", "method")] if names else []
         own = [one for one in named if one.path == path or node in self._system.services_holding(node.repo, one.path)]
-        lines = [line for item in endpoint.evidence[:1] for line in lines_with(item.text, _lines(checkout, path))]
+        lines = [line for item in endpoint.evidence[:1] for line in lines_like(item.text, _lines(checkout, path))]
         if own:
             return min(
                 own,

@@ -11,7 +11,7 @@ from kb.index.catalog import Catalog
 from kb.index.scope import REVIEWED
 from kb.records.graph import UNNAMED_SERVICE, WHOLE_REPOSITORY, Edge, Evidence, Node, node_id
 from kb.records.vocabulary import SYSTEM_KINDS, NodeKind
-from kb.store.linked import linked_repositories, name_of
+from kb.store.linked import has_graph, linked_repositories, name_of
 
 _FAMILY_OF_EDGE = {"references": "resource", "relates_to": "entity"}
 _SYSTEM = "system"
@@ -36,7 +36,7 @@ class System:
         self._nodes: dict[Key, Node] = {}
         self._aliases: dict[Key, Key] = {}
         self._parts = [*catalog.snapshot.nodes.values(), *self._linked_nodes()]
-        if any(other.tip for other in self.linked.stores.values()):
+        if any(map(has_graph, self.linked.stores.values())):
             self._parts = _named_after_repositories(self._parts, name_of(catalog.store.repository))
         # What knows most of a node speaks for it: the repository with its code, before one that only names its host.
         for node in sorted(self._parts, key=lambda node: (node.kind == "external", node.folder is None)):

@@ -13,6 +13,10 @@ from kb.sources.systems.names import file_name
 from kb.sources.systems.settings import MAX_VALUE, Entry, quote
 
 _ASSIGNMENT = re.compile(r"\s*(?:export\s+)?([\w.\[\]-]+)\s*[=:]\s*(.*)")
+_QUOTED = r'"(?:[^"\\]|\\(?s:.))*+"' + r"|'[^']*+'"
+_ENV_STATEMENT = re.compile(
+    rf"[ \t]*(?:#.*|(?:export[ \t]+)?[\w.\[\]-]+[ \t]*(?:[=:][ \t]*(?:{_QUOTED})?.*)?)?(?:\n|\Z)"
+)
 _SECTION = re.compile(r"\s*\[+([\w.:\" -]+)\]+\s*$")
 _JSON_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|//.*|/\*(?s:.*?)(?:\*/|\Z)|[{}\[\]:,]|[^\s"{}\[\]:,/]+|\S')
 _XML_SETTING = re.compile(
@@ -30,6 +34,17 @@ def line_entries(text: str) -> Iterator[Entry]:
         elif match := _ASSIGNMENT.match(line[:MAX_VALUE]):
             value = match[2].partition(" #")[0].strip().strip("[]\"'").replace("\\:", ":")
             yield Entry(section + match[1], value, quote(line))
+
+
+def _env_entries(text: str) -> Iterator[Entry]:
+    """Compose refuses a line that sets nothing. Passing over it would make its variable seem to be gone."""
+    position = 0
+    while position < len(text):
+        statement = _ENV_STATEMENT.match(text, position)
+        if statement is None:
+            raise Unreadable("expected NAME=value", text.count("\n", 0, position) + 1)
+        position = statement.end()
+    return line_entries(text)
 
 
 def _yaml_entries(text: str) -> Iterator[Entry]:
@@ -84,7 +99,8 @@ _FORMATS: tuple[tuple[str, Callable[[str], Iterable[Entry]]], ...] = (
     (r"\.json$", _json_entries),
     (r"\.(?:xml|config)$", _xml_entries),
     (r"\.(?:conf|cfg|vcl)$|^Caddyfile|nginx", proxy_entries),
-    (r"\.(?:properties|ini|toml|env)$|^\.env", line_entries),
+    (r"\.env$|^\.env(?:\.|$)", _env_entries),
+    (r"\.(?:properties|ini|toml)$|^\.env", line_entries),
 )
 _TEMPLATE_SUFFIX = re.compile(r"\.(?:template|tmpl|tpl|envsubst)$")
 _USUAL_NAME = re.compile(
