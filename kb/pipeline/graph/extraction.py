@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from kb.base.patterns import compile_patterns
 from kb.base.text import printable
@@ -29,7 +30,10 @@ class Extraction:
     unknown: set[tuple[str | None, str | None]]
 
     def cannot_judge(self, evidence: Evidence) -> bool:
-        return (evidence.repo, evidence.path) in self.unknown or (evidence.repo, None) in self.unknown
+        # Any value may have come to pass through a .env above it, since evidence is not rewritten for that.
+        defaults = ((folder / ".env").as_posix() for folder in PurePosixPath(evidence.path).parents)
+        paths = (evidence.path, None, *defaults) if self.unknown else ()
+        return any((evidence.repo, path) in self.unknown for path in paths)
 
 
 def extract(task: Task) -> Extraction:
