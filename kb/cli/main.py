@@ -1,10 +1,7 @@
 """The `kb` command: finds the subcommand, and turns every failure into a message and an exit status."""
 
-import gc
 import importlib
-import io
 import os
-import sys
 from pathlib import Path
 
 import click
@@ -22,7 +19,6 @@ _SECTIONS = {
 }
 _COULD_NOT_RUN = 2
 _INTERRUPTED = 130
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 class _Commands(click.Group):
@@ -57,17 +53,6 @@ class _Commands(click.Group):
 def cli(context: click.Context, folders: tuple[str, ...]) -> None:
     """Keeps your team's decisions as plain files in git: found, reviewed and searchable."""
     context.obj = Path(*folders)
-
-
-def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
-    # Commands are short and make few cycles. Looking for them as often as usual, and again at exit, costs a tenth.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    status = run(sys.argv[1:])
-    gc.freeze()
-    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:
