@@ -7,10 +7,13 @@ from kb.base.errors import KbError
 from kb.index.catalog import Catalog
 from kb.index.filters import Filters
 from kb.index.scope import PENDING, Scope
+from kb.query.system.evidence import Locator, is_stale
+from kb.query.system.graph import System
 from kb.records.fields import edited_fields, label
 from kb.records.ids import NotFound, resolve
 from kb.records.summary import Summary
 from kb.records.types import LedgerEntry
+from kb.records.vocabulary import NODE_KINDS
 from kb.store.desk import known_in
 from kb.store.judgement import version_of
 from kb.store.store import Store
@@ -26,9 +29,22 @@ class Shown(NamedTuple):
 
 
 def list_records(catalog: Catalog, filters: Filters) -> list[Summary]:
-    """Oldest first, as a log reads. The graph's records are listed only when asked for by kind."""
-    summaries = filters.apply([*catalog.summaries.values(), *(catalog.node_summaries if filters.kind else ())])
+    """Oldest first, as a log reads. The graph's records are listed only when asked for by kind, or as stale."""
+    wants_nodes = set(filters.kind) & set(NODE_KINDS) if filters.kind else filters.stale
+    summaries = filters.apply([*catalog.summaries.values(), *(list_nodes(catalog) if wants_nodes else ())])
     return sorted(summaries, key=lambda one: (one.day or datetime.date.max, [s.path for s in one.sources], one.id))
+
+
+def list_nodes(catalog: Catalog) -> list[Summary]:
+    """A node is stale when none of its evidence is left."""
+    summaries = catalog.node_summaries
+    if summaries:
+        locator = Locator(System(catalog))
+        for summary in summaries:
+            evidence = locator.locate(catalog.snapshot.nodes[summary.id].evidence)
+            if is_stale(evidence):
+                summary.stale, summary.stale_reason = True, f"{evidence[0].path} no longer shows it"
+    return summaries
 
 
 def list_dismissed(catalog: Catalog) -> list[LedgerEntry]:

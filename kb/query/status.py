@@ -9,7 +9,7 @@ from kb.index.code.upkeep import code_freshness
 from kb.index.embedders import chosen_embedder
 from kb.index.scope import REVIEWED
 from kb.index.upkeep import Freshness, freshness
-from kb.query.listing import list_dismissed
+from kb.query.listing import list_dismissed, list_nodes
 from kb.records.summary import Summary
 from kb.records.types import Problem
 from kb.store import worktree
@@ -39,7 +39,7 @@ class Status:
 
 def status(store: Store) -> Status:
     catalog, pending, embedder = Catalog(store, REVIEWED), proposals(store), chosen_embedder()
-    summaries = [*catalog.summaries.values(), *catalog.node_summaries]
+    summaries = [*catalog.summaries.values(), *list_nodes(catalog)]
     checkout = worktree.find(store.repository)
     problems = [*catalog.problems, *(problem for proposal in pending for problem in proposal.problems)]
     return Status(
