@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from kb.base.redaction import redact_tokens
 from kb.records import layout
 from kb.records.parsing import write_yaml
 from kb.records.types import LedgerEntry, Origin
@@ -27,7 +28,7 @@ class Dismissal:
 
 def dismiss(store: Store, selection: Selection, reason: str) -> Dismissal:
     """A pending change is declined for good. A reviewed record with none is taken off the branch."""
-    selected = select(store, selection)
+    selected, reason = select(store, selection), redact_tokens(reason)
     reviewed = store.snapshot(store.tip)
     for record_id in [*selected.settled, *(change.id for change in selected.pending)]:
         reviewed.require_readable(record_id)

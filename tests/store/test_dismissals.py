@@ -159,3 +159,10 @@ def test_a_colleagues_dismissal_holds_when_the_two_copies_have_diverged(scanned,
     other.settle()
     assert set(other.records()) == {MONGO, POSTGRES}
     other.git("push", "--quiet", "origin", "knowledge")
+
+
+def test_a_token_in_a_reason_never_reaches_git(scanned):
+    token = "ghp_" + "a1B2" * 9
+    scanned.kb("dismiss", "ADR-3", "--reason", f"it quotes {token}")
+    assert scanned.json("list", "--dismissed")["results"][0]["reason"] == "it quotes ***"
+    assert token not in scanned.git("log", "--patch", "--all")
