@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kb.base.progress import Progress
-from kb.records.types import Problem
+from kb.records.types import Mark, Problem
 from kb.store.objects import Changes, Files
 from kb.store.proposal import Proposal
 from kb.store.snapshot import Snapshot, Unit
@@ -18,6 +18,8 @@ class Task(NamedTuple):
     # Dismissals to lift.
     restore: Collection[str]
     progress: Progress
+    # The last scan, which this one must not fall behind. None if it may.
+    last: Mark | None = None
 
 
 @dataclass
@@ -29,6 +31,7 @@ class Result:
     skipped: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
     unreadable: list[Problem] = field(default_factory=list)
+    linked: dict[str, Mark] = field(default_factory=dict)
 
 
 class Pass(NamedTuple):

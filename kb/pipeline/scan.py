@@ -54,11 +54,13 @@ def scan(store: Store, progress: Progress = silently, *, force: bool = False, re
         proposal, mark = done.proposals[topic], mark_of(store, done.commit, version)
         # A mark moves only with a change, so another topic's may be the one that shows this clone to be behind.
         last_marks = [other.proposed.mark(other.topic) for other in done.proposals.values()]
-        if held := None if force else reason_to_hold(store, proposal.proposed.mark(topic), last_marks, mark):
+        last = None if force else proposal.proposed.mark(topic)
+        if held := None if force else reason_to_hold(store, last, last_marks, mark):
             done.held = held
         else:
-            done.results[topic] = result = run(Task(proposal, done.commit, files, restore, progress))
+            done.results[topic] = result = run(Task(proposal, done.commit, files, restore, progress, last))
             if result.changes:
+                mark.linked = result.linked
                 proposal.amend(result.changes | {layout.mark_path(topic): store.objects.write(write_yaml(mark))})
         proposal.save()
     return done

@@ -68,13 +68,14 @@ class LedgerEntry(Struct, kw_only=True, omit_defaults=True):
     kept: Annotated[str, Meta(description="Why the record stays although its source is gone.")] | None = None
 
 
-class Mark(Struct, kw_only=True):
+class Mark(Struct, kw_only=True, omit_defaults=True):
     """marks/<topic>.yaml: the code that a topic was last changed from, so that scans only go forward."""
 
     branch: str | None = None
     commit: ObjectId
     committed: Annotated[int, Meta(description="That commit's own time, in seconds since 1970.")]
     extractor: int
+    linked: Annotated[dict[str, "Mark"], Meta(description="The same for each linked repository that was read.")] = {}
 
 
 class Settings(Struct, kw_only=True):

@@ -106,6 +106,40 @@ class TestLinkedRepositories:
         assert "linked repository web: it is not checked out" in hub.kb("scan").err
         assert (hub.pending(), hub.edges()) == ({}, EDGES)
 
+    def test_a_checkout_that_is_behind_the_last_scan_undoes_nothing(self, split):
+        hub, orders = split["deploy"], split["orders"]
+        orders.commit({"requirements.txt": "flask\nhttpx\n"})
+        hub.settle()
+        orders.git("reset", "--hard", "HEAD~")
+        assert "linked repository orders: its checkout is behind" in hub.kb("scan").err
+        assert hub.pending() == {}
+        hub.kb("scan", "--force")
+        assert hub.pending()
+
+    def test_a_fact_that_needs_two_repositories_is_recorded_by_the_one_that_deploys(self, split):
+        hub, orders = split["deploy"], split["orders"]
+        hub.commit({"compose.yaml": (hub.path / "compose.yaml").read_text() + "  events:\n    image: apache/kafka\n"})
+        orders.commit(
+            {
+                "requirements.txt": "flask\nkafka-python\n",
+                "events.py": "from kafka import KafkaProducer\nproducer = KafkaProducer()\n"
+                "producer.send('paid', b'')\n",
+            }
+        )
+        orders.settle()
+        hub.settle()
+        assert [e["topics"] for e in hub.json("graph")["edges"] if e["kind"] == "publishes"] == [["paid"]]
+        assert "kafka-python" not in (hub.knowledge.path / "graph/service/orders.yaml").read_text()
+
+    def test_an_edge_deleted_in_its_own_repository_does_not_return_through_the_hub(self, split):
+        hub, web = split["deploy"], split["web"]
+        web.commit({"client.py": "import requests\nrequests.get('http://orders:8000/orders')\n"})
+        web.settle()
+        hub.settle()
+        file = "graph/service/app.yaml"
+        web.knowledge.commit({file: (web.knowledge.path / file).read_text().partition("edges:")[0]})
+        assert [edge for edge in hub.json("graph")["edges"] if edge["from"] == "web"] == []
+
     def test_a_linked_repository_is_never_written_to(self, split):
         before = split["web"].refs()
         split["deploy"].settle()

@@ -14,7 +14,7 @@ def _run(task: Task) -> Result:
     counts = Counter[str](node.kind for node in found.nodes) + Counter(
         edge=sum(len(node.edges) for node in found.nodes)
     )
-    return Result(reconciled.changes, counts, [], found.warnings + reconciled.warnings, found.unreadable)
+    return Result(reconciled.changes, counts, [], found.warnings + reconciled.warnings, found.unreadable, found.marks)
 
 
 GRAPH = Pass(layout.GRAPH, GRAPH_VERSION, _run)

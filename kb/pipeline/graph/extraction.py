@@ -1,20 +1,20 @@
 """Finds the nodes and edges in one commit, together with the linked repositories that are scanned from here."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from kb.base.patterns import compile_patterns
 from kb.base.text import printable
 from kb.index.codebase import Blob, CommittedCode
 from kb.pipeline.graph.assembly import Assembly
+from kb.pipeline.graph.neighbours import Neighbours
 from kb.pipeline.passes import Task
 from kb.records.graph import UNNAMED_SERVICE, Edge, Endpoint, Evidence, Node
-from kb.records.types import Problem
+from kb.records.types import Mark, Problem
 from kb.sources.inventory import find_dependencies, find_endpoints, find_entities, find_resources
 from kb.sources.ownership import is_foreign
 from kb.sources.systems import read_system
-from kb.store.linked import has_graph, linked_repositories
 from kb.store.store import Store
 
 # Raise this whenever a file may read differently.
@@ -28,6 +28,8 @@ class Extraction:
     unreadable: list[Problem]
     # Files, and whole repositories with no path, about which this scan knows nothing.
     unknown: set[tuple[str | None, str | None]]
+    # How far each linked repository has been read.
+    marks: dict[str, Mark] = field(default_factory=dict)
 
     def cannot_judge(self, evidence: Evidence) -> bool:
         # Any value may have come to pass through a .env above it, since evidence is not rewritten for that.
@@ -37,30 +39,48 @@ class Extraction:
 
 
 def extract(task: Task) -> Extraction:
-    store, files, progress = task.proposal.store, task.files, task.progress
-    linked = linked_repositories(store)
-    # One that has a reviewed graph of its own speaks for itself.
-    guests = {name: other for name, other in linked.stores.items() if not has_graph(other) and name != UNNAMED_SERVICE}
-    # Side by side in folders of their own, the repositories read like one.
-    prefix = f"{UNNAMED_SERVICE}/" if guests else ""
-    excluded = compile_patterns(store.settings.exclude)
-    blobs = _blobs(store, {path: blob for path, blob in files.items() if not excluded.match_file(path)}, prefix)
-    for name, other in guests.items():
-        blobs |= _blobs(other, other.objects.files(other.require_source_tip()), f"{name}/")
-    code = CommittedCode(store, blobs, GRAPH_VERSION, progress)
+    neighbours = Neighbours(task.proposal.store, task.last)
+    read = neighbours.guests
+    found = _side_by_side(task, read)
+    if neighbours.peers and any(node.kind == "service" and not node.folder for node in found.nodes):
+        # Some facts show only where a service's code meets its deployment, so a peer that runs from here is read too.
+        found = _side_by_side(task, read | neighbours.peers)
+        deployed = neighbours.deployed_from_here(found.nodes)
+        read = read | deployed
+        if deployed != neighbours.peers:
+            found = _side_by_side(task, read)
+        routes = {name: _routes_alone(task, name, other) for name, other in deployed.items()}
+        found.nodes = list(neighbours.ours_of(found.nodes, routes))
+    found.warnings[:0] = neighbours.missing.values()
+    found.unknown |= {(name, None) for name in neighbours.missing}
+    found.marks = neighbours.marks(read, GRAPH_VERSION)
+    for hiding, paths in _hidden(task).items():
+        found.unreadable.append(Problem(hiding, None, "it is now a link or a submodule, and kb follows neither"))
+        found.unknown |= {(None, path) for path in paths}
+    return found
+
+
+def _side_by_side(task: Task, others: Mapping[str, Store]) -> Extraction:
+    """In folders of their own, the repositories read like one."""
+    store, prefix = task.proposal.store, f"{UNNAMED_SERVICE}/" if others else ""
+    blobs = _blobs(store, task.files, prefix)
+    for name, other in others.items():
+        blobs |= _blobs_of_linked(name, other)
+    code = CommittedCode(store, blobs, GRAPH_VERSION, task.progress)
 
     endpoints = find_endpoints(code)
-    assembly = Assembly(several_repositories=bool(guests))
+    assembly = Assembly(several_repositories=bool(others))
     assembly.add_system(read_system(code, endpoints), endpoints, find_dependencies(code))
     assembly.add(find_resources(code))
     assembly.add(find_entities(code))
 
     problems = [Problem(path.removeprefix(prefix), p.line, p.message) for path, p in sorted(code.problems.items())]
-    unknown = {*map(assembly.locate, code.problems), *((name, None) for name in linked.missing)}
-    for hiding, paths in _hidden(task).items():
-        problems.append(Problem(hiding, None, "it is now a link or a submodule, and kb follows neither"))
-        unknown |= {(None, path) for path in paths}
-    return Extraction(assembly.nodes, [*linked.missing.values(), *assembly.warnings], problems, unknown)
+    return Extraction(assembly.nodes, assembly.warnings, problems, set(map(assembly.locate, code.problems)))
+
+
+def _routes_alone(task: Task, name: str, other: Store) -> set[str]:
+    code = CommittedCode(task.proposal.store, _blobs_of_linked(name, other), GRAPH_VERSION, task.progress)
+    return {endpoint.route for endpoint in find_endpoints(code)}
 
 
 def _hidden(task: Task) -> dict[str, list[str]]:
@@ -76,5 +96,11 @@ def _hidden(task: Task) -> dict[str, list[str]]:
 
 
 def _blobs(store: Store, files: Mapping[str, str], prefix: str) -> dict[str, Blob]:
-    usable = (path for path in files if not is_foreign(path) and (path.isprintable() or printable(path) == path))
+    excluded = compile_patterns(store.settings.exclude)
+    own = (path for path in files if not is_foreign(path) and not excluded.match_file(path))
+    usable = (path for path in own if path.isprintable() or printable(path) == path)
     return {prefix + path: Blob(store.objects, files[path]) for path in usable}
+
+
+def _blobs_of_linked(name: str, other: Store) -> dict[str, Blob]:
+    return _blobs(other, other.objects.files(other.require_source_tip()), f"{name}/")

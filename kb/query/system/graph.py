@@ -1,7 +1,7 @@
 """The reviewed graph of this repository and of those linked to it, joined into one."""
 
 import difflib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -9,12 +9,15 @@ from msgspec.structs import replace
 from kb.base.errors import KbError
 from kb.index.catalog import Catalog
 from kb.index.scope import REVIEWED
-from kb.records.graph import UNNAMED_SERVICE, WHOLE_REPOSITORY, Edge, Evidence, Node, node_id
+from kb.query.system.joining import deleted_edges, from_repository, joined, under_common_names
+from kb.records.graph import WHOLE_REPOSITORY, Edge, Node, node_id
 from kb.records.vocabulary import SYSTEM_KINDS, NodeKind
-from kb.store.linked import has_graph, linked_repositories, name_of
+from kb.store.linked import linked_repositories, name_of
 
 _FAMILY_OF_EDGE = {"references": "resource", "relates_to": "entity"}
 _SYSTEM = "system"
+# A repository that knew only an address deleted the edge to it, whatever another would call that edge.
+_UNSPECIFIC = dict.fromkeys(("calls", "uses"), ("calls", "uses", "publishes", "consumes"))
 
 # A node's family and name. A table may have the name of a service.
 Key = tuple[str, str]
@@ -35,9 +38,11 @@ class System:
         self.problems = [*catalog.problems, *self.linked.missing.values()]
         self._nodes: dict[Key, Node] = {}
         self._aliases: dict[Key, Key] = {}
-        self._parts = [*catalog.snapshot.nodes.values(), *self._linked_nodes()]
-        if any(map(has_graph, self.linked.stores.values())):
-            self._parts = _named_after_repositories(self._parts, name_of(catalog.store.repository))
+        self._deleted: dict[str, list[tuple[str, str]]] = {}
+        self._parts = list(catalog.snapshot.nodes.values())
+        if foreign := list(self._linked_nodes()):
+            self._deleted |= deleted_edges(catalog.snapshot)
+            self._parts = under_common_names(self._parts, foreign, name_of(catalog.store.repository))
         # What knows most of a node speaks for it: the repository with its code, before one that only names its host.
         for node in sorted(self._parts, key=lambda node: (node.kind == "external", node.folder is None)):
             self._admit(node)
@@ -74,12 +79,20 @@ class System:
 
     def _linked_nodes(self) -> Iterator[Node]:
         for repo, store in self.linked.stores.items():
-            if not store.tip:
-                continue
-            catalog = Catalog(store, REVIEWED)
-            self.problems += [replace(problem, file=f"{repo}:{problem.file}") for problem in catalog.problems]
-            for node in catalog.snapshot.nodes.values():
-                yield _from_repository(node, repo)
+            if store.tip:
+                catalog = Catalog(store, REVIEWED)
+                self.problems += [replace(problem, file=f"{repo}:{problem.file}") for problem in catalog.problems]
+                self._deleted |= {f"{repo}/{key}": edges for key, edges in deleted_edges(catalog.snapshot).items()}
+                yield from (from_repository(node, repo) for node in catalog.snapshot.nodes.values())
+
+    def _overruled(self) -> set[tuple[Key, str, Key]]:
+        """An edge that one repository's reviewers deleted does not come back through another."""
+        return {
+            (self._resolve(_key(part)), kind, self._resolve((_SYSTEM, target)))
+            for part in self._parts
+            for deleted, target in self._deleted.get(part.id, ())
+            for kind in (_UNSPECIFIC.get(deleted) or [deleted])
+        }
 
     def _join_edges(self) -> list[Link]:
         snapshot = self.catalog.snapshot
@@ -90,11 +103,14 @@ class System:
         reviewed = {
             (node.id, edge.kind, edge.to) for node in self.catalog.reviewed.nodes.values() for edge in node.edges
         }
+        overruled = self._overruled()
         for part in self._parts:
             source = self._nodes[self._resolve(_key(part))]
             for edge in part.edges:
                 key = self._resolve((_FAMILY_OF_EDGE.get(edge.kind, _SYSTEM), edge.to))
                 if key in dismissed or (key[0] == _SYSTEM and key == _key(source)):
+                    continue
+                if edge.evidence and (_key(source), edge.kind, key) in overruled:
                     continue
                 target = self._nodes.get(key) or self._stand_in(key)
                 # A repository that knew only a host name could not tell a store from a service.
@@ -110,7 +126,7 @@ class System:
         if node.kind == "external" and self._resolve(key) in self._nodes:
             return
         if known := self._nodes.get(key):
-            self._nodes[key] = replace(known, technology=known.technology or node.technology)
+            self._nodes[key] = joined(known, node)
         else:
             self._nodes[key] = node
         for alias in node.aliases:
@@ -144,31 +160,3 @@ def _combined(earlier: Link | None, link: Link) -> Link:
     }
     edge = replace(link.edge, **{name: tuple(dict.fromkeys(items)) for name, items in lists.items()})
     return Link(link.source, edge, link.target, earlier.pending and link.pending)
-
-
-def _named_after_repositories(nodes: list[Node], own: str) -> list[Node]:
-    """A service that is its whole repository takes the repository's name, if it has none or is deployed under that."""
-    used = {node.name for node in nodes if node.kind in ("service", "external") and node.folder is None}
-
-    def named(node: Node) -> Node:
-        repo = node.repo or own
-        renamed = node.name == UNNAMED_SERVICE or (repo in used and node.name not in used)
-        return (
-            replace(node, name=repo) if renamed and (node.kind, node.folder) == ("service", WHOLE_REPOSITORY) else node
-        )
-
-    return list(map(named, nodes))
-
-
-def _from_repository(node: Node, repo: str) -> Node:
-    def placed(evidence: Sequence[Evidence]) -> tuple[Evidence, ...]:
-        return tuple(replace(item, repo=item.repo or repo) for item in evidence)
-
-    return replace(
-        node,
-        id=f"{repo}/{node.id}",
-        repo=node.repo or repo,
-        evidence=placed(node.evidence),
-        edges=tuple(replace(edge, evidence=placed(edge.evidence)) for edge in node.edges),
-        endpoints=tuple(replace(endpoint, evidence=placed(endpoint.evidence)) for endpoint in node.endpoints),
-    )
