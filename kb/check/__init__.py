@@ -1,0 +1,1 @@
+"""Holds code to the rules of reviewed decisions."""

@@ -1,0 +1,1 @@
+"""Pull requests: what is pushed, what is written on them, and the workflows that do it."""
