@@ -6,11 +6,14 @@ import click
 
 from kb.cli import options, output
 from kb.cli.progress import with_progress
-from kb.index.symbols import Edge, Problem
+from kb.index.symbols import SYNTAX_ERROR, Edge, Problem
 from kb.query.calls import Direction, edge_as_json, follow, starting_points
 from kb.query.checkouts import open_checkouts
+from kb.sources.code.grammars import language_of
 
 _NAME_HELP = "NAME is a function, Class.method or path:NAME. A class stands for all its methods."
+_HOW_TO_SEE_ALL = "`kb index --only symbols --json` lists them all."
+_SYNTAX_ERRORS_NAMED = 3
 
 guesses_option = click.option("--guesses", is_flag=True, help="Add calls that match by name alone.")
 
@@ -59,4 +62,14 @@ def problems_as_json(problems: Sequence[Problem]) -> list[dict[str, object]]:
 
 
 def warn(problems: Sequence[Problem]) -> None:
-    output.warn_briefly(problems, "`kb index --only symbols --json` lists them all.")
+    """A file that was not read at all matters more than one that was read in part, and is never crowded out by them."""
+    partly_read = [problem for problem in problems if problem.message == SYNTAX_ERROR]
+    if len(partly_read) <= _SYNTAX_ERRORS_NAMED:
+        output.warn_briefly(problems, _HOW_TO_SEE_ALL)
+        return
+    output.warn_briefly([problem for problem in problems if problem.message != SYNTAX_ERROR], _HOW_TO_SEE_ALL)
+    examples = ", ".join(f"{problem.path}:{problem.line}" for problem in partly_read[:_SYNTAX_ERRORS_NAMED])
+    in_c = any(language_of(problem.path) in ("c", "cpp") for problem in partly_read)
+    cause = " In C and C++, macros are the usual cause." if in_c else ""
+    summary = f"{len(partly_read):,} files were read only in part, for syntax that kb cannot parse, such as {examples}."
+    output.warn([f"{summary}{cause} {_HOW_TO_SEE_ALL}"])

@@ -50,6 +50,35 @@ def test_links_are_not_followed(code, tmp_path):
     assert reported(code) == (set(), ["folder/inner.py:1: links are not followed", "link.py:1: links are not followed"])
 
 
+def test_submodules_and_nested_repositories_are_named(code):
+    nested = Repo.create(code.path / "nested")
+    nested.commit({"inner.py": GOOD})
+    code.git("update-index", "--add", "--cacheinfo", f"160000,{nested.git('rev-parse', 'HEAD')},libs/chart.js")
+    code.write({"good.py": GOOD})
+    paths, problems = reported(code)
+    assert paths == {"good.py"}
+    assert [problem.partition(" or ")[0] for problem in problems] == [
+        "libs/chart.js:1: a submodule",
+        "nested:1: a submodule",
+    ]
+
+
+def test_many_syntax_errors_are_one_warning_that_hides_no_other(code):
+    code.write({f"part{number:02}.c": "int broken( {" for number in range(15)} | {"z.c": b"\0\1\2\0\0\0\xff"})
+    binary, summary = code.kb("index", "--only", "symbols").err.splitlines()
+    assert binary.startswith("warning: z.c:1: ")
+    assert "15 files were read only in part" in summary and "part00.c:1" in summary and "macros" in summary
+    assert len(code.json("index", "--only", "symbols")["problems"]) == 16
+
+
+@pytest.mark.parametrize(("name", "content"), [("tsconfig.json", "{\n/* \n */ nonsense"), ("Cargo.toml", "[[")])
+def test_a_malformed_manifest_is_named(code, name, content):
+    code.write({"good.py": GOOD, name: content})
+    paths, (message,) = reported(code)
+    assert paths == {"good.py"}
+    assert message.startswith(f"{name}:") and "malformed" in message
+
+
 def test_ignored_vendored_and_generated_files_are_left_out(code):
     others = dict.fromkeys(["ignored.py", "vendor/lib.py", "api_pb2.py"], GOOD)
     code.write(others | {".gitignore": "ignored.py", "made.py": f"# @generated\n{GOOD}", "good.py": GOOD})

@@ -50,6 +50,32 @@ EDITS = _files(["a.py", "b.py", "c.py", "a/__init__.py", "a/f.py"], PYTHON) | _f
     ["a.ts", "b.ts", "b/index.ts"], TYPESCRIPT
 )
 
+CONFIGS = [
+    '{"extends": "./tsconfig.base"}',
+    '{"compilerOptions": {"baseUrl": "x"}}',
+    '{"compilerOptions": {"paths": {"lib": ["x/lib", "y/lib"]}}}',
+    '{"compilerOptions": {"paths": {"lib": ["y/lib", "x/lib"]}}}',
+    '{"compilerOptions": {"paths": {"*": ["y/*"]}}}',
+    "{",
+]
+MANIFESTS = {
+    "tsconfig.json": CONFIGS,
+    "tsconfig.base.json": CONFIGS,
+    "x/package.json": ['{"name": "lib", "main": "lib.js"}', '{"name": "lib"}'],
+    "x/go.mod": ["module a.dev/lib", "module other"],
+    "y/go.mod": ["module a.dev/lib", "module other"],
+    "x/Cargo.toml": ['lib = {name = "shared", path = "lib.rs"}', 'package.name = "shared"'],
+}
+MANIFEST_EDITS = st.sampled_from([(path, text) for path, texts in MANIFESTS.items() for text in (*texts, None)])
+IMPORTERS = {
+    "use.ts": "import { f } from 'lib'; f()",
+    "use.go": 'package main\nimport "a.dev/lib"\nfunc main() { lib.F() }\n',
+    "use.rs": "use shared::f; fn main() { f(); }",
+    **dict.fromkeys(["x/lib.ts", "y/lib.ts"], "export function f() {}"),
+    **dict.fromkeys(["x/lib.go", "y/lib.go"], "package lib\nfunc F() {}\n"),
+    "x/lib.rs": "pub fn f() {}",
+}
+
 
 def everything(repository, **options):
     with open_symbols(repository, **options) as index:
@@ -73,6 +99,23 @@ def test_an_update_equals_a_full_build(tmp_path):
             assert everything(repository) == everything(repository, rebuild=True)
 
     check()
+
+
+def test_an_update_equals_a_full_build_as_manifests_change(code):
+    code.write(IMPORTERS)
+    repository, outcomes = Repository(code.path), set()
+
+    @settings(max_examples=15)
+    @given(st.lists(MANIFEST_EDITS, min_size=4, max_size=8))
+    def check(edits):
+        for path, text in edits:
+            code.write({path: text if (code.path / path).exists() else text or ""})
+            updated = everything(repository)
+            assert updated == everything(repository, rebuild=True)
+            outcomes.add(str(updated[2]))
+
+    check()
+    assert len(outcomes) > 3
 
 
 def test_a_change_in_one_file_reaches_the_links_of_others(code):

@@ -5,11 +5,12 @@ from contextlib import closing, contextmanager
 
 from kb.base.progress import Progress, silently
 from kb.base.repository import Repository
+from kb.index.symbols.contents import SYNTAX_ERROR
 from kb.index.symbols.reader import Edge, End, Problem, SymbolIndex, Unresolved
 from kb.index.symbols.session import Session
 from kb.sources.code.symbol import Symbol
 
-__all__ = ["Edge", "End", "Problem", "Symbol", "SymbolIndex", "Unresolved", "open_symbols"]
+__all__ = ["SYNTAX_ERROR", "Edge", "End", "Problem", "Symbol", "SymbolIndex", "Unresolved", "open_symbols"]
 
 
 @contextmanager

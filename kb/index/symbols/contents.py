@@ -5,12 +5,16 @@ from pathlib import Path
 
 from kb.base.errors import Unreadable
 from kb.base.limits import MAX_CODE_BYTES
-from kb.index.symbols.worktree import LINK, storable
+from kb.index.symbols.worktree import LINK, SUBMODULE, storable
+
+SYNTAX_ERROR = "a syntax error, so some of the file may be missed"
 
 
 def read_code(top: Path, path: str, stamp: str) -> bytes:
     if stamp == LINK:
         raise Unreadable("links are not followed")
+    if stamp == SUBMODULE:
+        raise Unreadable("a submodule or nested repository is not read. Run kb inside it for its code")
     if storable(path) != path:
         raise Unreadable("the file's name is not UTF-8")
     try:

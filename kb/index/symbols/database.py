@@ -8,12 +8,13 @@ from pathlib import Path
 from kb.base.locks import PATIENCE_SECONDS, taking_turns
 
 # Raise it with any change to the tables, the queries, the extractor or the resolver.
-_VERSION = 1
+_VERSION = 2
 TABLES = ("files", "outlines", "symbols", "links", "reads")
 _SCHEMA = """
 PRAGMA page_size = 16384;
 PRAGMA journal_mode = WAL;
 -- `stamp` is what the file system said of the file. `hash` is git's blob id, and is empty for a file that was not read.
+-- A manifest has no `family`.
 CREATE TABLE files (
     path TEXT PRIMARY KEY, stamp TEXT, hash TEXT, family TEXT, problem TEXT, problem_line INTEGER, keys TEXT
 ) WITHOUT ROWID;

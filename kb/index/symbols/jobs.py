@@ -7,21 +7,23 @@ from typing import Any, NamedTuple, TypeVar
 from msgspec import DecodeError, msgpack
 
 from kb.base.errors import Unreadable
-from kb.index.symbols.contents import blob_id, read_code
+from kb.index.symbols.contents import SYNTAX_ERROR, blob_id, read_code
 from kb.index.symbols.database import Damaged
 from kb.index.symbols.worktree import UNSURE, storable
 from kb.sources.code.extraction import outline_of
 from kb.sources.code.grammars import MissingParser
-from kb.sources.code.languages import entry_for
+from kb.sources.code.languages import entry_for, is_manifest
 from kb.sources.code.outline import Bindings, Reference
 from kb.sources.code.resolution import links_of
-from kb.sources.code.resolution.project import Project, directory_keys
+from kb.sources.code.resolution.project import Project, directory_key, directory_keys
 from kb.sources.code.source import as_source
 from kb.sources.ownership import says_it_is_generated
 
 T = TypeVar("T")
 Rows = list[tuple[Any, ...]]
 KEY_SEPARATOR = "\0"
+# A key leads to its own file, unless this and a value follow it.
+VALUE_SEPARATOR = "\1"
 
 
 class FileRow(NamedTuple):
@@ -45,18 +47,31 @@ def outline_file(top: Path, stamped: tuple[str, str]) -> Outlined:
     path, stamp = stamped
     try:
         data = read_code(top, path, stamp)
+        if is_manifest(path):
+            return Outlined(FileRow(path, stamp, blob_id(data), keys=_manifest_keys(path, data)), [])
         if says_it_is_generated(data):
             return Outlined(FileRow(path, stamp), [])
         outline = outline_of(path, as_source(data))
     except Unreadable as error:
         stamp = UNSURE if isinstance(error, MissingParser) else stamp
         return Outlined(FileRow(storable(path), stamp, problem=error.message, problem_line=error.line), [])
-    problem = "a syntax error, so some of the file may be missed" if outline.error_line else None
+    problem = SYNTAX_ERROR if outline.error_line else None
     keys = KEY_SEPARATOR.join(directory_keys(path, outline))
     return Outlined(
         FileRow(path, stamp, blob_id(data), entry_for(path).family, problem, outline.error_line, keys),
         [(*symbol, symbol.name.rpartition(".")[2]) for symbol in outline.symbols],
         (msgpack.encode(outline.bindings), msgpack.encode(outline.references)),
+    )
+
+
+def _manifest_keys(path: str, data: bytes) -> str:
+    from kb.sources.code.manifests import statements_of
+
+    language, statements = statements_of(path, data)
+    return KEY_SEPARATOR.join(
+        directory_key(language.family, key) + VALUE_SEPARATOR + value
+        for key, value in statements
+        if (key + value).isprintable()
     )
 
 

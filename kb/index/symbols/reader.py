@@ -62,7 +62,7 @@ class SymbolIndex:
 
     def files(self) -> dict[str, str]:
         """Each indexed file, with the git blob id of its bytes in the working tree."""
-        return dict(self._rows("SELECT path, hash FROM files WHERE hash != '' ORDER BY path"))
+        return dict(self._rows("SELECT path, hash FROM files WHERE family IS NOT NULL ORDER BY path"))
 
     def problems(self) -> list[Problem]:
         query = "SELECT path, problem_line, problem FROM files WHERE problem IS NOT NULL ORDER BY path"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kb.base.progress import Progress
 from kb.index.symbols.database import TABLES, Damaged
-from kb.index.symbols.jobs import KEY_SEPARATOR, Linker, Outlined, decode, outline_file
+from kb.index.symbols.jobs import KEY_SEPARATOR, VALUE_SEPARATOR, Linker, Outlined, decode, outline_file
 from kb.index.symbols.workers import WORTH_SPREADING, spread
 from kb.sources.code.outline import Bindings
 from kb.sources.code.resolution.project import DIRECTORY
@@ -41,7 +41,7 @@ class Update:
         ).fetchone()
         old_keys, old_bindings = old or ("", None)
         new_keys = successor.file.keys if successor else ""
-        self._changed_keys |= set(old_keys.split(KEY_SEPARATOR)) ^ set(new_keys.split(KEY_SEPARATOR))
+        self._changed_keys |= _keys_that_differ(old_keys, new_keys)
         if old_bindings:
             before = decode(old_bindings, Bindings)
             after = decode(successor.outline[0], Bindings) if successor and successor.outline else {}
@@ -86,6 +86,14 @@ class Update:
     def _directory(self) -> dict[str, list[str]]:
         directory = defaultdict(list)
         for path, keys in self._database.execute("SELECT path, keys FROM files WHERE hash != '' ORDER BY path"):
-            for key in keys.split(KEY_SEPARATOR):
-                directory[key].append(path)
+            for entry in keys.split(KEY_SEPARATOR):
+                key, has_value, value = entry.partition(VALUE_SEPARATOR)
+                directory[key].append(value if has_value else path)
         return directory
+
+
+def _keys_that_differ(old: str, new: str) -> set[str]:
+    before, after = set(old.split(KEY_SEPARATOR)), set(new.split(KEY_SEPARATOR))
+    # The order of a manifest's values counts too.
+    entries = before | after if old != new and VALUE_SEPARATOR in old + new else before ^ after
+    return {entry.partition(VALUE_SEPARATOR)[0] for entry in entries}

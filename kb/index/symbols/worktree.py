@@ -8,28 +8,28 @@ from pathlib import Path
 
 from kb.base.git import Git
 from kb.sources.code.grammars import language_of
-from kb.sources.code.languages import LANGUAGES
+from kb.sources.code.languages import LANGUAGES, is_manifest
 from kb.sources.ownership import is_foreign
 
 # The stamp of a file that has to be read to know whether it changed.
 UNSURE = ""
-LINK = "link"
+LINK, SUBMODULE = "link", "submodule"
 # A second write within one tick of the file system's clock would leave the same stamp.
 _TICK_NANOSECONDS = 2_000_000_000
 
 
 def stamps(git: Git, top: Path) -> dict[str, str]:
-    """Each file of code that git tracks or would add, with a text that changes when the file does."""
-    listing = git.run("ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")
+    """Each file of code and each manifest that git tracks or would add, with a text that changes when it does."""
+    listing, submodules = _listed(git)
     settled = time.time_ns() - _TICK_NANOSECONDS
 
     @cache
     def is_linked(folder: str) -> bool:
         return bool(folder) and (is_linked(folder.rpartition("/")[0]) or (top / folder).is_symlink())
 
-    found = {}
+    found = dict.fromkeys(submodules, SUBMODULE)
     for path in listing:
-        if language_of(path) not in LANGUAGES or is_foreign(path):
+        if not (language_of(path) in LANGUAGES or is_manifest(path)) or is_foreign(path):
             continue
         try:
             status = os.lstat(f"{top}/{path}")
@@ -44,6 +44,20 @@ def stamps(git: Git, top: Path) -> dict[str, str]:
             stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
             found[path] = stamp if status.st_ctime_ns < settled else UNSURE
     return found
+
+
+def _listed(git: Git) -> tuple[list[str], list[str]]:
+    """The files, and the repositories inside this one."""
+    files: list[str] = []
+    repositories: list[str] = []
+    for entry in git.run("ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard").split("\0"):
+        if not entry.startswith("?"):
+            (repositories if entry.startswith("160000", 2) else files).append(entry.partition("\t")[2])
+        elif not entry.endswith("/"):
+            files.append(entry[2:])
+        elif not is_foreign(entry[2:]):
+            repositories.append(entry[2:-1])
+    return files, repositories
 
 
 def storable(path: str) -> str:

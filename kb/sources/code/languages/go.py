@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from kb.sources.code.languages.language import FilesOf, Language, folders_above
+from kb.sources.code.languages.language import FilesOf, Language, folders_above, nearest
 
 _MAJOR_VERSION = re.compile(r"[/.]v(?:[2-9]|\d\d+)$")
 _PUBLIC_HOSTS = ("github.com", "gitlab.com", "bitbucket.org", "golang.org")
@@ -13,6 +13,16 @@ _STANDARD = re.compile(
     r"(?:archive|compress|container|crypto|database|debug|encoding|go|hash|html|image|index|io|log|math|mime|net|os"
     r"|path|regexp|runtime|sync|testing|text|time|unicode)/"
 )
+
+
+def module_named(name: str) -> str:
+    """The key of the go.mod files that declare it."""
+    return f":module {name}"
+
+
+def module_in(folder: str) -> str:
+    """The key of the name that a folder's go.mod declares."""
+    return f":module in {folder}"
 
 
 def _module_keys(path: str, package: str) -> list[str]:
@@ -36,7 +46,19 @@ def _folders_meant(module: str, roots: list[str]) -> Iterator[str]:
 
 
 def _locate(module: str, importer: str, files_of: FilesOf) -> str | None:
-    """An import is a module's name and then a folder in it. The module starts in some folder above the importer."""
+    """An import is a module's name and then a folder in it. The longest name counts."""
+    for name in folders_above(f"{module}/")[:-1]:
+        for manifest in nearest(files_of(module_named(name[:-1])), importer):
+            folder = (manifest.removesuffix("go.mod") + module[len(name) :]).removesuffix("/")
+            if files_of(folder):
+                return folder
+    if any(files_of(module_in(folder)) for folder in folders_above(importer)):
+        return None
+    return _locate_by_ending(module, importer, files_of)
+
+
+def _locate_by_ending(module: str, importer: str, files_of: FilesOf) -> str | None:
+    """With no go.mod, the module starts in some folder above the importer."""
     if _STANDARD.match(module) or "/" not in module:
         return None
     own, roots = posixpath.dirname(importer), folders_above(importer)

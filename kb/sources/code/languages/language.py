@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-# The files that answer to a module key, in order. It is the only way in which an entry may learn of other files.
+# The files that answer to a module key, in order, or the values that manifests give a key.
+# It is the only way in which an entry may learn of other files.
 FilesOf = Callable[[str], Sequence[str]]
 
 # Among `constructors`, a method that is named after its class.

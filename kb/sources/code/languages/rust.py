@@ -3,11 +3,16 @@
 import posixpath
 import re
 
-from kb.sources.code.languages.language import FilesOf, Language, folders_above
+from kb.sources.code.languages.language import FilesOf, Language, folders_above, nearest
 
 _CRATE_ROOTS = ("lib", "main")
 # The parts of a nested `use` come with spaces between them.
 _STEP = re.compile(r"\w+")
+
+
+def crate_named(name: str) -> str:
+    """The key of the top file of each library to which a Cargo.toml gives that name."""
+    return f":crate named {name}"
 
 
 def _module_keys(path: str, package: str) -> list[str]:
@@ -37,8 +42,8 @@ def _start(name: str, importer: str, files_of: FilesOf) -> str | None:
     relative = {"self": own, "super": posixpath.dirname(own)}.get(name, posixpath.join(own, name))
     if files_of(relative):
         return relative
-    libraries = files_of(f":library {name}")
-    return posixpath.dirname(libraries[0]) if len(libraries) == 1 else None
+    libraries = nearest(files_of(crate_named(name)), importer) or files_of(f":library {name}")
+    return _module_keys(libraries[0], "")[0] if len(libraries) == 1 else None
 
 
 RUST = Language(

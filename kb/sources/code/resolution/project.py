@@ -33,7 +33,7 @@ class Project:
         return self._bindings_of(path).get(slot)
 
     def files_of(self, module: str) -> Sequence[str]:
-        key = _directory_key(self._family, module)
+        key = directory_key(self._family, module)
         self.reads[DIRECTORY].add(key)
         return self._directory.get(key, ())
 
@@ -66,12 +66,12 @@ def directory_keys(path: str, outline: Outline) -> list[str]:
                 keys.append(package + slot)
         elif language.open_scopes and values and scopes.kind_of(scopes.scope_of(slot)) in (scopes.FILE, scopes.CLASS):
             keys.append(package + slot)
-    return sorted({_directory_key(language.family, key) for key in keys})
+    return sorted({directory_key(language.family, key) for key in keys})
 
 
 def _is_import(value: Expression) -> bool:
     return _is_import(value.of) if isinstance(value, Member) else isinstance(value, Imported)
 
 
-def _directory_key(family: str, key: str) -> str:
+def directory_key(family: str, key: str) -> str:
     return f"{family} {key}"
