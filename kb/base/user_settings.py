@@ -20,6 +20,9 @@ class UserSettings(Struct, kw_only=True):
     embedding_key_variable: str = "KB_EMBEDDING_KEY"
     # The folders in which linked repositories are checked out.
     checkouts: tuple[str, ...] = ()
+    # The user's own GitHub Enterprise and GitLab servers. Naming one is what lets kb send it a token.
+    github_url: str | None = None
+    gitlab_url: str | None = None
 
 
 def settings_path() -> Path:
