@@ -84,6 +84,7 @@ class Settings(Struct, kw_only=True):
     format: Annotated[int, Meta(ge=1, description="The version of the branch's format.")]
     source_branch: Annotated[str, Meta(description="The branch to scan, if not the default one.")] | None = None
     review: ReviewMode = "local"
+    auto_merge: Annotated[tuple[str, ...], Meta(description="What merges unreviewed: decisions, graph.")] = ()
     include: Annotated[tuple[str, ...], Meta(description="Files to take as decisions, whatever they look like.")] = ()
     exclude: Annotated[tuple[str, ...], Meta(description="Files never to read. This wins over `include`.")] = ()
     linked: Annotated[tuple[str, ...], Meta(description="The system's other repositories, by URL or by name.")] = ()
