@@ -13,6 +13,8 @@ from kb.base.user_settings import load_user_settings
 
 Product = Literal["GitHub", "GitLab"]
 
+HOW_TO_NAME_A_SERVER = "If it is your own GitHub or GitLab, name it: `kb config github_url URL`, or `gitlab_url`."
+
 _GITHUB = "https://github.com"
 _GITLAB = "https://gitlab.com"
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
