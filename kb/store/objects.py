@@ -51,15 +51,27 @@ class Objects:
 
     def download(self, blobs: Iterable[str]) -> None:
         """Gets, in one request, whichever of these a partial clone left out."""
-        config = self._repository.config
-        promisor = next((name for name in self._repository.remotes if config.get(f"remote.{name}.promisor")), None)
-        if promisor and (missing := [blob for blob in blobs if not self.has(blob)]):
+        if (promisor := self._promisor) and (missing := [blob for blob in blobs if not self.has(blob)]):
             self._repository.git.over_network(
                 *("-c", "fetch.negotiationAlgorithm=noop", "fetch", "--no-tags", "--no-write-fetch-head"),
                 *("--recurse-submodules=no", "--filter=blob:none", "--stdin", "--", promisor),
                 stdin="\n".join(missing),
                 seconds=_FETCH_SECONDS,
             )
+
+    def download_history(self, tips: Iterable[str]) -> None:
+        """The same for every version in these commits' past, any of which a merge may need."""
+        if not self._promisor or not (commits := list(tips)):
+            return
+        # Missing trees come first, and only then show which blobs are missing.
+        for _ in range(2):
+            listing = self._repository.git.run("rev-list", "--objects", "--missing=print", *commits, "--")
+            self.download(row[1:] for row in listing.split("\n") if row.startswith("?"))
+
+    @property
+    def _promisor(self) -> str | None:
+        config = self._repository.config
+        return next((name for name in self._repository.remotes if config.get(f"remote.{name}.promisor")), None)
 
     def files(self, commit: str) -> Files:
         """The commit's plain files. Links and submodules are left out, so none is ever followed."""

@@ -5,18 +5,16 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from kb.base.errors import KbError
-from kb.base.git import GitFailed
 from kb.records import layout
 from kb.records.parsing import write_yaml
 from kb.records.types import FORMAT, Settings
 from kb.store import worktree
 from kb.store.commits import Message, commit_to_knowledge, move_branch, write_commit
+from kb.store.exchange import Unreachable, fetch
 from kb.store.merge import Merge
 from kb.store.names import WORKTREE
 from kb.store.objects import Changes, changes_between
 from kb.store.store import Store
-
-_FETCH_SECONDS = 600
 
 _ATTRIBUTES = f"""\
 {layout.LEDGER}/** linguist-generated gitlab-generated
@@ -103,22 +101,16 @@ def _require_usable_name(store: Store) -> None:
 
 
 def _fetch_if_on_remote(store: Store) -> None:
-    names, git = store.names, store.repository.git
+    names = store.names
     if names.remote is None:
         return
-    theirs = names.local_ref(names.branch)
     try:
-        if theirs in git.over_network("ls-remote", "--", names.remote, theirs).split():
-            refspec = f"{theirs}:{names.remote_ref(names.branch)}"
-            options = ("--no-tags", "--no-write-fetch-head", "--recurse-submodules=no")
-            git.over_network("fetch", *options, "--", names.remote, refspec, seconds=_FETCH_SECONDS)
-    except GitFailed as failure:
+        fetch(store)
+    except Unreachable as failure:
         raise KbError(
-            f"kb could not ask `{names.remote}` whether it has a `{names.branch}` branch already: "
-            f"{failure.reason.splitlines()[0]}",
+            f"kb could not ask `{names.remote}` whether it has a `{names.branch}` branch already: {failure.reason}",
             "Try again when it can be reached, or pass --offline to start the branch here anyway.",
         ) from failure
-    store.reload()
 
 
 def _start(store: Store, start: Start) -> None:
@@ -138,8 +130,7 @@ def _start(store: Store, start: Start) -> None:
 
 
 def _download(store: Store) -> None:
-    branches = [store.names.branch, *map(store.names.proposal, store.topics)]
-    tips = filter(None, map(store.remote, branches))
+    tips = filter(None, map(store.remote, store.branches))
     store.objects.download(blob for tip in tips for blob in store.snapshot(tip).files.values())
 
 

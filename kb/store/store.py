@@ -88,6 +88,11 @@ class Store:
         prefixes = [ref(self.names.proposal("")) for ref in (self.names.local_ref, self.names.remote_ref)]
         return sorted({ref.removeprefix(prefix) for prefix in prefixes for ref in self.refs if ref.startswith(prefix)})
 
+    @property
+    def branches(self) -> list[str]:
+        """The knowledge branch, and each proposal that this clone or the remote has."""
+        return [self.names.branch, *map(self.names.proposal, self.topics)]
+
     def require_tip(self) -> str:
         if self.tip:
             return self.tip
