@@ -90,6 +90,20 @@ class Passing(_Expression, frozen=True):
     arguments: Collection
 
 
+class Overload(_Expression, frozen=True):
+    """Those of the functions that take so many arguments."""
+
+    callee: "Expression"
+    arguments: int
+
+
+class Arity(_Expression, frozen=True):
+    """How many arguments a function takes."""
+
+    least: int
+    most: int | None
+
+
 Expression: TypeAlias = (
     Name
     | Member
@@ -105,4 +119,6 @@ Expression: TypeAlias = (
     | Item
     | Parameter
     | Passing
+    | Overload
+    | Arity
 )

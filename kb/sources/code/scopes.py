@@ -7,7 +7,7 @@ CLASS, EXTENSION, FUNCTION, ANONYMOUS = "c", "e", "f", "a"
 
 # A scope binds these beside its own names.
 BASES, CONSTRUCTOR, EXTENDED, RETURNS = "<bases>", "<constructor>", "<extended>", "<returns>"
-PACKAGE, WILDCARDS = "<package>", "<wildcards>"
+ARITY, PACKAGE, WILDCARDS = "<arity>", "<package>", "<wildcards>"
 # Wildcards on a value, which the others may be needed to find, and wildcards that hold for the files around too.
 VALUE_WILDCARDS, GLOBAL_WILDCARDS = "<value wildcards>", "<global wildcards>"
 

@@ -17,7 +17,8 @@ from kb.sources.code.outline import Outline
 def outline_of(path: str, source: bytes) -> Outline:
     """`source` must be UTF-8."""
     grammar = language_of(path) or ""
-    language, root = LANGUAGES[grammar], parse(grammar, source).root_node
+    language = LANGUAGES[grammar]
+    root = parse(grammar, language.simplify(source) if language.simplify else source).root_node
     matches = Matches(grammar, root)
     calls = [match for match in matches.expressions.values() if match.role == "call"]
     blocks = Blocks(matches.definitions.values(), [*matches.parameters.values(), *matches.statements, *calls])

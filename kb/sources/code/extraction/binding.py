@@ -16,6 +16,7 @@ from kb.sources.code.expressions import (
 )
 from kb.sources.code.extraction.blocks import Block, Blocks
 from kb.sources.code.extraction.matches import Match, line_of, text_of
+from kb.sources.code.extraction.overloads import arity_of
 from kb.sources.code.extraction.reading import ExpressionReader, unquoted
 from kb.sources.code.languages.language import CLASS_NAME, Language
 from kb.sources.code.outline import Outline, Reference, ReferenceKind
@@ -59,7 +60,9 @@ class Binder:
             values.append(value)
 
     def _refer(self, kind: ReferenceKind, block: Block, match: Match, name: str, target: Expression | None) -> None:
-        line = line_of(match.node)
+        # A chain of calls may run over many lines.
+        callee = (match.part("callee") or match.part("name")) if kind == "call" else None
+        line = callee.end_point[0] + 1 if callee else line_of(match.node)
         self._outline.references.append(Reference(kind, scopes.dotted(block.scope), line, name, target))
 
     def _define(self, block: Block, match: Match) -> None:
@@ -71,6 +74,8 @@ class Binder:
             return
         if block.declares_result:
             self._bind(block.scope, scopes.RETURNS, self._reader.typed(match, None, block))
+        if self._language.overloads and match.role == "function" and (arity := arity_of(match.node)):
+            self._bind(block.scope, scopes.ARITY, arity)
         is_member = scopes.holds_members(outer.scope)
         named_as_class = block.name == outer.name and CLASS_NAME in self._language.constructors
         if is_member and (named_as_class or block.name in self._language.constructors):
@@ -105,7 +110,9 @@ class Binder:
         if value and (field := match.text("field")):
             value = Member(value, field)
         value = self._reader.typed(match, value, block)
-        if name := match.text("name"):
+        name = match.text("name")
+        # A constructor's prototype must not hide its class.
+        if name and (value or name != block.name or block.scope != block.holder):
             self._bind(block.scope, name, value)
         for target in match.captures.get("target", ()):
             self._store(self._reader.read(target, block), value, declares=match.role == "bind")
@@ -175,7 +182,7 @@ class Binder:
         if self._language.bare_calls and isinstance(callee, Name) and self._is_variable(callee):
             return
         if callee or name:
-            self._refer("call", block, match, name, callee)
+            self._refer("call", block, match, name, self._reader.overload(callee, match))
         if callee and name in self._untyped and (arguments := match.part("arguments")):
             passed = self._reader.items(arguments, block)
             if passed.items:

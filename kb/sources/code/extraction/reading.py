@@ -16,12 +16,14 @@ from kb.sources.code.expressions import (
     Item,
     Member,
     Name,
+    Overload,
     Result,
     Super,
     This,
 )
 from kb.sources.code.extraction.blocks import Block
 from kb.sources.code.extraction.matches import Match, text_of
+from kb.sources.code.extraction.overloads import arguments_passed
 from kb.sources.code.languages.language import Language
 
 _QUOTES = "\"'`<>"
@@ -33,6 +35,7 @@ class ExpressionReader:
     def __init__(self, language: Language, shapes: dict[int, Match], blocks: dict[int, Block]) -> None:
         self._identifiers = language.identifiers
         self._member_sigil = language.member_sigil
+        self._overloads = language.overloads
         self._shapes = shapes
         self._blocks = blocks
 
@@ -53,6 +56,11 @@ class ExpressionReader:
         if "object" in call.captures:
             return self._member(call, block, depth)
         return _named(call.text("name") or "", block)
+
+    def overload(self, callee: Expression | None, call: Match) -> Expression | None:
+        if callee and self._overloads and (count := arguments_passed(call.node)) is not None:
+            return Overload(callee, count)
+        return callee
 
     def called_name(self, call: Match) -> str:
         """Even where the object is unknown."""
@@ -88,7 +96,7 @@ class ExpressionReader:
             case "member":
                 return self._member(match, block, depth)
             case "call":
-                callee = self.callee(match, block, depth)
+                callee = self.overload(self.callee(match, block, depth), match)
                 return callee and Result(callee)
             case "same":
                 choices = self._values(match.captures.get("value", ()), block, depth)

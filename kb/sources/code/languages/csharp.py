@@ -24,5 +24,6 @@ CSHARP = Language(
     outer_packages=_outer_namespaces,
     open_scopes=True,
     implicit_this=True,
+    overloads=True,
     constructors=(CLASS_NAME,),
 )

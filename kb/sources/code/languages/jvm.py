@@ -19,8 +19,14 @@ JAVA = Language(
     locate=package_named,
     package_scope=True,
     implicit_this=True,
+    overloads=True,
     constructors=(CLASS_NAME,),
 )
 KOTLIN = replace(
-    JAVA, queries=("kotlin",), locate=_locate_in_kotlin, constructors=("constructor",), call_method="invoke"
+    JAVA,
+    queries=("kotlin",),
+    locate=_locate_in_kotlin,
+    overloads=False,
+    constructors=("constructor",),
+    call_method="invoke",
 )

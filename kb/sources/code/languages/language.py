@@ -41,6 +41,14 @@ class Language:
     member_sigil: str = ""
     # A bare name in a method may be a member of its class.
     implicit_this: bool = False
+    # The code of a class's body sees the members before it, though its methods do not.
+    body_sees_members: bool = False
+    # Methods may share a name, and their definitions show how many arguments each takes.
+    overloads: bool = False
+    # A module can be named without being imported.
+    bare_modules: bool = False
+    # Source -> source of the same length that the grammar is better able to read.
+    simplify: Callable[[bytes], bytes] | None = None
     constructors: tuple[str, ...] = ()
     # The method that runs when an object is called.
     call_method: str | None = None

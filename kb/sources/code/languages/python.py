@@ -40,6 +40,7 @@ PYTHON = Language(
     module_keys=_module_keys,
     locate=_locate,
     submodule_separator="/",
+    body_sees_members=True,
     constructors=("__init__",),
     call_method="__call__",
 )

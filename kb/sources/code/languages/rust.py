@@ -52,5 +52,6 @@ RUST = Language(
     identifiers=frozenset({"identifier", "type_identifier"}),
     module_keys=_module_keys,
     locate=_locate,
+    bare_modules=True,
     submodule_separator="/",
 )

@@ -1,6 +1,7 @@
 ; What C++ adds.
 
 ; Definitions
+(function_definition (delete_method_clause)) @scope
 (class_specifier name: (type_identifier) @name body: (_)) @class
 (class_specifier name: (template_type name: (_) @name) body: (_)) @class
 (class_specifier name: (qualified_identifier scope: (_) @owner name: (_) @name) body: (_)) @class
@@ -13,6 +14,12 @@
   declarator: (init_declarator
     declarator: [(function_declarator declarator: (_) @name) (_ (function_declarator declarator: (_) @name))]
     value: (number_literal))) @function
+; A test of a fixture is in effect its method.
+(function_definition
+  declarator: (function_declarator
+    declarator: (identifier) @_macro
+    parameters: (parameter_list . (_ (type_identifier) @owner) . (_ (type_identifier) @name) .))
+  (#match? @_macro "^(TYPED_)?TEST(_[FP])?$")) @function
 (namespace_definition name: (_) @name) @class.namespace
 (function_definition
   type: (_)? @type
@@ -63,6 +70,9 @@
     (pointer_declarator (field_identifier) @name)
     (reference_declarator (field_identifier) @name)] @bind)
 (for_range_loop type: (_) @type declarator: [(identifier) @name (_ (identifier) @name)] @bind.each right: (_) @value)
+(type_definition
+  type: [(type_identifier) (template_type) (qualified_identifier)] @value
+  declarator: (type_identifier) @name) @bind
 (alias_declaration name: (_) @name type: (_) @value) @bind
 
 ; Expressions

@@ -35,6 +35,10 @@
 (record_declaration (parameter_list (parameter) @parameter.field))
 (parameter type: (_)? @type name: (_) @name) @parameter
 (implicit_parameter) @parameter
+(invocation_expression
+  function: (member_access_expression expression: (_) @value name: (identifier) @_method)
+  arguments: (argument_list . (argument (lambda_expression parameters: (implicit_parameter) @name @bind.each)))
+  (#match? @_method "^(ForEach|Select(Many)?|Where|Any|All|Count|Sum|OrderBy|GroupBy|(First|Single)(OrDefault)?)$"))
 (variable_declaration type: (_) @type (variable_declarator name: (_) @name) @bind)
 (variable_declaration type: (implicit_type) (variable_declarator name: (_) @name (_) @value .) @bind)
 (property_declaration type: (_) @type name: (_) @name) @bind
@@ -69,6 +73,7 @@
 (nullable_type type: (_) @value) @same
 (array_type type: (_) @value) @list
 ((generic_name (identifier) @_name (type_argument_list (_) @value)) @list
-  (#match? @_name "^I?(ReadOnly)?(List|Collection|Enumerable|HashSet|Set)$"))
+  (#match? @_name "^I?(ReadOnly)?(List|Collection|Enumerable|HashSet|Set|Queryable)$"))
+((generic_name (identifier) @_name (type_argument_list (_) @value .)) @list (#match? @_name "Dictionary$"))
 ((generic_name (identifier) @_name (type_argument_list (_) @value)) @same (#any-of? @_name "Task" "ValueTask"))
 ((generic_name (identifier) @value) @same (#not-match? @value "^(Value)?Task$"))

@@ -42,6 +42,14 @@
   left: (member_expression object: (_) @_exports property: (_) @name)
   right: (call_expression arguments: (arguments . [(arrow_function) (function_expression)] @function .))
   (#any-of? @_exports "exports" "module.exports"))
+(variable_declarator
+  name: (identifier) @name
+  value: (call_expression function: (identifier) @_hook arguments: (arguments . (arrow_function) @function))
+  (#eq? @_hook "useCallback"))
+(pair
+  key: (property_identifier) @name
+  value: (call_expression function: (identifier) @_hook arguments: (arguments . (arrow_function) @function.member))
+  (#eq? @_hook "useCallback"))
 (assignment_expression right: (function_expression name: (_) @name) @function)
 (export_statement value: [(arrow_function) (function_expression)] @function (#set! name "default"))
 (assignment_expression
@@ -94,6 +102,7 @@
 ; Expressions
 ((call_expression function: [(identifier) (import)] @_callee arguments: (arguments . (string) @module)) @require
   (#any-of? @_callee "require" "import"))
+((call_expression function: (identifier) @_hook arguments: (arguments . (_) @value)) @same (#eq? @_hook "useCallback"))
 (call_expression function: (_) @callee arguments: (_) @arguments) @call
 (new_expression constructor: (_) @callee arguments: (_)? @arguments) @call
 (decorator (identifier) @callee) @call

@@ -26,7 +26,7 @@
 (import_spec name: [(package_identifier) (blank_identifier)] @alias path: (_) @module) @import
 
 ; Variables
-(parameter_declaration name: (_) @name type: (_) @type) @bind
+(parameter_declaration name: (_) @parameter type: (_) @type)
 (variadic_parameter_declaration name: (_) @name) @bind
 (type_spec type: (struct_type (field_declaration_list (field_declaration name: (_) @name type: (_) @type) @bind)))
 (type_spec
@@ -35,6 +35,8 @@
       (field_declaration !name type: [(type_identifier) @name (qualified_type name: (_) @name)] @type) @bind)))
 (type_alias name: (_) @name type: (_) @value) @bind
 (var_spec name: (identifier) @name type: (_) @type) @bind
+(const_spec name: (identifier) @name type: (_) @type) @bind
+(const_declaration . (const_spec type: (_) @type) (const_spec name: (identifier) @name !value) @bind)
 (var_spec . name: (identifier) @name !type value: (expression_list . (_) @value)) @bind
 (short_var_declaration left: (expression_list (identifier) @name @bind))
 (short_var_declaration left: (expression_list . (identifier) @name) right: (expression_list . (_) @value)) @bind

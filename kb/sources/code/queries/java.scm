@@ -24,6 +24,11 @@
 (formal_parameter type: (_) @type name: (_) @name) @bind
 (catch_formal_parameter (catch_type . (_) @type) name: (_) @name) @bind
 (lambda_expression parameters: [(identifier) @name (inferred_parameters (identifier) @name)] @bind)
+(method_invocation
+  object: (_) @value
+  name: (_) @_method
+  arguments: (argument_list . (lambda_expression parameters: (identifier) @name @bind.each))
+  (#match? @_method "^(forEach|map|flatMap|filter|(any|all|none)Match|ifPresent|removeIf)$"))
 (field_declaration type: (_) @type declarator: (variable_declarator name: (_) @name) @bind)
 (constant_declaration type: (_) @type declarator: (variable_declarator name: (_) @name) @bind)
 (local_variable_declaration type: (_) @type declarator: (variable_declarator name: (_) @name value: (_)? @value) @bind)
@@ -56,5 +61,8 @@
 (scoped_type_identifier . (_) @object (type_identifier) @name .) @member
 (array_type element: (_) @value) @list
 ((generic_type . (_) @_name (type_arguments (_) @value)) @list
-  (#any-of? @_name "List" "ArrayList" "Set" "HashSet" "Collection" "Iterable"))
+  (#any-of? @_name
+    "List" "ArrayList" "Set" "HashSet" "Collection" "Iterable" "LinkedList" "Deque" "Queue" "Iterator" "Stream" "Optional"))
+((generic_type . (_) @_name (type_arguments (_) @value .)) @list
+  (#match? @_name "^(Hash|LinkedHash|Tree|Concurrent(Hash)?)?Map$"))
 (generic_type . (_) @value) @same

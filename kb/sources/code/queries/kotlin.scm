@@ -23,6 +23,21 @@
 (variable_declaration (identifier) @name [(user_type) (nullable_type)]? @type) @bind
 (property_declaration (variable_declaration (identifier) @name .) "=" . (_) @value) @bind
 (for_statement (variable_declaration (identifier) @name .) @bind.each . (_) @value)
+(lambda_literal "{" @bind (#set! name "it"))
+(call_expression
+  (navigation_expression . (_) @value (identifier) @_method .)
+  (annotated_lambda (lambda_literal "{" @bind))
+  (#any-of? @_method "let" "also" "use" "takeIf")
+  (#set! name "it"))
+(call_expression
+  (navigation_expression . (_) @value (identifier) @_method .)
+  (annotated_lambda (lambda_literal (lambda_parameters . (variable_declaration (identifier) @name .) @bind .)))
+  (#any-of? @_method "let" "also" "use" "takeIf"))
+(call_expression
+  (navigation_expression . (_) @value (identifier) @_method .)
+  (annotated_lambda (lambda_literal "{" @bind.each))
+  (#any-of? @_method "forEach" "map" "mapNotNull" "flatMap" "filter" "find" "any" "all" "sumOf")
+  (#set! name "it"))
 (catch_block . (identifier) @name @bind . (_) @type)
 
 ; Expressions

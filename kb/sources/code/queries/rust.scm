@@ -46,6 +46,19 @@
       (scoped_use_list
         path: (_) @module
         list: (use_list [(identifier) @name (scoped_identifier path: (_) @module name: (_) @name)] @import)))))
+; The same inside `use { ... }`.
+(use_declaration argument: (use_list (scoped_identifier path: (_) @module name: (_) @name) @import))
+(use_declaration
+  argument: (use_list
+    (scoped_use_list
+      path: (_) @module
+      list: (use_list [(identifier) @name (scoped_identifier path: (_) @module name: (_) @name)] @import))))
+(use_declaration
+  argument: (use_list
+    (scoped_use_list
+      path: (_) @module
+      list: (use_list (scoped_use_list path: (_) @module list: (use_list (identifier) @name @import))))))
+(extern_crate_declaration name: (_) @module alias: (_) @alias) @import
 
 ; Variables
 (parameter pattern: (identifier) @name type: (_) @type) @bind
@@ -56,6 +69,15 @@
 (for_expression pattern: (identifier) @name @bind.each value: (_) @value)
 ((_ pattern: (tuple_struct_pattern type: (_) @_variant (identifier) @name @bind) value: (_) @value)
   (#any-of? @_variant "Some" "Ok"))
+(match_expression
+  value: (_) @value
+  body: (match_block
+    (match_arm pattern: (match_pattern (tuple_struct_pattern type: (_) @_variant (identifier) @name @bind))))
+  (#any-of? @_variant "Some" "Ok"))
+(call_expression
+  function: (field_expression value: (_) @value field: (_) @_method)
+  arguments: (arguments . (closure_expression parameters: (closure_parameters . (identifier) @name @bind.each .)))
+  (#any-of? @_method "for_each" "map" "filter" "filter_map" "flat_map" "find" "any" "all"))
 (tuple_struct_pattern type: (_) (identifier) @name @bind)
 (tuple_pattern (identifier) @name @bind)
 (closure_parameters (identifier) @name @bind)
@@ -63,12 +85,14 @@
 
 ; Expressions
 ((call_expression function: (field_expression value: (_) @value field: (_) @_method)) @same
-  (#any-of? @_method "unwrap" "expect" "clone" "as_ref" "as_mut" "iter" "iter_mut" "into_iter"))
+  (#any-of? @_method "unwrap" "expect" "clone" "as_ref" "as_mut" "as_deref" "iter" "iter_mut" "into_iter"))
 ((call_expression function: (scoped_identifier) @_callee arguments: (arguments (_) @value)) @same
   (#any-of? @_callee "Box::new" "Rc::new" "Arc::new"))
 (call_expression function: (_) @callee) @call
 ; The arguments of a macro are only tokens. A name before brackets is a call, unless it continues a path.
 (token_tree ["(" "[" ","] . (identifier) @name @call . (token_tree . "("))
+(token_tree
+  ["(" "[" "," "!" "&"] . [(identifier) (self)] @object . ["." "::"] . (identifier) @name @call . (token_tree . "("))
 (field_expression value: (_) @object field: (_) @name) @member
 (scoped_identifier path: (_) @object name: (_) @name) @member
 (index_expression . (_) @object) @item

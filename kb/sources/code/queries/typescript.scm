@@ -23,6 +23,13 @@
 (public_field_definition name: (_) @name type: (_)? @type value: (_)? @value) @bind
 (interface_body (property_signature name: (_) @name type: (_) @type) @bind)
 (variable_declarator name: (identifier) @name type: (_) @type) @bind
+(call_expression
+  function: (member_expression object: (_) @value property: (_) @_method)
+  arguments: (arguments
+    . (arrow_function [
+      parameter: (identifier) @name
+      parameters: (formal_parameters . (required_parameter pattern: (identifier) @name !type))] @bind.each))
+  (#any-of? @_method "forEach" "map" "flatMap" "filter" "find" "some" "every"))
 (type_alias_declaration name: (_) @name value: (_) @value) @bind
 (import_require_clause (identifier) @alias source: (_) @module) @import
 
@@ -36,5 +43,6 @@
 (nested_type_identifier module: (_) @object name: (_) @name) @member
 (array_type (_) @value) @list
 ((generic_type name: (_) @_name type_arguments: (_ (_) @value)) @list (#any-of? @_name "Array" "ReadonlyArray" "Set"))
+((generic_type name: (_) @_name type_arguments: (_ (_) @value .)) @list (#any-of? @_name "Map" "ReadonlyMap"))
 ((generic_type name: (_) @_name type_arguments: (_ (_) @value)) @same (#any-of? @_name "Promise" "Readonly"))
 (generic_type name: (_) @value) @same

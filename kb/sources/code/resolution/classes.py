@@ -1,5 +1,7 @@
 """Finds a member in a class, its extensions and its ancestors."""
 
+from collections.abc import Iterator
+
 from kb.sources.code import scopes
 from kb.sources.code.expressions import Defined
 from kb.sources.code.resolution.project import Project
@@ -15,6 +17,11 @@ class Classes:
 
     def member(self, of: Definition, name: str, inherited_only: bool = False) -> Values | None:
         return self._once(self._member, of, name, inherited_only)
+
+    def inherited(self, of: Definition, name: str) -> Iterator[Values]:
+        """What each ancestor has of that name, nearest first."""
+        for ancestor in (self._once(self._lineage, of) or [])[1:]:
+            yield self._own_member(ancestor, name) or ()
 
     def held_by(self, path: str, scope: str) -> list[Definition]:
         """The classes whose members a scope holds. The extensions of anything else stand for it together."""

@@ -4,9 +4,11 @@ from kb.sources.code import expressions as ex
 from kb.sources.code import scopes
 from kb.sources.code.languages.language import Language
 from kb.sources.code.resolution.classes import Classes
+from kb.sources.code.resolution.collections import gives_an_item, gives_the_items
 from kb.sources.code.resolution.modules import Modules
 from kb.sources.code.resolution.project import Project
 from kb.sources.code.resolution.values import (
+    CollectionMethod,
     Container,
     Definition,
     Module,
@@ -52,6 +54,8 @@ class Evaluator:
             return tuple([Object(held, inherited_only) for held in self._classes.held_by(path, expression.scope)])
         if isinstance(expression, ex.Result):
             return united([self._result(value) for value in self.evaluate(path, expression.callee)])
+        if isinstance(expression, ex.Overload):
+            return self._overloads(self.evaluate(path, expression.callee), expression.arguments)
         if isinstance(expression, ex.Instance):
             objects = instances(self.evaluate(path, expression.declared))
             return objects or (self.evaluate(path, expression.otherwise) if expression.otherwise else ())
@@ -72,8 +76,10 @@ class Evaluator:
                 found = self._variables.bound(path, scope, name)
             elif self._language.implicit_this:
                 found = first_found(self._classes.member(held, name) for held in self._classes.held_by(path, scope))
+            elif scope == start and self._language.body_sees_members:
+                found = self._variables.bound(path, scope, name)
             else:
-                found = self._variables.bound(path, scope, name) if scope == start else None
+                found = None
             if found is not None:
                 return found
             scope = scopes.parent_of(scope)
@@ -85,10 +91,34 @@ class Evaluator:
         if isinstance(value, Module):
             return self._modules.member(value.key, name)
         if isinstance(value, Container):
+            if value.declared and (gives_an_item(name) or gives_the_items(name)):
+                return (CollectionMethod(self._item(value, None) if gives_an_item(name) else (value,)),)
             return (
                 self._variables.any_of(value.path, (item for key, item in value.contents.items if key == name)) or None
             )
-        return self._classes.member(value, name) if scopes.holds_members(value.scope) else None
+        if isinstance(value, Definition) and scopes.holds_members(value.scope):
+            return self._classes.member(value, name)
+        return None
+
+    def _overloads(self, values: Values, arguments: int) -> Values:
+        """A class's own methods hide no inherited one that takes other arguments."""
+        methods = [value for value in values if isinstance(value, Definition)]
+        if not methods:
+            return values
+        if fitting := [method for method in methods if self._takes(method, arguments)]:
+            return tuple(fitting)
+        holder, name = scopes.parent_of(methods[0].scope), scopes.name_of(methods[0].scope)
+        for held in self._classes.held_by(methods[0].path, holder) if scopes.holds_members(holder) else ():
+            for inherited in self._classes.inherited(held, name):
+                if found := [one for one in inherited if isinstance(one, Definition) and self._takes(one, arguments)]:
+                    return tuple(found)
+        return ()
+
+    def _takes(self, function: Definition, arguments: int) -> bool:
+        for arity in self._project.bound(function.path, function.scope, scopes.ARITY) or ():
+            if isinstance(arity, ex.Arity):
+                return arity.least <= arguments and (arity.most is None or arguments <= arity.most)
+        return True
 
     def _functions_run(self, value: Value) -> list[Definition]:
         found: Values | None = None
@@ -105,6 +135,8 @@ class Evaluator:
         return [item for item in found or () if isinstance(item, Definition) and not scopes.holds_members(item.scope)]
 
     def _result(self, callee: Value) -> Values:
+        if isinstance(callee, CollectionMethod):
+            return callee.result
         meant = self._modules.default_export(callee.key) if isinstance(callee, Module) else (callee,)
         if classes := classes_among(meant):
             return instances(classes)

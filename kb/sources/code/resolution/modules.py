@@ -47,6 +47,8 @@ class Modules:
             for source in self._bound(path, scopes.FILE, kind) or ():
                 if (found := self._member_of(source, name)) is not None:
                     return found
+        if self._language.bare_modules and name.islower():
+            return self.imported(path, name) or None
         return first_found(self._member_of(source, name) for source in self._once(self._global_wildcards, path) or ())
 
     def _global_wildcards(self, path: str) -> Values:

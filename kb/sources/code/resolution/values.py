@@ -36,7 +36,13 @@ class Container(Struct, frozen=True, gc=False):
     declared: bool = False
 
 
-Value: TypeAlias = Definition | Object | Module | Container
+class CollectionMethod(Struct, frozen=True, gc=False):
+    """A method of a standard collection, such as `get`."""
+
+    result: "Values"
+
+
+Value: TypeAlias = Definition | Object | Module | Container | CollectionMethod
 Values: TypeAlias = tuple[Value, ...]
 
 
