@@ -8,6 +8,10 @@ from tests.systems.test_layouts import MONOREPO
 
 SOUND = compose("web", db="postgres") | {"web/a.py": "connect('postgres://db')", "chart/Chart.yaml": "name: x"}
 ALIAS_BOMB = "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n in range(1, 12))
+MOUNTED = (
+    deployment("web", "envFrom: [{configMapRef: {name: c}}]")
+    + "kind: ConfigMap\nmetadata: {name: c}\ndata:\n  a.yaml: "
+)
 BAD = {
     "syntax": ("compose.prod.yaml", "services:\n  a: [\n", "invalid YAML"),
     "alias bomb": ("compose.prod.yaml", ALIAS_BOMB, "values"),
@@ -15,6 +19,10 @@ BAD = {
     "binary": ("web/Dockerfile", b"FROM a\0\1\2", "binary"),
     "template": ("k8s/a.yaml", "kind: Deployment\nmetadata:\n  name: {{ name }}\n", "template"),
     "json": ("web/appsettings.json", '{"a": {"b": 1}', "invalid JSON"),
+    "deep json": ("web/appsettings.json", '{"a": ' * 200 + '"http://db"' + "}" * 200, "nested"),
+    "deep yaml": ("web/config.yaml", "{a: " * 200 + "'http://db'" + "}" * 200, "nested"),
+    "deep in a ConfigMap": ("k8s/a.yaml", MOUNTED + "'" + "{a: " * 200 + "b" + "}" * 200 + "'", "nested"),
+    "long chain": ("web/config.properties", "".join(f"a{n}=${{a{n + 1}}}\n" for n in range(20)), "too many variables"),
     "code": ("web/b.py", "def f(:\n    get('http://db')\n", "syntax error"),
     "deep code": ("web/b.js", "fetch(" + "[\n" * 3000 + "'http://db'" + "]" * 3000 + ")", "nested"),
     "open block": ("chart/templates/a.yaml", "{{ if .Values.a }}", "no `end`"),

@@ -33,7 +33,7 @@ _ADDRESS_ENDING = re.compile(
 # Such keys say who may call, or how the service is known to others.
 _INBOUND_KEY = re.compile(
     r"cors|origin|allowed|advertis|listeners?$|listen_?addr|bind_?addr|redirect|callback|no_?proxy|whitelist|trusted"
-    r"|virtual_?host|audience|xmlns|schema$|namespace|licen[sc]e|contact(?!.?(?:point|s))|terms|homepage|href|swagger"
+    r"|virtual_?host(?!s\.routes\.)|audience|xmlns|schema$|namespace|licen[sc]e|contact(?!.?(?:point|s))|terms|homepage|href|swagger"
     r"|aspnetcore_urls|applicationurl|instance[._]hostname|docs?[._-]?(?:url|link)|logo|icon|avatar"
     r"|(?:api|app|web)client$|^(?:client|site|public)_?(?:base_?)?url$",
     re.IGNORECASE,

@@ -22,6 +22,6 @@ class Component:
     aliases: set[str] = field(default_factory=set)
     ports: set[str] = field(default_factory=set)
     # The technologies that its manifests have client libraries for.
-    clients: set[str] = field(default_factory=set)
+    clients: dict[str, Evidence] = field(default_factory=dict)
     # A later one wins.
     settings: list[Setting] = field(default_factory=list)

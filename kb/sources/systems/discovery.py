@@ -18,6 +18,10 @@ _SERVER_PASSWORD = re.compile(r"(?:MYSQL|MARIADB)_(?:ROOT|ALLOW_EMPTY)_PASSWORD|
 
 def find_components(paths: Iterable[str], projects: Projects, deployments: Sequence[list[Workload]]) -> list[Component]:
     folders = Folders(paths, projects, (workload for deployment in deployments for workload in deployment))
+    for workload in (workload for deployment in deployments for workload in deployment):
+        # A store with its schema built in is the same store as its plain image in another deployment.
+        if (built := projects.dockerfiles.get(workload.dockerfile or "")) and technology_of_image(built.base):
+            workload.image = workload.image or built.base
     components = merge_workloads([[(each, folders.of(each)) for each in workloads] for workloads in deployments])
     for component in components:
         _classify(component, projects)
@@ -25,7 +29,7 @@ def find_components(paths: Iterable[str], projects: Projects, deployments: Seque
             # Its code is in another repository, which is likely to be named like the folder that it is built from.
             component.aliases.update(name for each in component.workloads for name in folders.missing(each)[:1])
     _claim_root(components, projects)
-    components += _undeployed(components, projects)
+    components += list(_undeployed(components, projects))
     _add_own_libraries(components, folders)
     _describe(components, projects)
     return components
@@ -81,7 +85,9 @@ def _undeployed(components: list[Component], projects: Projects) -> Iterable[Com
             claimed.add(folder)
             component = Component(name, list(project.evidence), folder=folder)
             _classify(component, projects)
-            yield component
+            # Beside a deployed system, a store's image that nothing runs is a leftover.
+            if component.kind == "service" or not any(each.folder for each in components):
+                yield component
 
 
 def _name(project: Project, folder: str) -> str:
@@ -111,7 +117,7 @@ def _describe(components: list[Component], projects: Projects) -> None:
     for folder, project in projects.by_folder.items():
         sharing = next((owners[above] for above in upwards(folder) if above in owners), [])
         for component in sharing:
-            component.clients |= project.clients
+            component.clients = project.clients | component.clients
             if len(sharing) == 1 and component.folder == folder:
                 component.ports.update(project.ports)
                 component.aliases.update(filter(None, [project.registered]))

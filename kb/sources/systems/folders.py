@@ -61,7 +61,9 @@ class Folders:
         name = file_name(folder)
         if project := self._projects.by_folder.get(folder):
             wrapper = file_name(folder_of(folder)) if name in ("src", "app") else ""
-            return list(filter(letters, dict.fromkeys((name, wrapper, project.registered, *project.names))))
+            # As in `com.acme.shop.orders`.
+            package = name.rpartition(".")[2] if name.count(".") > 1 and name.islower() else ""
+            return list(filter(letters, dict.fromkeys((name, wrapper, package, project.registered, *project.names))))
         around = self._projects.around(folder)
         parent = file_name(folder_of(folder))
         # Inside a program, src/orders is a module of it. Go's commands are programs of their own.

@@ -12,6 +12,10 @@ _MAX_EVIDENCE = 8
 
 
 def to_graph(system: System, links: Links) -> Graph:
+    for service in system.services:
+        for link in links.targets(service.component).values():
+            paths = [each.path for each in (*link.calls, *link.evidence)]
+            link.evidence += [service.imported_at[path] for path in paths if path in service.imported_at]
     pairs = ((source, link) for source, targets in links.by_source.items() for link in targets.values())
     edges = [edge for source, link in pairs for edge in _edges(source, link)]
     tools = _tools(system, {name for edge in edges for name in (edge.source, edge.target)})

@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
+from dataclasses import replace
 
 from kb.sources.systems.component import Component
 from kb.sources.systems.deployment.workload import Workload
-from kb.sources.systems.names import image_name, letters, stem
+from kb.sources.systems.hosts import only
+from kb.sources.systems.names import image_name, letters, stem, upwards
 from kb.sources.systems.settings import UNKNOWN
 from kb.sources.systems.technologies import technology_of_image
 
@@ -20,12 +22,30 @@ def merge_workloads(deployments: list[list[Placed]]) -> list[Component]:
     """Each workload comes with its folder."""
     roster = _Roster()
     for deployment in deployments:
-        roster.add([(workload, folder) for workload, folder in deployment if _is_component(workload)])
+        roster.add([(_without_flavour(each), folder) for each, folder in deployment if _is_component(each)])
     return roster.components
 
 
 def _is_component(workload: Workload) -> bool:
     return bool(re.fullmatch(r"\w[\w.-]*", workload.name)) and not _HELPER.search(workload.name)
+
+
+def _without_flavour(workload: Workload) -> Workload:
+    """`orders-native`, which runs the image `orders:native`, is `orders`."""
+    name, _, flavour = workload.name.rpartition("-")
+    tag = workload.image.rpartition("/")[2].partition(":")[2]
+    if name == image_name(workload.image) and flavour in tag.split("-") and not technology_of_image(workload.image):
+        return replace(workload, name=name, aliases=[workload.name, *workload.aliases])
+    return workload
+
+
+def _runs_alone(workload: Workload, folder: str | None, deployment: list[Placed]) -> bool:
+    """It comes from a file that a service keeps in its own folder, to be run without the rest of the system."""
+    files = {each.path for each in workload.evidence}
+    if folder in (None, ".") or not workload.context or not all(folder in upwards(path) for path in files):
+        return False
+    siblings = (other for other, at in deployment if at == folder and other is not workload)
+    return all(files.isdisjoint(each.path for each in other.evidence) for other in siblings)
 
 
 def _make(workload: Workload, folder: str | None) -> str:
@@ -45,9 +65,14 @@ class _Roster:
         # What one deployment runs side by side stays apart.
         taken = {self._named.get(letters(workload.name)) for workload, _ in deployment}
         makes = Counter(_make(*placed) for placed in deployment)
+        images = Counter(image_name(workload.image) for workload, _ in deployment)
         for workload, folder in deployment:
             make = _make(workload, folder)
             component = self._named.get(letters(workload.name)) or self._twin(workload, make, makes[make] == 1, taken)
+            if component is None and images[image_name(workload.image)] == 1:
+                component = self._with_image(workload.image, taken)
+            if component is None and len(self._made_from[make]) == 1 and _runs_alone(workload, folder, deployment):
+                component = self._made_from[make][0]
             if component is None:
                 component = self._named[letters(workload.name)] = Component(workload.name, [])
                 self.components.append(component)
@@ -58,6 +83,13 @@ class _Roster:
             component.evidence += workload.evidence
             component.ports.update(workload.ports)
             component.aliases.update(name for name in (workload.name, *workload.aliases) if UNKNOWN not in name)
+
+    def _with_image(self, image: str, taken: set[Component | None]) -> Component | None:
+        """The one that is built here as that image. Other people's images, such as nginx, run many things."""
+        name = image_name(image)
+        built = (c for c in self.components if any(w.context and image_name(w.image) == name for w in c.workloads))
+        found = only(built) if name and not technology_of_image(image) else None
+        return None if found in taken else found
 
     def _twin(self, workload: Workload, make: str, is_alone: bool, taken: set[Component | None]) -> Component | None:
         alike = self._made_from[make] if make else []

@@ -30,13 +30,16 @@ _NAMES = {
 }
 _RUNS = re.compile(r"Microsoft\.NET\.Sdk\.(?:Web|Worker)|^(?:web|worker):", re.MULTILINE)
 _REFERENCE = re.compile(r'<ProjectReference\s+Include="([^"]{1,300})"')
+_MODULE = re.compile(r"</groupId>\s*<artifactId>([\w.-]+)<|\bproject\(\s*[\"'][\w:.-]*:([\w.-]+)")
 _HEAD = 20_000
 
 
 class _Manifest(Struct):
     name: str
-    clients: list[str]
+    clients: dict[str, str]
     references: list[str]
+    # The names of the Maven and Gradle modules that it depends on.
+    modules: list[str]
     # Its words that say that it is run, not imported.
     runs: str
 
@@ -50,7 +53,7 @@ class Project:
     registered: str = ""
     has_manifest: bool = False
     dockerfile: str | None = None
-    clients: set[str] = field(default_factory=set)
+    clients: dict[str, Evidence] = field(default_factory=dict)
     # The folders of the projects that are compiled into it.
     references: list[str] = field(default_factory=list)
     ports: list[str] = field(default_factory=list)
@@ -62,6 +65,7 @@ class Projects:
     def __init__(self, code: Codebase, paths: Sequence[str], endpoints: Sequence[FoundEndpoint]) -> None:
         self.by_folder: dict[str, Project] = {}
         self.dockerfiles: dict[str, Dockerfile] = code.each(DOCKERFILE, filter(is_dockerfile, paths))
+        self._libraries: set[str] = set()
         self._add_spring(code, paths)
         self._add_manifests(code, paths)
         self._add_dockerfiles()
@@ -89,8 +93,9 @@ class Projects:
         for path, manifest in code.each(_MANIFESTS, filter(_MANIFEST.search, paths)).items():
             project = self._at(folder_of(path))
             project.has_manifest = True
-            project.clients.update(manifest.clients)
+            project.clients |= {name: Evidence(path, word) for name, word in manifest.clients.items()}
             project.references += [folder_of(joined(project.folder, other)) for other in manifest.references]
+            self._libraries.update(manifest.modules)
             name = file_name(path).rpartition(".")[0] if path.endswith("proj") else manifest.name
             project.names += [name] if name else []
             project.evidence += [Evidence(path, manifest.runs)] if manifest.runs else []
@@ -110,7 +115,8 @@ class Projects:
         for evidence in sorted(endpoint.evidence for endpoint in endpoints):
             in_code = evidence.path in paths and not evidence.path.endswith((".proto", ".yaml", ".yml", ".json"))
             if in_code and (project := self.around(evidence.path)) and not project.evidence:
-                project.evidence.append(evidence)
+                is_library = not self._libraries.isdisjoint((*project.names, file_name(project.folder)))
+                project.evidence += [] if is_library else [evidence]
 
 
 def _read_manifest(path: str, data: bytes) -> _Manifest:
@@ -118,8 +124,11 @@ def _read_manifest(path: str, data: bytes) -> _Manifest:
     pattern = _NAMES.get(file_name(path))
     name = re.search(pattern, text[:_HEAD]) if pattern else None
     runs = _RUNS.search(text)
+    dependencies = text.partition("<dependencies>")[2] if path.endswith(".xml") else text
+    # A parent that fixes its modules' versions depends on none of them.
+    modules = [] if "<modules>" in text else ["".join(groups) for groups in _MODULE.findall(dependencies)]
     return _Manifest(
-        name[1] if name else "", clients_in(text), _REFERENCE.findall(text), quote(runs[0]) if runs else ""
+        name[1] if name else "", clients_in(text), _REFERENCE.findall(text), modules, quote(runs[0]) if runs else ""
     )
 
 

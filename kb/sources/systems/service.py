@@ -21,6 +21,8 @@ class Service:
     code: dict[str, CodeFacts] = field(default_factory=dict)
     configuration: list[Setting] = field(default_factory=list)
     endpoints: list[FoundEndpoint] = field(default_factory=list)
+    # For each file of `code` that is a shared library's, the line that imports it.
+    imported_at: dict[str, Evidence] = field(default_factory=dict)
 
     @cached_property
     def environment(self) -> Variables:

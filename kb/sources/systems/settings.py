@@ -1,10 +1,11 @@
 """Named values, and how one is followed through the variables in it."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from msgspec import Struct
 
+from kb.base.errors import Unreadable
 from kb.sources.facts import Evidence
 from kb.sources.systems.names import letters
 
@@ -65,7 +66,12 @@ def variables_in(value: str) -> list[str]:
     return [match["braced"] or match["round"] or match["bare"] for match in _VARIABLE.finditer(value)]
 
 
-def expand(setting: Setting, variables: Variables, keep_unknown: bool = False) -> Setting:
+def expand(
+    setting: Setting,
+    variables: Variables,
+    keep_unknown: bool = False,
+    report: Callable[[str, Unreadable], None] | None = None,
+) -> Setting:
     """The setting with its variables filled in, and with the evidence of each that was used."""
     evidence = list(setting.evidence)
     expansions = 0
@@ -78,6 +84,8 @@ def expand(setting: Setting, variables: Variables, keep_unknown: bool = False) -
         expansions += 1
         name = letters(match["braced"] or match["round"] or match["bare"])
         if expansions > _MAX_EXPANSIONS or len(within) > _MAX_DEPTH:
+            if report and setting.evidence:
+                report(setting.evidence[0].path, Unreadable(f"`{setting.key}` goes through too many variables"))
             return UNKNOWN
         operator = match["operator"] or ""
         if (found := variables.get(name)) and found.value and found is not setting and name not in within:

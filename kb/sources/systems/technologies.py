@@ -79,7 +79,7 @@ def technology_named(text: str) -> Technology | None:
 
 def technology_of_image(image: str) -> Technology | None:
     repository = re.sub(r"(?::[^/]*|@.*)$", "", image[:_MAX_IMAGE].lower()).replace("azure-sql-edge", "sqledge")
-    if re.search(r"\bfluent|exporter|wait-?for|backup|operator", repository):
+    if re.search(r"(?<!con)fluent|exporter|wait-?for|backup|operator", repository):
         return None
     return _BY_WORD.get(re.split(r"[-_/]", _EDITIONS.sub("", repository.removesuffix("/server")))[-1])
 
@@ -88,13 +88,14 @@ def technology_on_port(port: str) -> Technology | None:
     return _BY_PORT.get(port)
 
 
-def clients_in(manifest: str) -> list[str]:
-    """The technologies for which a manifest seems to declare a client library."""
-    text = manifest.lower()
-    whole = set(re.findall(r"[a-z0-9]+", text))
-    return [
-        technology.name
-        for technology in TECHNOLOGIES
-        if any(word in whole if len(word) < 5 else word in text for word in (technology.name, *technology.called))
-        or any(client in text for client in technology.clients)
-    ]
+def clients_in(manifest: str) -> dict[str, str]:
+    """The technologies for which a manifest seems to declare a client library, each with the word that shows it."""
+    text = manifest.encode("ascii", "replace").decode().lower()
+    whole = {word[0]: word.start() for word in re.finditer(r"[a-z0-9]+", text)}
+    found: dict[str, str] = {}
+    for technology in TECHNOLOGIES:
+        for word in (technology.name, *technology.called, *technology.clients):
+            start = text.find(word) if len(word) > 4 or word in technology.clients else whole.get(word, -1)
+            if start >= 0:
+                found.setdefault(technology.name, manifest[start : start + len(word)])
+    return found

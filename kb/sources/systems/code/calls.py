@@ -14,10 +14,17 @@ _ONLY_SHOWS = re.compile(
     re.IGNORECASE,
 )
 _DISCOVERS = re.compile(
-    r"(?:getInstances|getNextServerFromEureka|balancer\w*\.choose|invoke_?method\w*|CreateInvokeHttpClient)$",
+    r"(?:getInstances|getNextServerFromEureka|balancer\w*\.choose|invoke_?method\w*|CreateInvokeHttpClient"
+    r"|invoker\.invoke)$",
     re.IGNORECASE,
 )
 _DAPR_APP = re.compile(r"(?:dapr|service_?app)_?id$", re.IGNORECASE)
+_DAPR_COMPONENT_KEY = re.compile(r"(?:pub_?sub|store|binding)(?:_?name)?$|component_?name$", re.IGNORECASE)
+_DAPR_COMPONENT_CALL = re.compile(
+    r"(?:publish_?event|(?:get|save|delete)_?(?:bulk_?)?state\w*|invoke_?binding|topic|pubsub\.\w+|state\.\w+"
+    r"|binding\.send)(?:async)?$",
+    re.IGNORECASE,
+)
 _CONNECTS = re.compile(
     r"(?:connect\w*|dial\w*|createclient|for(?:address|target)|insecure_channel|redis|(?<!with)client|sethost\w*|cluster)$",
     re.IGNORECASE,
@@ -45,7 +52,8 @@ def is_worth_keeping(literal: Literal) -> bool:
     if " " in value:
         return bool(re.match(r"(?:\w[\w ]*=[^=]*[; ])*(?:host|server|data source)=", value, re.IGNORECASE))
     is_located = re.search(r"://|:\d\d|@tcp\(|=.*;", value)
-    return bool(is_located or host_key(literal) or names_a_topic(literal.key) or requested_path(literal))
+    is_for_dapr = _DAPR_COMPONENT_KEY.search(literal.key) or _DAPR_COMPONENT_CALL.search(literal.callee)
+    return bool(is_located or is_for_dapr or host_key(literal) or names_a_topic(literal.key) or requested_path(literal))
 
 
 def host_key(literal: Literal) -> str:
@@ -60,7 +68,9 @@ def host_key(literal: Literal) -> str:
 
 
 def is_discovery(literal: Literal) -> bool:
-    is_first = f'("{literal.value}"' in literal.line.replace("'", '"')
+    # Dapr's clients take a context or an HTTP method before the app's id.
+    line = re.sub(r"(?<=\()(?:ctx|HttpMethod\.\w+), *", "", literal.line.replace("'", '"'))
+    is_first = f'("{literal.value}"' in line
     return bool((is_first and _DISCOVERS.search(literal.callee)) or _DAPR_APP.search(literal.key))
 
 

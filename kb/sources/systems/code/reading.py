@@ -32,7 +32,7 @@ _COMMENT_LINE = re.compile(r"^[ \t]*(?://|#|/?\*).*", re.MULTILINE)
 # A file with none of these outside its comments is not parsed.
 _HINTS = (
     *("://", "host", "addr", "url", "uri", "endpoint", "connect", "tcp(", "server=", "data source", "redis", "dapr"),
-    *("getenv", "environ", "env.", "env[", "env(", "env::", "@value", "topic", "queue"),
+    *("getenv", "environ", "env.", "env[", "env(", "env::", "@value", "topic", "queue", "pubsub"),
     *("grpc", "stub", "feign", "getinstances", "fetch(", "axios"),
 )
 _PORT_OR_PATH = re.compile(r"/(?<=[\"'`}]/)[a-z]|:\d{4,5}[\"']")

@@ -25,6 +25,7 @@ _FORMS = {
         r"\baddService\((?:[\w.]*\.)?(\w+)(?:\.service\b|Service,)",
         r"\b(\w+)(?:Server::new\(|::Service\b)",
     ),
+    "names": (r"\(Service(?:s|Names?|Ids?)?\.([A-Z][A-Z_]+),",),
     "publishes": (
         r"\b(?:[bB]asic_?[pP]ublish|[pP]ublish|[pP]roduce)(?:Message|_?[eE]vent)?(?:Async|WithContext)?\(",
         r"\b(?:sendToQueue|convertAndSend)\(",
@@ -55,14 +56,17 @@ _FIRST_ARGUMENT = re.compile(
     r"""(?:<[^()]*>)?\(?\s*(?:ctx,\s*|["']{2},\s*|\[|(?:listOf|\w+\.(?:of|asList|singleton\w*))\()?"""
     r"""(?:["']([^"']+)|([\w.]+)\s*[,)\]])"""
 )
+# These take the name of a component before the topic.
+_THROUGH_DAPR = re.compile(r"\[Topic\(|[pP]ublish_?[eE]vent")
+_DAPR_COMPONENT = re.compile(r"""^\s*(?:ctx,\s*)?[\w."'-]+,""")
 _IMPORT = re.compile(r"\s*(?:import|using|from|use)\s[^(]*$")
 _MAX_LINE = 400
 
 
 class Signal(Struct, frozen=True, array_like=True):
-    # "stub", "server", "publishes" or "consumes".
+    # "stub", "server", "names", "publishes" or "consumes".
     role: str
-    # The gRPC service, or the topic. A topic that a constant holds appears as `${name}`.
+    # The service, or the topic. A topic that a constant holds appears as `${name}`.
     subject: str
     line: str
 
@@ -80,6 +84,8 @@ def read_signals(lines: list[str], is_code: Callable[[int, int], bool]) -> Itera
             for match in pattern.finditer(line):
                 if is_code(row, match.start()) and not _IMPORT.match(line):
                     following = " ".join([line[match.end() :], *lines[row + 1 : row + 4]])[:_MAX_LINE]
+                    if _THROUGH_DAPR.search(match[0]):
+                        following = _DAPR_COMPONENT.sub("", following)
                     subject = next(filter(None, match.groups()), None) or _topic(following)
                     yield Signal(role, subject, quote(max(line.split("\0"), key=len), match[0]))
 

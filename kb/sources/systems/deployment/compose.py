@@ -107,12 +107,12 @@ class _Project:
             file = joined(folder, filled(name))
             in_bulk = self._env_file(file) or self._env_file(f"{file}.example")
             known = {**variables, **by_name(in_bulk)}
-            workload.settings += [replace(expand(setting, known), shared=True) for setting in in_bulk]
+            workload.settings += [replace(expand(s, known, report=self._code.report), shared=True) for s in in_bulk]
         for entry in (*service.environment, *service.command):
             setting = entry.at(path)
             if entry.value is None and letters(entry.key) in variables:
                 setting = replace(setting, value=f"${{{entry.key}}}")
-            workload.settings.append(expand(setting, variables, keep_unknown=True))
+            workload.settings.append(expand(setting, variables, keep_unknown=True, report=self._code.report))
 
     def _env_file(self, path: str) -> list[Setting]:
         if path not in self._env_files:

@@ -1,5 +1,6 @@
 """Fills in each Helm chart with its values, as if it were installed under its own name, and reads what that gives."""
 
+import dataclasses
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -61,13 +62,27 @@ class _Charts:
         self._templates = [template for chart in self._charts.values() for template in chart.templates.values()]
 
     def workloads(self) -> Iterator[Workload]:
-        for chart in self._charts.values():
-            parent = self._charts.get(folder_of(folder_of(chart.folder))) if "charts/" in chart.folder else None
+        for chart, parent in self._installed():
             sources = [joined(each.folder, "values.yaml") for each in (parent, chart) if each]
             workloads = Cluster(self._code, dict(self._objects(chart, parent))).workloads()
             _rename(workloads, chart, parent)
             yield from (self._traced(workload, sources) for workload in workloads)
             yield from _stores(chart)
+
+    def _installed(self) -> Iterator[tuple[_Chart, _Chart | None]]:
+        """Each chart with the one that it is a part of. One that has several aliases there is installed under each."""
+        aliases: dict[str, list[tuple[str, _Chart]]] = defaultdict(list)
+        for parent in self._charts.values():
+            for _, dependency in parent.dependencies:
+                name, repository = tree.text(dependency, "name"), tree.text(dependency, "repository")
+                place = repository.removeprefix("file://") if repository.startswith("file://") else f"charts/{name}"
+                if alias := tree.text(dependency, "alias"):
+                    aliases[joined(parent.folder, place)].append((alias, parent))
+        for folder, chart in self._charts.items():
+            if folder in aliases:
+                yield from ((dataclasses.replace(chart, name=alias), parent) for alias, parent in aliases[folder])
+            else:
+                yield chart, self._charts.get(folder_of(folder_of(folder))) if "charts/" in folder else None
 
     def _chart(self, folder: str, paths: list[str]) -> _Chart:
         documents: dict[str, Any] = {}

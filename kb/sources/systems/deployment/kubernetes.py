@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from posixpath import commonpath
 
+from kb.base.errors import Unreadable
 from kb.sources.codebase import Codebase
 from kb.sources.facts import Evidence
 from kb.sources.systems.deployment.kubernetes_objects import KUBERNETES, KubernetesObject, Reference
@@ -66,6 +67,9 @@ class Cluster:
     def _settings(self, path: str, pod: KubernetesObject) -> Iterator[Setting]:
         for reference in pod.references:
             used = Evidence(path, reference.line)
+            if reference.key:
+                # Its name still says something if its value is kept elsewhere.
+                yield Setting(reference.name, "", (used,))
             for value in self._referred(path, reference):
                 if not reference.key:
                     yield Setting(reference.name + value.key, value.value, (*value.evidence, used), shared=True)
@@ -79,6 +83,8 @@ class Cluster:
         nearest = max((len(commonpath([user, path])) for path, _ in named), default=0)
         for path, values in named:
             if len(commonpath([user, path])) == nearest or "overlays/" in path or not values.line:
+                if values.unread:
+                    self._code.report(path, Unreadable(values.unread))
                 yield from (entry.at(path) for entry in values.entries)
                 files = [file for name in values.files if (file := joined(folder_of(path), name)) in self._code.paths]
                 for file, entries in self._code.each(CONFIGURATION, files).items():

@@ -13,14 +13,18 @@ from kb.sources.systems.deployment.workload import arguments
 from kb.sources.systems.formats import yaml_trees as tree
 from kb.sources.systems.formats.configuration import reader_for
 from kb.sources.systems.settings import Entry
+from kb.sources.systems.technologies import technology_of_image
 
 _WORKLOADS = ("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController", "DeploymentConfig")
 _POD_SPECS = dict.fromkeys((*_WORKLOADS, "Rollout"), ("spec", "template")) | {
     "CronJob": ("spec", "jobTemplate", "spec", "template"),
     "Pod": (),
 }
-_KINDS = "|".join((*_POD_SPECS, "Service", "ConfigMap", "Secret", "Ingress", "HTTPRoute", "Kustomization"))
+_KINDS = "|".join(
+    (*_POD_SPECS, "Service", "ConfigMap", "Secret", "Ingress", "HTTPRoute", "Kustomization", "HelmRelease")
+)
 _HAS_OBJECTS = re.compile(rf"^[ -]{{0,4}}kind: *[\"']?(?:{_KINDS})\b".encode(), re.MULTILINE)
+_IDLES = re.compile(r"(?:\S*sh -c )?(?:-- )?(?:while true; do )?(?:sleep \w+|tail -f /dev/null)(?:; done;?)?")
 _BACKEND_KEY = re.compile(r"(?:ackend\.serviceName|ackend\.service\.name|backendRefs\.name)$")
 
 
@@ -46,6 +50,8 @@ class KubernetesObject(Struct, omit_defaults=True):
     files: list[str] = []
     # Its other names: an Ingress's hosts, a Service's external name, a workload's Dapr id.
     hosts: list[str] = []
+    # Why a file that it holds could not be read.
+    unread: str = ""
 
 
 def read_objects(text: str) -> list[KubernetesObject]:
@@ -73,10 +79,15 @@ def _objects(document: Any) -> Iterator[KubernetesObject]:
         yield KubernetesObject(
             "service", name, line, labels=_labels(spec, "selector"), hosts=tree.texts(spec, "externalName")
         )
+    elif kind == "HelmRelease":
+        chart = tree.text(spec, "chart", "spec", "chart") or tree.text(spec, "chart", "name")
+        if technology_of_image(chart):
+            hosts = [f"{name}-{role}" for role in ("master", "primary", "headless", chart)]
+            yield KubernetesObject("workload", name, line, chart, hosts=hosts)
     elif kind in ("ConfigMap", "Secret"):
         # A Secret's `data` is encoded, and stays unread.
         values = tree.mapping(document, "data" if kind == "ConfigMap" else "stringData")
-        yield KubernetesObject("values", name, line, entries=[e for pair in values.items() for e in _values(*pair)])
+        yield _values(KubernetesObject("values", name, line), values)
     elif kind in ("Ingress", "HTTPRoute"):
         backends = [Entry("upstream", e.value, e.line) for e in tree.flattened(spec) if _BACKEND_KEY.search(e.key)]
         hosts = [host for rule in tree.items(spec, "rules") for host in tree.texts(rule, "host")]
@@ -87,22 +98,27 @@ def _labels(parent: Any, *keys: str) -> dict[str, str]:
     return {str(key): tree.text(value) for key, value in tree.mapping(parent, *keys).items()}
 
 
-def _values(key: str, value: Any) -> list[Entry]:
-    """A key may hold a whole configuration file."""
-    read = reader_for(key)
-    if read is None or "\n" not in tree.text(value):
-        return [tree.entry(key, value)]
-    try:
-        return list(read(str(value)))
-    except Unreadable:
-        # It is the program's to interpret, often as a template. The manifest around it is sound.
-        return []
+def _values(holder: KubernetesObject, values: dict[str, Any]) -> KubernetesObject:
+    """A key may hold a whole configuration file. If that cannot be read, the manifest around it is still sound."""
+    for key, value in values.items():
+        read, text = reader_for(key), tree.text(value)
+        if read is None or not ("\n" in text or text.startswith("{")):
+            holder.entries.append(tree.entry(key, value))
+            continue
+        try:
+            holder.entries += list(read(text))
+        except Unreadable as error:
+            holder.unread = holder.unread or f"in `{key}` of `{holder.name}`, {error.message}"
+    return holder
 
 
 def _workload(name: str, line: str, pod: Any) -> KubernetesObject:
     containers = tree.items(pod, "spec", "containers")
     main = next((c for c in containers if tree.text(c, "name") == name), containers[0] if containers else None)
-    workload = KubernetesObject("workload", name, line, tree.text(main, "image"), _labels(pod, "metadata", "labels"))
+    # A container that only idles is a shell for people to work in.
+    idles = _IDLES.fullmatch(" ".join([*tree.texts(main, "command"), *tree.texts(main, "args")]).strip())
+    image = "" if idles else tree.text(main, "image")
+    workload = KubernetesObject("workload", name, line, image, _labels(pod, "metadata", "labels"))
     workload.hosts = tree.texts(pod, "metadata", "annotations", "dapr.io/app-id")
     for container in containers:
         _add_environment(workload, tree.items(container, "env"))

@@ -11,7 +11,7 @@ from kb.sources.systems.system import System
 # A deployment that gives `localhost` for these means a port that it opens to the browser.
 _FOR_A_BROWSER = re.compile(r"api|backend|gateway|proxy", re.IGNORECASE)
 # A server is told where its pages are in order to link to them.
-_FOR_LINKS = re.compile(r"front|app_?url|(?:^|[._])(?:ui|web)[._]", re.IGNORECASE)
+FOR_LINKS = re.compile(r"front|app_?url|(?:^|[._])(?:ui|web)[._]", re.IGNORECASE)
 
 
 def link_addresses(system: System, links: Links) -> None:
@@ -44,7 +44,7 @@ def _local(system: System, links: Links, service: Service, mention: Mention, is_
             return None
         published = system.hosts.on_port(address.port)
         return published if published and published.technology == technology else system.hosts.running(technology)
-    if not mention.is_called or not address.port or address.port in source.ports or _FOR_LINKS.search(mention.key):
+    if not mention.is_called or not address.port or address.port in source.ports or FOR_LINKS.search(mention.key):
         return None
     counts = _FOR_A_BROWSER.search(mention.key) if mention.is_deployed else not is_wired
     return system.hosts.on_port(address.port) if counts else None

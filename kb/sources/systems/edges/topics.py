@@ -27,7 +27,7 @@ def link_topics(system: System, links: Links) -> None:
             # With no address, a client library connects to the system's one broker of its kind.
             for technology in filter(None, map(technology_named, sorted(source.clients))):
                 if technology.kind == "queue" and (broker := system.hosts.running(technology)):
-                    links.add(source, broker)
+                    links.add(source, broker, [source.clients[technology.name]])
         for link in links.targets(source).values():
             for kind, found in traffic.items() if link.is_to_broker else ():
                 topics = {topic for each in found for topic in _topics(service, each)}

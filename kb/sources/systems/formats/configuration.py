@@ -64,7 +64,9 @@ def _json_entries(text: str) -> Iterator[Entry]:
         for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
             if token in "{[":
                 keys.append("")
-            elif not keys or (token[0] == '"' and not token[1:].endswith('"')) or len(keys) > _MAX_JSON_DEPTH:
+                if len(keys) > _MAX_JSON_DEPTH:
+                    raise Unreadable(f"values are nested more than {_MAX_JSON_DEPTH} deep", number)
+            elif not keys or (token[0] == '"' and not token[1:].endswith('"')):
                 raise Unreadable("invalid JSON", number)
             elif token in "}]":
                 keys.pop()
