@@ -138,6 +138,25 @@ CASES = {
         },
         {"Cart.a", "Cart.b", "Cart.c", "Cart.d", "open"},
     ),
+    "macros and guards in a C header": (
+        {
+            "shop.h": """
+                #ifdef __cplusplus
+                extern "C" {
+                #endif
+                struct cart {
+                  SHOP_FIELDS
+                };
+                SHOP_EXTERN void pay(void);
+                #ifdef __cplusplus
+                }
+                #endif
+            """,
+            "shop.c": "void pay(void) {}",
+            "main.c": '#include "shop.h"\nvoid run(void) { pay(); }',
+        },
+        {"pay"},
+    ),
     "a base class as a field in C++": (
         {"shop.cc": "class Env { Env(); void Go() {} }; class Own : Env { Env* env_; void run() { env_->Go(); } };"},
         {"Env.Go"},

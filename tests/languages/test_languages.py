@@ -7,6 +7,8 @@ import pytest
 
 from kb.base.repository import Repository
 from kb.index.symbols import open_symbols
+from kb.sources.code.grammars import GRAMMARS
+from kb.sources.code.languages import LANGUAGES as ENTRIES
 from tests.support.repos import Repo
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -111,3 +113,7 @@ def test_a_name_is_found_among_many_wildcard_imports(tmp_path):
     includes = "".join(f'#include "{header}"\n' for header in headers)
     repo.write({**headers, "main.c": includes + "int main() { part39(); }\n"})
     assert calls(repo) == ["main.c:main -> part39.h:part39"]
+
+
+def test_each_grammar_has_an_entry():
+    assert ENTRIES.keys() == GRAMMARS.keys()

@@ -8,7 +8,7 @@ from pathlib import Path
 from kb.base.locks import PATIENCE_SECONDS, taking_turns
 
 # Raise it with any change to the tables, the queries, the extractor or the resolver.
-_VERSION = 3
+_VERSION = 4
 TABLES = ("files", "outlines", "symbols", "links", "reads")
 _SCHEMA = """
 PRAGMA page_size = 16384;

@@ -9,10 +9,10 @@ from msgspec import DecodeError, msgpack
 from kb.base.errors import Unreadable
 from kb.index.symbols.contents import SYNTAX_ERROR, blob_id, read_code
 from kb.index.symbols.database import Damaged
-from kb.index.symbols.worktree import UNSURE, storable
+from kb.index.symbols.worktree import UNSURE, is_manifest, storable
 from kb.sources.code.extraction import outline_of
 from kb.sources.code.grammars import MissingParser
-from kb.sources.code.languages import entry_for, is_manifest
+from kb.sources.code.languages import entry_for
 from kb.sources.code.outline import Bindings, Reference
 from kb.sources.code.resolution import links_of
 from kb.sources.code.resolution.project import Project, directory_key, directory_keys

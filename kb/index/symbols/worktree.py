@@ -1,6 +1,7 @@
 """Lists the code in a working tree, and tells cheaply whether each file has changed."""
 
 import os
+import re
 import stat
 import time
 from functools import cache
@@ -8,7 +9,6 @@ from pathlib import Path
 
 from kb.base.git import Git
 from kb.sources.code.grammars import language_of
-from kb.sources.code.languages import LANGUAGES, is_manifest
 from kb.sources.ownership import is_foreign
 
 # The stamp of a file that has to be read to know whether it changed.
@@ -16,6 +16,7 @@ UNSURE = ""
 LINK, SUBMODULE = "link", "submodule"
 # A second write within one tick of the file system's clock would leave the same stamp.
 _TICK_NANOSECONDS = 2_000_000_000
+_MANIFEST = re.compile(r"[tj]sconfig.*\.json|package\.json|go\.mod|Cargo\.toml")
 
 
 def stamps(git: Git, top: Path) -> dict[str, str]:
@@ -29,7 +30,7 @@ def stamps(git: Git, top: Path) -> dict[str, str]:
 
     found = dict.fromkeys(submodules, SUBMODULE)
     for path in listing:
-        if not (language_of(path) in LANGUAGES or is_manifest(path)) or is_foreign(path):
+        if not (language_of(path) or is_manifest(path)) or is_foreign(path):
             continue
         try:
             status = os.lstat(f"{top}/{path}")
@@ -44,6 +45,11 @@ def stamps(git: Git, top: Path) -> dict[str, str]:
             stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
             found[path] = stamp if status.st_ctime_ns < settled else UNSURE
     return found
+
+
+def is_manifest(path: str) -> bool:
+    """Whether it is a build file that says where imports lead."""
+    return bool(_MANIFEST.fullmatch(path, path.rfind("/") + 1))
 
 
 def _listed(git: Git) -> tuple[list[str], list[str]]:

@@ -1,7 +1,5 @@
 """One entry for each grammar whose symbols are indexed."""
 
-import re
-
 from kb.sources.code.grammars import language_of
 from kb.sources.code.languages.c import CPP, C
 from kb.sources.code.languages.csharp import CSHARP
@@ -31,13 +29,7 @@ LANGUAGES: dict[str, Language] = {
     "c": C,
     "cpp": CPP,
 }
-_MANIFEST = re.compile(r"(?:^|/)(?:[tj]sconfig[^/]*\.json|package\.json|go\.mod|Cargo\.toml)\Z")
 
 
 def entry_for(path: str) -> Language:
     return LANGUAGES[language_of(path) or ""]
-
-
-def is_manifest(path: str) -> bool:
-    """Whether it is a build file that says where imports lead."""
-    return path.endswith((".json", ".mod", ".toml")) and bool(_MANIFEST.search(path))

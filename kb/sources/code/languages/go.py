@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from kb.sources.code.languages.language import FilesOf, Language, folders_above, nearest
 
@@ -34,7 +34,7 @@ def _local_name(module: str) -> str:
     return posixpath.basename(_MAJOR_VERSION.sub("", module)).removeprefix("go-").removesuffix("-go")
 
 
-def _folders_meant(module: str, roots: list[str]) -> Iterator[str]:
+def _folders_meant(module: str, roots: Sequence[str]) -> Iterator[str]:
     """A module's name is a repository's address, or ends like the folder that the module starts in."""
     steps = module.split("/")
     lengths = (3,) if steps[0] in _PUBLIC_HOSTS else (1, 2, 3)

@@ -34,7 +34,7 @@ def _locate(module: str, importer: str, files_of: FilesOf) -> str | None:
     return next((key for key in keys if files_of(key)), None)
 
 
-def _places(module: str, folders: list[str], files_of: FilesOf) -> Iterator[str]:
+def _places(module: str, folders: Sequence[str], files_of: FilesOf) -> Iterator[str]:
     if module.startswith("."):
         yield folders[0] + module
         return

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 # The files that answer to a module key, in order, or the values that manifests give a key.
 # It is the only way in which an entry may learn of other files.
@@ -54,9 +55,10 @@ class Language:
     call_method: str | None = None
 
 
-def folders_above(path: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def folders_above(path: str) -> tuple[str, ...]:
     """Nearest first, each with its last slash. The top is ""."""
-    return [path[: index + 1] for index in range(len(path) - 1, -1, -1) if path[index] == "/"] + [""]
+    return (*(path[: index + 1] for index in range(len(path) - 1, -1, -1) if path[index] == "/"), "")
 
 
 def nearest(paths: Sequence[str], origin: str) -> Sequence[str]:

@@ -10,7 +10,7 @@ def _module_keys(path: str, package: str) -> list[str]:
     folder, _, name = stem.rpartition("/")
     # A folder is a package even without an __init__.py. `*name` finds a package from anywhere.
     own = [folder, stem, f"*{folder.rpartition('/')[2]}"] if name == _INIT else [stem]
-    return own + folders_above(path)[:-1]
+    return [*own, *folders_above(path)[:-1]]
 
 
 def _locate(module: str, importer: str, files_of: FilesOf) -> str | None:

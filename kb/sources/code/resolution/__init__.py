@@ -1,6 +1,7 @@
 """Links a file's references to the symbols and files that they mean."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from kb.sources.code import scopes
@@ -31,6 +32,7 @@ class Link(NamedTuple):
 def links_of(path: str, references: Iterable[Reference], project: Project) -> list[Link]:
     evaluator = Evaluator(project, entry_for(path))
 
+    @cache
     def called(callee: Expression) -> list[_Target]:
         functions = evaluator.called(path, callee)
         return [(found.path, scopes.dotted(found.scope)) for found in functions if scopes.name_of(found.scope)]
@@ -47,7 +49,11 @@ def links_of(path: str, references: Iterable[Reference], project: Project) -> li
         files += [file for found in values if isinstance(found, Module) for file in project.files_of(found.key)]
         return [(file, "") for file in files if file != path]
 
-    finders = {"call": called, "inherit": inherited, "import": imported}
+    finders: dict[str, Callable[[Expression], list[_Target]]] = {
+        "call": called,
+        "inherit": inherited,
+        "import": imported,
+    }
     links = (
         Link(path, reference.kind, reference.source, reference.line, reference.name, *target)
         for reference in references
