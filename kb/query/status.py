@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from kb.index.catalog import Catalog
 from kb.index.code.upkeep import code_freshness
 from kb.index.embedders import chosen_embedder
-from kb.index.scope import REVIEWED
+from kb.index.scope import Scope
 from kb.index.upkeep import Freshness, freshness
 from kb.query.listing import list_dismissed, list_nodes
 from kb.records.summary import Summary
@@ -23,6 +23,7 @@ COUNTED_BY = ("kind", "status", "scope", "grounding")
 class Status:
     branch: str
     commit: str | None
+    at: str | None
     review: str
     source_branch: str | None
     records: int
@@ -37,16 +38,20 @@ class Status:
     caches: dict[str, Freshness]
 
 
-def status(store: Store) -> Status:
-    catalog, pending, embedder = Catalog(store, REVIEWED), proposals(store), chosen_embedder()
+def status(store: Store, at: str | None = None) -> Status:
+    """git keeps no past of what was pending, uncommitted or cached, so `at` leaves those out."""
+    catalog, embedder = Catalog(store, Scope(at=at)), chosen_embedder()
+    pending = [] if at else proposals(store)
+    settings = store.settings_at(catalog.commit) if at and catalog.commit else store.settings
     summaries = [*catalog.summaries.values(), *list_nodes(catalog)]
-    checkout = worktree.find(store.repository)
+    checkout = None if at else worktree.find(store.repository)
     problems = [*catalog.problems, *(problem for proposal in pending for problem in proposal.problems)]
     return Status(
         branch=store.names.branch,
         commit=catalog.commit,
-        review=store.settings.review,
-        source_branch=store.source_branch,
+        at=at,
+        review=settings.review,
+        source_branch=settings.source_branch or store.default_branch,
         records=len(summaries),
         counts={
             name: _count(name, catalog.summaries.values() if name == "status" else summaries) for name in COUNTED_BY
@@ -58,7 +63,7 @@ def status(store: Store) -> Status:
         problems=list(dict.fromkeys(problems)),
         notes=catalog.notes,
         embedding_model=embedder.name,
-        caches=freshness(catalog, embedder) | code_freshness(store.repository, embedder),
+        caches={} if at else freshness(catalog, embedder) | code_freshness(store.repository, embedder),
     )
 
 

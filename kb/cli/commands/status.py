@@ -16,10 +16,11 @@ _CACHES = {
 
 
 @click.command("status")
+@click.option("--at", metavar="REV|DATE", help="Answer as of that commit or day.")
 @options.json_option
-def command(as_json: bool) -> None:
+def command(at: str | None, as_json: bool) -> None:
     """Show what is known, what waits, and what needs attention."""
-    report = status(Store(options.repository()))
+    report = status(Store(options.repository()), at)
     output.warn([*report.problems, *report.notes])
     if as_json:
         output.print_json(vars(report))
@@ -43,6 +44,8 @@ def _rows(report: Status) -> dict[str, str]:
         "stale": _amount(len(report.stale), "kb list --stale"),
         "broken": _amount(len(report.problems), "kb validate"),
     }
+    if report.at:
+        return {label: text for label, text in rows.items() if label != "pending"}
     if report.uncommitted:
         rows["uncommitted"] = f"{counted(len(report.uncommitted), 'file')} in .knowledge/; readers see only commits"
     for name, cache in report.caches.items():
