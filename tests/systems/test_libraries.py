@@ -44,3 +44,29 @@ def test_a_module_that_others_depend_on_is_no_service():
         }
     )
     assert (set(read.nodes), read.pairs) == ({"web", "stock"}, {("web", "stock")})
+
+
+def test_a_feign_client_may_name_its_server_by_a_shared_constant():
+    files = {
+        "common/Names.java": 'class Names { String STOCK_SERVICE = "stock"; String MAIL_SERVICE = "mail"; }',
+        "common/Counts.java": '@FeignClient(contextId = "counts", value = Names.STOCK_SERVICE) interface Counts {}',
+        "web/A.java": "import acme.Counts;\nclass A {}",
+    }
+    assert Read(compose("web", "mail", "stock") | files).pairs == {("web", "stock")}
+
+
+def test_a_module_with_one_importer_is_all_its_own():
+    files = {
+        "pkg/peers/all.go": 'package peers\nvar all = []string{"http://stock", "http://mail"}',
+        "web/main.go": 'package main\nimport "acme/pkg/peers"',
+    }
+    assert Read(compose("web", "mail", "stock") | files).pairs == {("web", "stock"), ("web", "mail")}
+
+
+def test_client_libraries_come_through_modules():
+    files = {
+        "web/build.gradle": "implementation project(':kit')",
+        "kit/build.gradle": "implementation project(':caching')",
+        "caching/build.gradle": "api 'redis.clients:jedis'",
+    }
+    assert Read(compose("web", cache="redis") | files).pairs == {("web", "cache")}

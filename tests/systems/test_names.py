@@ -32,3 +32,34 @@ def test_a_store_with_no_user_goes_to_its_namesake_or_to_its_clients():
 def test_a_store_that_has_a_user_is_given_no_more():
     files = {"web/requirements.txt": "redis", "jobs/a.py": "connect('redis://sessions')"}
     assert Read(compose("web", "jobs", sessions="redis") | files).pairs == {("jobs", "sessions")}
+
+
+def test_a_name_before_a_port_is_a_host():
+    code = {"web/a.go": 'package main\nvar hosts = forward{"stock", 8080}\nvar ttl = keep("mail", 3600)'}
+    assert Read(compose("web", "stock", "mail") | code).pairs == {("web", "stock")}
+
+
+def test_a_zuul_route_goes_to_its_namesake_unless_it_says_otherwise():
+    routes = "zuul: {routes: {stock: /stock/**, mail: {path: /mail/**, serviceId: outbox}}}"
+    read = Read(compose("edge", "stock", "mail", "outbox") | {"edge/application.yml": routes})
+    assert read.pairs == {("edge", "stock"), ("edge", "outbox")}
+
+
+def test_an_entry_script_gives_defaults():
+    files = {"edge/docker-entrypoint.sh": "export API=${API:-stock:3030}\nwait-for mail:25"}
+    assert Read(compose("edge", "stock", "mail") | files).pairs == {("edge", "stock")}
+
+
+def test_a_stores_service_is_its_host():
+    manifest = deployment("web", "env: [{name: MARIADB_SERVICE, value: shop-maria}, {name: DD_SERVICE, value: shop}]")
+    assert Read({"k8s/a.yaml": manifest}).pairs == {("web", "shop-maria")}
+
+
+def test_a_stub_belongs_to_the_mode_that_is_given_its_address():
+    files = {
+        "compose.yaml": "services: {api: {build: api, environment: {STOCK_ADDR: 'stock:50051'}},"
+        " relay: {build: api}, stock: {build: stock}}",
+        "api/a.go": "package main\nvar client = pb.NewStockClient(conn)",
+        "stock/a.go": "package main\nfunc f() { pb.RegisterStockServer(s, x) }",
+    }
+    assert Read(files).pairs == {("api", "stock")}

@@ -78,3 +78,36 @@ def test_a_helper_without_code_is_not_given_a_shared_file():
         "web/a.py": 'connect(config["store"]["addr"])',
     }
     assert Read(files).pairs == {("web", "db")}
+
+
+def test_skaffold_tells_the_folder_of_an_image():
+    files = {
+        "skaffold.yaml": "build: {artifacts: [{image: web, context: src/next-site}]}",
+        "src/next-site/Dockerfile": IMAGE,
+        "k8s/a.yaml": deployment("web"),
+    }
+    assert {name: node.folder for name, node in Read(files).nodes.items()} == {"web": "src/next-site"}
+
+
+def test_an_image_that_only_wraps_a_jar_leads_to_its_program():
+    files = {
+        "compose.yaml": "services: {shop-core-stock: {build: {context: docker/stock, dockerfile: dockerfile}}}",
+        "docker/stock/dockerfile": "FROM openjdk\nCMD java",
+        "core/shop-stock/pom.xml": "<project/>",
+        "core/shop-stock/src/main/docker/Dockerfile": "FROM openjdk\nCMD java",
+    }
+    assert [node.folder for node in Read(files).graph.nodes] == ["core/shop-stock"]
+
+
+def test_add_ons_of_the_cluster_are_no_nodes():
+    add_on = deployment("dns").replace("  name: dns", "  name: dns\n  namespace: kube-system")
+    assert set(Read({"k8s/a.yaml": deployment("web") + add_on}).nodes) == {"web"}
+
+
+def test_charts_that_are_values_for_one_base_are_services():
+    files = {"charts/base/Chart.yaml": "name: base", "charts/base/templates/a.yaml": deployment("base")}
+    for name in ("web", "stock"):
+        files[f"charts/{name}/Chart.yaml"] = (
+            f"name: {name}\ndependencies: [{{name: base, repository: 'file://../base'}}]"
+        )
+    assert set(Read(files).nodes) == {"web", "stock"}

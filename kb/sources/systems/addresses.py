@@ -69,6 +69,8 @@ class Address(NamedTuple):
 
 def asks_for_address(key: str) -> bool:
     parts = [word for word in words(key) if not word.isdigit()]
+    if parts[-1:] == ["service"]:
+        return technology_named(key) is not None
     return bool(parts and (_ADDRESS_WORD.fullmatch(parts[-1]) or _ADDRESS_ENDING.search("".join(parts))))
 
 

@@ -30,7 +30,7 @@ def find_components(paths: Iterable[str], projects: Projects, deployments: Seque
             component.aliases.update(name for each in component.workloads for name in folders.missing(each)[:1])
     _claim_root(components, projects)
     components += list(_undeployed(components, projects))
-    _add_own_libraries(components, folders)
+    _add_own_libraries(components, folders, projects)
     _describe(components, projects)
     return components
 
@@ -94,11 +94,13 @@ def _name(project: Project, folder: str) -> str:
     return project.registered or (project.names[0] if folder == "." and project.names else file_name(folder))
 
 
-def _add_own_libraries(components: list[Component], folders: Folders) -> None:
-    """A library that several services share says nothing about which of them makes its calls."""
+def _add_own_libraries(components: list[Component], folders: Folders, projects: Projects) -> None:
+    """A library that one service alone refers to is a part of it."""
     beside = {each: folders.beside(each.folder) for each in components if each.folder}
     users = Counter(folder for each, more in beside.items() for folder in (each.folder, *more))
     for component, more in beside.items():
+        for project in filter(None, map(projects.by_folder.get, more)):
+            component.clients |= project.clients
         component.more_folders = [folder for folder in more if users[folder] == 1]
 
 

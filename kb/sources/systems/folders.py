@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
+from kb.sources.code.grammars import language_of
 from kb.sources.systems.deployment.workload import Workload
 from kb.sources.systems.names import file_name, folder_of, image_name, joined, letters, stem, upwards, words
 from kb.sources.systems.projects import Projects
@@ -16,7 +17,8 @@ _SERVICE_PARENTS = frozenset({".", "services", "microservices", "apps", "cmd", "
 class Folders:
     def __init__(self, paths: Iterable[str], projects: Projects, workloads: Iterable[Workload]) -> None:
         self._projects = projects
-        self._all = {above for folder in set(map(folder_of, paths)) for above in upwards(folder)}
+        self._paths = list(paths)
+        self._all = {above for folder in set(map(folder_of, self._paths)) for above in upwards(folder)}
         self._built_from: dict[str, list[Workload]] = defaultdict(list)
         self._dockerfile_folders: dict[str, set[str]] = defaultdict(set)
         for workload in workloads:
@@ -35,7 +37,9 @@ class Folders:
             return None
         if workload.working_folder and self._has_manifest(workload.working_folder):
             return workload.working_folder
-        folder = self._built(workload) or self._by_any_name(workload)
+        folder = self._built(workload) or self._by_any_name(workload) or self._by_image(workload)
+        if folder and workload.context and not self._holds_code(folder):
+            folder = self._packaged(workload) or folder
         return folder and folder.removesuffix("/src")
 
     def beside(self, folder: str) -> list[str]:
@@ -72,6 +76,25 @@ class Folders:
 
     def _has_manifest(self, folder: str) -> bool:
         return folder in self._projects.by_folder and self._projects.by_folder[folder].has_manifest
+
+    def _holds_code(self, folder: str) -> bool:
+        return self._has_manifest(folder) or folder in self._with_code
+
+    @cached_property
+    def _with_code(self) -> set[str]:
+        return {above for folder in {folder_of(p) for p in self._paths if language_of(p)} for above in upwards(folder)}
+
+    def _by_image(self, workload: Workload) -> str | None:
+        folder = self._projects.of_image.get(image_name(workload.image))
+        return folder if folder != "." and folder in self._projects.by_folder else None
+
+    def _packaged(self, workload: Workload) -> str | None:
+        """The program that is compiled elsewhere and copied into its image. `shop-core-orders` may be `shop-orders`."""
+        wanted = words(workload.name)
+        programs = (each for each in self._projects.by_folder.values() if each.has_manifest and each.evidence)
+        named = [(parts, each.folder) for each in programs if (parts := words(file_name(each.folder)))]
+        found = [folder for parts, folder in named if parts[-1:] == wanted[-1:] and set(parts) <= set(wanted)]
+        return found[0] if len(found) == 1 else None
 
     def _built(self, workload: Workload) -> str | None:
         context = workload.context

@@ -9,6 +9,7 @@ from msgspec import Struct
 from kb.base.text import decode_text
 from kb.sources.codebase import Codebase, FileReader
 from kb.sources.facts import Evidence, FoundEndpoint
+from kb.sources.systems.deployment.skaffold import image_folders
 from kb.sources.systems.formats.configuration import CONFIGURATION
 from kb.sources.systems.formats.dockerfiles import DOCKERFILE, Dockerfile, is_dockerfile
 from kb.sources.systems.names import file_name, folder_of, joined, upwards
@@ -31,6 +32,7 @@ _NAMES = {
 _RUNS = re.compile(r"Microsoft\.NET\.Sdk\.(?:Web|Worker)|^(?:web|worker):", re.MULTILINE)
 _REFERENCE = re.compile(r'<ProjectReference\s+Include="([^"]{1,300})"')
 _MODULE = re.compile(r"</groupId>\s*<artifactId>([\w.-]+)<|\bproject\(\s*[\"'][\w:.-]*:([\w.-]+)")
+_PACKAGING = re.compile(r"(?:^|/)(?:(?:src/main/)?docker|build|deploy)$")
 _HEAD = 20_000
 
 
@@ -56,6 +58,8 @@ class Project:
     clients: dict[str, Evidence] = field(default_factory=dict)
     # The folders of the projects that are compiled into it.
     references: list[str] = field(default_factory=list)
+    # The names of the Maven and Gradle modules that are.
+    modules: list[str] = field(default_factory=list)
     ports: list[str] = field(default_factory=list)
     # What shows that it is run. A library has none.
     evidence: list[Evidence] = field(default_factory=list)
@@ -65,11 +69,13 @@ class Projects:
     def __init__(self, code: Codebase, paths: Sequence[str], endpoints: Sequence[FoundEndpoint]) -> None:
         self.by_folder: dict[str, Project] = {}
         self.dockerfiles: dict[str, Dockerfile] = code.each(DOCKERFILE, filter(is_dockerfile, paths))
-        self._libraries: set[str] = set()
+        self.of_image = image_folders(code, paths)
         self._add_spring(code, paths)
         self._add_manifests(code, paths)
         self._add_dockerfiles()
         self._add_servers(endpoints, frozenset(paths))
+        self._set_libraries_aside()
+        self._inherit_clients()
 
     def around(self, path: str) -> Project | None:
         return next((self.by_folder[folder] for folder in upwards(path) if folder in self.by_folder), None)
@@ -95,15 +101,14 @@ class Projects:
             project.has_manifest = True
             project.clients |= {name: Evidence(path, word) for name, word in manifest.clients.items()}
             project.references += [folder_of(joined(project.folder, other)) for other in manifest.references]
-            self._libraries.update(manifest.modules)
+            project.modules += manifest.modules
             name = file_name(path).rpartition(".")[0] if path.endswith("proj") else manifest.name
             project.names += [name] if name else []
             project.evidence += [Evidence(path, manifest.runs)] if manifest.runs else []
 
     def _add_dockerfiles(self) -> None:
         for path in sorted(self.dockerfiles, key=len):
-            folder = folder_of(path)
-            project = self._at(folder_of(folder) if file_name(folder) in ("docker", "build", "deploy") else folder)
+            project = self._at(_PACKAGING.sub("", folder_of(path)) or ".")
             dockerfile = self.dockerfiles[path]
             if project.dockerfile is None:
                 project.dockerfile = path
@@ -115,8 +120,23 @@ class Projects:
         for evidence in sorted(endpoint.evidence for endpoint in endpoints):
             in_code = evidence.path in paths and not evidence.path.endswith((".proto", ".yaml", ".yml", ".json"))
             if in_code and (project := self.around(evidence.path)) and not project.evidence:
-                is_library = not self._libraries.isdisjoint((*project.names, file_name(project.folder)))
-                project.evidence += [] if is_library else [evidence]
+                project.evidence.append(evidence)
+
+    def _inherit_clients(self) -> None:
+        named = {file_name(folder): project for folder, project in self.by_folder.items()}
+        for project in self.by_folder.values():
+            needed = list(dict.fromkeys(project.modules))
+            for module in filter(None, map(named.get, needed)):
+                project.clients = module.clients | project.clients
+                needed += [name for name in module.modules if name not in needed]
+
+    def _set_libraries_aside(self) -> None:
+        """A module that others depend on may have routes and an application name, but has no image."""
+        libraries = {name for project in self.by_folder.values() for name in project.modules}
+        for project in self.by_folder.values():
+            names = (*project.names, file_name(project.folder), file_name(project.folder).rpartition(".")[2])
+            if not project.dockerfile and not project.ports and not libraries.isdisjoint(names):
+                project.evidence.clear()
 
 
 def _read_manifest(path: str, data: bytes) -> _Manifest:

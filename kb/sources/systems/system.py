@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from kb.base.errors import Unreadable
 from kb.sources.code.grammars import language_of
 from kb.sources.codebase import Codebase
-from kb.sources.facts import Evidence, FoundEndpoint
-from kb.sources.systems.code.imports import IMPORTS
+from kb.sources.facts import FoundEndpoint
+from kb.sources.systems.code.imports import imported_names
 from kb.sources.systems.code.reading import SOURCE, CodeFacts
 from kb.sources.systems.component import Component
 from kb.sources.systems.configured import configuration_files
 from kb.sources.systems.deployment.dapr import dapr_components
 from kb.sources.systems.formats.configuration import CONFIGURATION
 from kb.sources.systems.hosts import Hosts
-from kb.sources.systems.libraries import borrow, may_be_library, modules_that_connect
+from kb.sources.systems.libraries import may_be_library, modules_that_connect, share, share_constants
 from kb.sources.systems.names import upwards
 from kb.sources.systems.service import Service
 from kb.sources.systems.settings import Setting, expand
@@ -49,12 +49,11 @@ class System:
     def _share_libraries(self, code: Codebase, paths: Sequence[str]) -> None:
         services = [service for service in self.services if service.code]
         shared = [path for path in paths if may_be_library(path) and not self.owners(path)] if services else []
-        modules = modules_that_connect(_sources(code, shared))
-        for service in services if modules else ():
-            files = code.each(IMPORTS, service.code).items()
-            borrow(
-                service, {name: Evidence(path, line) for path, names in files for name, line in names.items()}, modules
-            )
+        files = _sources(code, shared)
+        if modules := modules_that_connect(files):
+            share({service: imported_names(code, service.code) for service in services}, modules)
+        for service in services:
+            share_constants(service, files)
 
     def _configure(self, code: Codebase, paths: Sequence[str]) -> None:
         of_component = {service.component: service for service in self.services}

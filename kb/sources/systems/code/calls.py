@@ -25,6 +25,7 @@ _DAPR_COMPONENT_CALL = re.compile(
     r"|binding\.send)(?:async)?$",
     re.IGNORECASE,
 )
+_SERVICE_CONSTANT = re.compile(r"(?:^|_)(?:SERVICE|SERVER|APP(?:LICATION)?)(?:(?:_[A-Z]+)?_NAME|_ID)?$")
 _CONNECTS = re.compile(
     r"(?:connect\w*|dial\w*|createclient|for(?:address|target)|insecure_channel|redis|(?<!with)client|sethost\w*|cluster)$",
     re.IGNORECASE,
@@ -53,7 +54,8 @@ def is_worth_keeping(literal: Literal) -> bool:
         return bool(re.match(r"(?:\w[\w ]*=[^=]*[; ])*(?:host|server|data source)=", value, re.IGNORECASE))
     is_located = re.search(r"://|:\d\d|@tcp\(|=.*;", value)
     is_for_dapr = _DAPR_COMPONENT_KEY.search(literal.key) or _DAPR_COMPONENT_CALL.search(literal.callee)
-    return bool(is_located or is_for_dapr or host_key(literal) or names_a_topic(literal.key) or requested_path(literal))
+    is_named = is_for_dapr or _SERVICE_CONSTANT.search(literal.key)
+    return bool(is_located or is_named or host_key(literal) or names_a_topic(literal.key) or requested_path(literal))
 
 
 def host_key(literal: Literal) -> str:

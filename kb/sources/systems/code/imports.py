@@ -1,9 +1,11 @@
 """Reads the names by which a source file may take code from another."""
 
 import re
+from collections.abc import Iterable
 
 from kb.base.text import decode_text
-from kb.sources.codebase import FileReader
+from kb.sources.codebase import Codebase, FileReader
+from kb.sources.facts import Evidence
 from kb.sources.systems.names import letters
 from kb.sources.systems.settings import quote
 
@@ -19,6 +21,11 @@ _COMMENT = re.compile(r"^[ \t]*(?://|/?\*).*", re.MULTILINE)
 _NAME = re.compile(r"[A-Za-z][\w-]*")
 
 
+def imported_names(code: Codebase, paths: Iterable[str]) -> dict[str, Evidence]:
+    files = code.each(_IMPORTS, paths)
+    return {name: Evidence(path, line) for path, names in files.items() for name, line in names.items()}
+
+
 def _read(path: str, data: bytes) -> dict[str, str]:
     text = _COMMENT.sub("", decode_text(data))
     found: dict[str, str] = {}
@@ -31,4 +38,4 @@ def _read(path: str, data: bytes) -> dict[str, str]:
     return found
 
 
-IMPORTS = FileReader("imported-names", dict[str, str], _read)
+_IMPORTS = FileReader("imported-names", dict[str, str], _read)

@@ -36,6 +36,8 @@ _BOUND_NAME = re.compile(
     r"""(?<![\w.-])([\w.-]+)["'\]]*\s*(?::\s*[\w&<>?' .\[\]]+?\s*|\sstring\s*|\{[\w; ]*\}\s*)?(?::=|=>|=|:)"""
 )
 _ENVIRONMENT = re.compile(r"(?<![\w])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b")
+# As in `("stock", 8080)`. Round numbers and powers of two are more often times and sizes.
+_THEN_A_PORT = re.compile(rb", *(?!4096|8192|9999|32768|6553)([3-9]\d{2,3}[1-9]|[89]0[89]0) *[)}]")
 _MAX_CLIMB = 8
 _MAX_DEPTH = 1000
 _MAX_LEAD = 160
@@ -92,7 +94,10 @@ def read_literal(lineage: list["Node"], source: bytes, line: str) -> Literal:
         if key and (callee or outer.type.endswith(("declarator", "assignment"))):
             break
     variables = _ENVIRONMENT.findall(lead[-80:]) if "env" in lead.lower() else []
-    return Literal(_value(node), key, variables[-1] if variables else "", callee, quote(line, source_of(node)[:40]))
+    value = _value(node)
+    if (port := _THEN_A_PORT.match(source, node.end_byte)) and re.fullmatch(r"[a-z][\w.-]*", value):
+        value += f":{port[1].decode()}"
+    return Literal(value, key, variables[-1] if variables else "", callee, quote(line, source_of(node)[:40]))
 
 
 @cache

@@ -35,7 +35,7 @@ _HINTS = (
     *("getenv", "environ", "env.", "env[", "env(", "env::", "@value", "topic", "queue", "pubsub"),
     *("grpc", "stub", "feign", "getinstances", "fetch(", "axios"),
 )
-_PORT_OR_PATH = re.compile(r"/(?<=[\"'`}]/)[a-z]|:\d{4,5}[\"']")
+_PORT_OR_PATH = re.compile(r"/(?<=[\"'`}]/)[a-z]|:\d{4,5}[\"']|_(?:SERVICE|NAME) = \"")
 _SETTING_NAME = re.compile(
     r"\b[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+\b|(?<=\$\{)[\w.-]+|(?<=[\"'])[A-Za-z][\w-]*(?:[.:][\w-]+)+(?=[\"'])"
     r"|(?<=env\.)\w+|(?<=[\"'])[A-Z]{4,}(?=[\"'])|(?<=[(\[][\"'])[A-Za-z][\w-]{3,}(?=[\"'][\])])"
@@ -93,7 +93,8 @@ class _File:
         self._lines = self._without([*captured.get("comment", []), *(s[0] for s in strings if _is_docstring(s))])
 
     def facts(self) -> CodeFacts:
-        literals = list(dict.fromkeys(filter(is_worth_keeping, as_requests(list(self._literals())))))
+        found = as_requests(list(self._literals()), "\n".join(self._lines))
+        literals = list(dict.fromkeys(filter(is_worth_keeping, found)))
         signals = list(dict.fromkeys(read_signals(self._lines, self._is_code)))
         uses_grpc = any(signal.role == "stub" for signal in signals) or re.search(rb"[gG]rpc|Stub\b", self._source)
         return CodeFacts(

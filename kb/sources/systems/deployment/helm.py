@@ -40,6 +40,8 @@ class _Chart:
     values: dict[str, Any]
     dependencies: list[tuple[str, Any]]
     templates: dict[str, Template] = field(default_factory=dict)
+    # Several charts are nothing but values for it.
+    is_base: bool = False
 
 
 def helm_workloads(code: Codebase, paths: Sequence[str]) -> list[Workload]:
@@ -70,17 +72,18 @@ class _Charts:
             yield from _stores(chart)
 
     def _installed(self) -> Iterator[tuple[_Chart, _Chart | None]]:
-        """Each chart with the one that it is a part of. One that has several aliases there is installed under each."""
+        """Each chart with the one that it is a part of. It is installed once for each that asks for it."""
         aliases: dict[str, list[tuple[str, _Chart]]] = defaultdict(list)
         for parent in self._charts.values():
             for _, dependency in parent.dependencies:
                 name, repository = tree.text(dependency, "name"), tree.text(dependency, "repository")
                 place = repository.removeprefix("file://") if repository.startswith("file://") else f"charts/{name}"
-                if alias := tree.text(dependency, "alias"):
-                    aliases[joined(parent.folder, place)].append((alias, parent))
+                aliases[joined(parent.folder, place)].append((tree.text(dependency, "alias") or name, parent))
         for folder, chart in self._charts.items():
             if folder in aliases:
-                yield from ((dataclasses.replace(chart, name=alias), parent) for alias, parent in aliases[folder])
+                for alias, parent in aliases[folder]:
+                    is_base = len(aliases[folder]) > 1 and len(parent.dependencies) == 1 and alias == chart.name
+                    yield dataclasses.replace(chart, name=alias, is_base=is_base), parent
             else:
                 yield chart, self._charts.get(folder_of(folder_of(folder))) if "charts/" in folder else None
 
@@ -145,7 +148,7 @@ def _rename(workloads: list[Workload], chart: _Chart, parent: _Chart | None) -> 
     for workload in workloads:
         workload.aliases.append(workload.name)
         if parent and len(workloads) == 1:
-            workload.name = chart.name
+            workload.name = parent.name if chart.is_base else chart.name
         elif not is_one_service:
             workload.name = workload.name.removeprefix(f"{release}-")
 

@@ -24,6 +24,7 @@ _KINDS = "|".join(
     (*_POD_SPECS, "Service", "ConfigMap", "Secret", "Ingress", "HTTPRoute", "Kustomization", "HelmRelease")
 )
 _HAS_OBJECTS = re.compile(rf"^[ -]{{0,4}}kind: *[\"']?(?:{_KINDS})\b".encode(), re.MULTILINE)
+_CLUSTER_ADD_ONS = ("kube-system", "local-path-storage", "cert-manager", "flux-system", "dapr-system", "metallb-system")
 _IDLES = re.compile(r"(?:\S*sh -c )?(?:-- )?(?:while true; do )?(?:sleep \w+|tail -f /dev/null)(?:; done;?)?")
 _BACKEND_KEY = re.compile(r"(?:ackend\.serviceName|ackend\.service\.name|backendRefs\.name)$")
 
@@ -69,6 +70,8 @@ def _objects(document: Any) -> Iterator[KubernetesObject]:
     kind = tree.text(document, "kind")
     named = tree.entry("", tree.dig(document, "metadata", "name"))
     if not named.value or "test" in tree.text(document, "metadata", "annotations", "helm.sh/hook"):
+        return
+    if tree.text(document, "metadata", "namespace") in _CLUSTER_ADD_ONS and kind in _POD_SPECS:
         return
     name, line, spec = named.value, named.line, tree.mapping(document, "spec")
     if kind in _POD_SPECS:

@@ -31,10 +31,20 @@ def link_stubs(system: System, links: Links) -> None:
             # Where one program is run in several modes, their names tell which serves gRPC.
             by_mode = only(each for each in implementers if "grpc" in each.name)
             target = known or only(implementers) or by_mode or system.hosts.like(name)
-            if target and target.kind == "service" and target.folder != service.component.folder:
+            if target is None or _is_for_another_mode(system, links, service.component, target):
+                continue
+            if target.kind == "service" and target.folder != service.component.folder:
                 link = links.add(service.component, target)
                 _add_calls(link, service, made.path, contracts.get(name, set()))
                 link.calls.append(made)
+
+
+def _is_for_another_mode(system: System, links: Links, source: Component, target: Component) -> bool:
+    """Of those that run the same code, another is given the target's address, and this one is not."""
+    modes = [each for each in system.components if each.folder == source.folder]
+    return target not in links.targets(source) and any(
+        target in links.targets(mode) and links.targets(mode)[target].evidence for mode in modes
+    )
 
 
 def _add_calls(link: Link, service: Service, stub_file: str, routes: set[str]) -> None:

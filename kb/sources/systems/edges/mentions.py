@@ -15,7 +15,8 @@ from kb.sources.systems.settings import Setting, expand
 
 # A framework or a driver reads these, so the service's own code need not name them.
 _READ_FOR_IT = re.compile(r"spring|quarkus|micronaut|eureka|connectionstrings|otel|celery|upstream|pghost|databaseurl")
-_HOST_KEY = re.compile(r"(?:host|hostname|addr|serviceid|upstream|servers|brokers)$")
+_HOST_KEY = re.compile(r"(?:host|hostname|addr|serviceid|upstream|servers|brokers|service)$")
+_ZUUL_ROUTE = re.compile(r"zuul\.routes\.([\w-]+)(?:\.path)?")
 _LETS_IN = re.compile(r"cors|origin|redirect_?ur", re.IGNORECASE)
 _API_KEY = re.compile(r"api|endpoint|base_?ur|gateway|service|webhook", re.IGNORECASE)
 
@@ -35,10 +36,20 @@ def mentions(service: Service, hosts: Hosts) -> Iterator[Mention]:
     for setting in service.configuration:
         if letters(setting.key) not in service.environment:
             yield from _in_setting(service, setting, hosts)
+    yield from _routed_by_name(service)
     for path, facts in service.code.items():
         for literal in facts.literals:
             if letters(literal.default_of) not in service.environment or not literal.default_of:
                 yield from _in_code(service, path, literal)
+
+
+def _routed_by_name(service: Service) -> Iterator[Mention]:
+    """A Zuul route that does not say where it goes is named after its service."""
+    keys = {letters(setting.key) for setting in service.configuration}
+    for setting in service.configuration:
+        route = _ZUUL_ROUTE.fullmatch(setting.key)
+        if route and keys.isdisjoint(letters(f"zuul.routes.{route[1]}.{end}") for end in ("url", "serviceId")):
+            yield Mention(setting.key, Address(route[1]), setting.evidence, is_called=True)
 
 
 def _in_setting(service: Service, setting: Setting, hosts: Hosts) -> Iterator[Mention]:

@@ -45,7 +45,13 @@ def link_idle_stores(system: System, links: Links) -> None:
             client = source.clients.get(store.technology.name) if store.technology else None
             if source is owner and (client or not service.code):
                 links.add(source, store, [*filter(None, [client]), store.evidence[0]])
-            elif client and is_the_only_one and owner is None and not _has_one_like(store, source, links):
+            elif (
+                client
+                and source.workloads
+                and is_the_only_one
+                and owner is None
+                and not _has_one_like(store, source, links)
+            ):
                 links.add(source, store, [client, store.evidence[0]])
 
 
@@ -55,8 +61,9 @@ def _has_one_like(store: Component, source: Component, links: Links) -> bool:
 
 def _unset_addresses(service: Service, links: Links) -> Iterator[tuple[str, list[Evidence]]]:
     """Variables whose value is a secret or is in a file that is not committed."""
-    given = {letters(each.key) for each in service.component.settings if not _ONLY_A_VARIABLE.fullmatch(each.value)}
-    for setting in service.component.settings:
+    deployed = [setting for workload in service.component.workloads for setting in workload.settings]
+    given = {letters(each.key) for each in deployed if not _ONLY_A_VARIABLE.fullmatch(each.value)}
+    for setting in deployed:
         readers = service.readers_of(setting.key)
         if letters(setting.key) not in given and not setting.shared and (readers or not service.code):
             yield setting.key, [*readers, *setting.evidence]
@@ -64,7 +71,7 @@ def _unset_addresses(service: Service, links: Links) -> Iterator[tuple[str, list
     if not any(link.evidence and link.target.kind == "service" for link in links.targets(service.component).values()):
         for path, facts in service.code.items():
             for line in facts.settings.values():
-                names = (name for name in _FROM_ENVIRONMENT.findall(line) if letters(name) not in given)
+                names = (name for name in _FROM_ENVIRONMENT.findall(line) if letters(name) not in service.environment)
                 yield from ((name, [Evidence(path, line)]) for name in names)
 
 

@@ -17,6 +17,7 @@ _QUOTED = r'"(?:[^"\\]|\\(?s:.))*+"' + r"|'[^']*+'"
 _ENV_STATEMENT = re.compile(
     rf"[ \t]*(?:#.*|(?:export[ \t]+)?[\w.\[\]-]+[ \t]*(?:[=:][ \t]*(?:{_QUOTED})?.*)?)?(?:\n|\Z)"
 )
+_SCRIPT_DEFAULT = re.compile(r'\s*(?:export\s+\w+=|\w+=|:\s+)"?\$\{(\w+):?[-=]"?([^{}"]+)"?\}')
 _SECTION = re.compile(r"\s*\[+([\w.:\" -]+)\]+\s*$")
 _JSON_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|//.*|/\*(?s:.*?)(?:\*/|\Z)|[{}\[\]:,]|[^\s"{}\[\]:,/]+|\S')
 _XML_SETTING = re.compile(
@@ -45,6 +46,12 @@ def _env_entries(text: str) -> Iterator[Entry]:
             raise Unreadable("expected NAME=value", text.count("\n", 0, position) + 1)
         position = statement.end()
     return line_entries(text)
+
+
+def _script_defaults(text: str) -> Iterator[Entry]:
+    for line in text.split("\n"):
+        if match := _SCRIPT_DEFAULT.match(line[:MAX_VALUE]):
+            yield Entry(match[1], match[2], quote(line))
 
 
 def _yaml_entries(text: str) -> Iterator[Entry]:
@@ -98,6 +105,7 @@ def _xml_entries(text: str) -> Iterator[Entry]:
 
 _FORMATS: tuple[tuple[str, Callable[[str], Iterable[Entry]]], ...] = (
     (r"\.ya?ml$", _yaml_entries),
+    (r"entrypoint[^/]*\.sh$", _script_defaults),
     (r"\.json$", _json_entries),
     (r"\.(?:xml|config)$", _xml_entries),
     (r"\.(?:conf|cfg|vcl)$|^Caddyfile|nginx", proxy_entries),
@@ -109,7 +117,7 @@ _USUAL_NAME = re.compile(
     r"(?:^|/)(?:(?:application|bootstrap|appsettings|ocelot|envoy|traefik|kong|krakend|proxy|gateway|database|dynamic"
     r"|[\w.-]*(?<![st]s)(?<!js)(?<![a-z]\.)config|configuration|settings)(?:[._-][\w.-]*)?"
     r"\.(?:ya?ml|json|properties|toml|ini)|[^/]*\.conf|haproxy\.cfg|Caddyfile|\.env(?:\.\w+)?|(?:web|app)\.config"
-    r"|persistence\.xml)$|(?:^|/)(?:conf|configs?|etc)/[^/]*\.(?:ya?ml|json|properties|toml|ini)$",
+    r"|persistence\.xml|[^/]*entrypoint[^/]*\.sh)$|(?:^|/)(?:conf|configs?|etc)/[^/]*\.(?:ya?ml|json|properties|toml|ini)$",
     re.IGNORECASE,
 )
 

@@ -8,7 +8,9 @@ from kb.base.text import decode_text
 from kb.sources.codebase import FileReader
 from kb.sources.systems.settings import MAX_VALUE, Entry, quote
 
-_NAME = re.compile(r"(?:^|/)(?:(?:Docker|Container)file(?:[.-](?!dockerignore)[\w.-]+)?|[\w.-]+\.[Dd]ockerfile)$")
+_NAME = re.compile(
+    r"(?:^|/)(?:dockerfile|(?:Docker|Container)file(?:[.-](?!dockerignore)[\w.-]+)?|[\w.-]+\.[Dd]ockerfile)$"
+)
 _PAIR = re.compile(r"""(?<![\w.])([\w.]+)=("[^"]*"|'[^']*'|\S*)""")
 
 
