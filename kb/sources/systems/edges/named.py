@@ -39,19 +39,13 @@ def link_idle_stores(system: System, links: Links) -> None:
     for store in (each for each in system.components if each.kind == "datastore" and each not in used):
         named = _OWN_STORE.fullmatch(store.name)
         owner = system.hosts.like(named[1]) if named else None
-        is_the_only_one = store.technology is not None and system.hosts.running(store.technology) is store
+        is_for_anyone = not owner and store.technology and system.hosts.running(store.technology) is store
         for service in system.services:
             source = service.component
             client = source.clients.get(store.technology.name) if store.technology else None
             if source is owner and (client or not service.code):
                 links.add(source, store, [*filter(None, [client]), store.evidence[0]])
-            elif (
-                client
-                and source.workloads
-                and is_the_only_one
-                and owner is None
-                and not _has_one_like(store, source, links)
-            ):
+            elif client and source.workloads and is_for_anyone and not _has_one_like(store, source, links):
                 links.add(source, store, [client, store.evidence[0]])
 
 
