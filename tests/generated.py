@@ -25,11 +25,17 @@ def generated_files():
 
 def _reference():
     root = click.Context(cli, info_name="kb", terminal_width=110, max_content_width=110)
-    pages = [_INTRODUCTION]
-    for name in cli.list_commands(root):
-        usage = click.Context(cli.get_command(root, name), parent=root, info_name=name, help_option_names=[]).get_help()
-        pages.append(f"## kb {name}\n\n```text\n{usage}\n```\n")
-    return "\n".join(pages)
+    return "\n".join([_INTRODUCTION, *_pages(root)])
+
+
+def _pages(group):
+    for name in group.command.list_commands(group):
+        command = group.command.get_command(group, name)
+        context = click.Context(command, parent=group, info_name=name, help_option_names=[])
+        if isinstance(command, click.Group):
+            yield from _pages(context)
+        else:
+            yield f"## {context.command_path}\n\n```text\n{context.get_help()}\n```\n"
 
 
 if __name__ == "__main__":

@@ -39,6 +39,9 @@ class Git:
         output = self._execute(args, stdin.encode("utf-8", "surrogateescape"), LOCAL_SECONDS)
         return output.decode("utf-8", "surrogateescape").removesuffix("\n")
 
+    def run_for_bytes(self, *args: str, stdin: str = "") -> bytes:
+        return self._execute(args, stdin.encode(), LOCAL_SECONDS)
+
     def ask(self, *args: str) -> str | None:
         """For commands that answer "no" with exit status 1."""
         try:

@@ -19,6 +19,7 @@ class Repository:
         git_dir, common_dir, object_format, shallow, in_worktree, *way_up = _describe(Git(folder, detached=elsewhere))
         if object_format != "sha1":
             raise KbError(f"This repository uses {object_format} object ids, and kb can only read SHA-1 repositories.")
+        self.git_dir = Path(git_dir)
         self.common_dir = Path(common_dir)
         self.linked = git_dir != common_dir
         self.cache_dir = self.common_dir / "kb"

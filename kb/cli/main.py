@@ -12,9 +12,11 @@ from kb.cli import output
 # Each is a module of kb.cli.commands, loaded only when it runs: start-up time is most of what a search costs.
 _SECTIONS = {
     "Find and review": ("scan", "review", "approve", "dismiss", "restore"),
-    "Read": ("search", "list", "show", "status"),
+    "Share": ("propose", "sync"),
+    "Read": ("search", "why", "list", "show", "log", "diff", "status"),
     "Write": ("new", "edit", "supersede"),
     "Code and system": ("graph", "flow", "path", "impact", "calls", "callers", "callees", "export"),
+    "Enforce": ("check", "rule", "hook", "ci"),
     "Set up and check": ("init", "config", "index", "validate"),
 }
 _COULD_NOT_RUN = 2

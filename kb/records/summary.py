@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from kb.records.types import Decision
 from kb.records.vocabulary import Kind
 
-_RETIRED = ("superseded", "deprecated", "rejected", "withdrawn")
-_NEVER_ADOPTED = ("proposed", "rejected", "withdrawn")
+RETIRED = ("superseded", "deprecated", "rejected", "withdrawn")
+NEVER_ADOPTED = ("proposed", "rejected", "withdrawn")
 
 
 class Summary(Decision, kw_only=True):
@@ -36,11 +36,11 @@ class Summary(Decision, kw_only=True):
 def derive_standing(summaries: Iterable[Summary], settled: Iterable[Decision]) -> None:
     """Fills in successors, and who is current. Only the `settled` headers, which were reviewed, can retire a record."""
     by_id = {summary.id: summary for summary in summaries}
-    stated, adopted = _successors(by_id.values()), _successors(h for h in settled if h.status not in _NEVER_ADOPTED)
+    stated, adopted = _successors(by_id.values()), _successors(h for h in settled if h.status not in NEVER_ADOPTED)
     for summary in by_id.values():
         summary.superseded_by = tuple(sorted({*stated[summary.id], *adopted[summary.id]}))
         summary.replaced_by = tuple(sorted(adopted[summary.id]))
-        summary.current = summary.status not in _RETIRED and not summary.replaced_by
+        summary.current = summary.status not in RETIRED and not summary.replaced_by
 
 
 def _successors(headers: Iterable[Decision]) -> dict[str, set[str]]:

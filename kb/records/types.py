@@ -3,7 +3,7 @@
 import datetime
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from kb.records.vocabulary import Grounding, Kind, ReviewMode, Scope, Status
 
@@ -12,6 +12,7 @@ FORMAT = 1
 ID_PATTERN = "^[a-z0-9][a-z0-9-]{0,99}$"
 Id = Annotated[str, Meta(pattern=ID_PATTERN, description="Lower-case letters, digits and hyphens.")]
 ObjectId = Annotated[str, Meta(pattern="^[0-9a-f]{40}$", description="A git object id.")]
+Texts = str | tuple[str, ...] | None
 
 
 class Source(Struct, kw_only=True, frozen=True):
@@ -21,6 +22,20 @@ class Source(Struct, kw_only=True, frozen=True):
     anchor: Annotated[str, Meta(description="The entry, where the file is a log of many decisions.")] = ""
     blob: ObjectId | None = None
     quote: str | None = None
+
+
+class Rule(Struct, kw_only=True, frozen=True, omit_defaults=True):
+    """What a decision forbids. `kb check` holds code to it while the decision is accepted and current."""
+
+    forbid_import: Annotated[Texts, Meta(description="A module, with all that is inside it.")] = None
+    forbid_dependency: Annotated[Texts, Meta(description="A package that a manifest declares.")] = None
+    forbid_pattern: Annotated[Texts, Meta(description="A regular expression, in RE2's syntax.")] = None
+    forbid_edge: Annotated[Texts, Meta(description="`SOURCE -> TARGET` in the graph, or a target alone.")] = None
+    applies_to: Annotated[Texts, Meta(description="Patterns for its paths, if not the decision's.")] = None
+    exceptions: Annotated[Texts, Meta(description="Patterns for paths that are exempt.")] = field(
+        default=None, name="except"
+    )
+    hint: Annotated[str, Meta(description="What to do instead.")] | None = None
 
 
 class Decision(Struct, kw_only=True):
@@ -41,6 +56,7 @@ class Decision(Struct, kw_only=True):
     services: tuple[str, ...] = ()
     supersedes: tuple[Id, ...] = ()
     applies_to: Annotated[tuple[str, ...], Meta(description="Patterns for the paths that it governs.")] = ()
+    rules: tuple[Rule, ...] = ()
     sources: tuple[Source, ...] = ()
 
 

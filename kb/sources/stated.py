@@ -8,7 +8,7 @@ from kb.records.page import BODY
 from kb.sources.documents import FoundDecision
 
 # These depend on the document alone, and not on its neighbours or on the code.
-OWN_FIELDS = ("title", "status", BODY, WHY, REJECTED)
+OWN_FIELDS = ("title", "status", "rules", BODY, WHY, REJECTED)
 
 
 def stated_fields(found: FoundDecision, header: Mapping[str, Any]) -> Fields:
@@ -24,5 +24,6 @@ def stated_fields(found: FoundDecision, header: Mapping[str, Any]) -> Fields:
         "deciders": found.deciders,
         "tags": found.tags,
         "applies_to": found.applies_to,
+        "rules": found.rules,
     }
     return decision_fields(stated | dict(header), found.decision, found.why, found.rejected)

@@ -10,6 +10,7 @@ from kb.base.limits import MAX_RECORD_BYTES
 from kb.base.patterns import compile_patterns
 from kb.records import layout
 from kb.records.parsing import NotKnowledge, parse_settings, parse_yaml
+from kb.records.rules import faults_in
 from kb.records.types import Mark, Problem, Settings
 from kb.store import worktree
 from kb.store.objects import Changes
@@ -27,9 +28,12 @@ class Validation:
 
 def validate(store: Store, revision: str | None = None) -> Validation:
     """`store` must be dry, since uncommitted files are read into it."""
-    snapshots = [_revision(store, revision)] if revision else _current(store)
+    return validate_snapshots([_revision(store, revision)] if revision else _current(store))
+
+
+def validate_snapshots(snapshots: list[Snapshot]) -> Validation:
     known = {record_id for snapshot in snapshots for record_id in snapshot.units}
-    problems = (problem for snapshot in snapshots for problem in (*snapshot.problems, *other_problems(snapshot)))
+    problems = (problem for one in snapshots for problem in (*one.problems, *other_problems(one), *_rule_faults(one)))
     warnings = (warning for snapshot in snapshots for warning in _warnings(snapshot, known))
     records = {record_id for snapshot in snapshots for record_id, unit in snapshot.units.items() if unit.record}
     return Validation(len(records), list(dict.fromkeys(problems)), list(dict.fromkeys(warnings)))
@@ -85,6 +89,15 @@ def other_problems(snapshot: Snapshot) -> Iterator[Problem]:
             yield Problem(path, error.line, error.message)
         except NotKnowledge:
             yield Problem(path, 1, "`format` is missing")
+
+
+def _rule_faults(snapshot: Snapshot) -> Iterator[Problem]:
+    for record_id, record in snapshot.records.items():
+        if record.header.rules and (file := snapshot.unit(record_id).record):
+            page = snapshot.shelf.page(file)
+            for rule in page.values["rules"]:
+                for fault in faults_in(rule, record.header.applies_to):
+                    yield Problem(file.path, page.lines["rules"], fault)
 
 
 def _warnings(snapshot: Snapshot, known: set[str]) -> Iterator[Problem]:

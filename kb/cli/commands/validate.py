@@ -3,7 +3,7 @@ import click
 from kb.base.text import counted
 from kb.cli import options, output
 from kb.store.store import Store
-from kb.store.validation import validate
+from kb.store.validation import Validation, validate
 
 _FINDINGS = 1
 
@@ -17,7 +17,10 @@ def command(revision: str | None, as_json: bool) -> int:
     Covers the branch, the proposals and uncommitted edits in .knowledge/, or only the commit REV. Exits with 1 if a
     file is invalid.
     """
-    result = validate(Store(options.repository(), dry=True), revision)
+    return report(validate(Store(options.repository(), dry=True), revision), as_json=as_json)
+
+
+def report(result: Validation, *, as_json: bool) -> int:
     output.warn(result.warnings)
     if as_json:
         output.print_json(vars(result))

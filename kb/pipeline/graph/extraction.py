@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import PurePosixPath
 
 from kb.base.patterns import compile_patterns
+from kb.base.progress import Progress
 from kb.base.text import printable
 from kb.index.codebase import Blob, CommittedCode
 from kb.pipeline.graph.assembly import Assembly
@@ -15,6 +17,7 @@ from kb.records.types import Mark, Problem
 from kb.sources.inventory import find_dependencies, find_endpoints, find_entities, find_resources
 from kb.sources.ownership import is_foreign
 from kb.sources.systems import read_system
+from kb.store.objects import Files
 from kb.store.store import Store
 
 # Raise this whenever a file may read differently.
@@ -40,15 +43,16 @@ class Extraction:
 
 def extract(task: Task) -> Extraction:
     neighbours = Neighbours(task.proposal.store, task.last)
+    read_with = partial(read_graph, task.proposal.store, task.files, task.progress)
     read = neighbours.guests
-    found = _side_by_side(task, read)
+    found = read_with(read)
     if neighbours.peers and any(node.kind == "service" and not node.folder for node in found.nodes):
         # Some facts show only where a service's code meets its deployment, so a peer that runs from here is read too.
-        found = _side_by_side(task, read | neighbours.peers)
+        found = read_with(read | neighbours.peers)
         deployed = neighbours.deployed_from_here(found.nodes)
         read = read | deployed
         if deployed != neighbours.peers:
-            found = _side_by_side(task, read)
+            found = read_with(read)
         routes = {name: _routes_alone(task, name, other) for name, other in deployed.items()}
         found.nodes = list(neighbours.ours_of(found.nodes, routes))
     found.warnings[:0] = neighbours.missing.values()
@@ -60,13 +64,13 @@ def extract(task: Task) -> Extraction:
     return found
 
 
-def _side_by_side(task: Task, others: Mapping[str, Store]) -> Extraction:
-    """In folders of their own, the repositories read like one."""
-    store, prefix = task.proposal.store, f"{UNNAMED_SERVICE}/" if others else ""
-    blobs = _blobs(store, task.files, prefix)
-    for name, other in others.items():
+def read_graph(store: Store, files: Files, progress: Progress, others: Mapping[str, Store] | None = None) -> Extraction:
+    """Side by side in folders of their own, several repositories read like one."""
+    prefix = f"{UNNAMED_SERVICE}/" if others else ""
+    blobs = _blobs(store, files, prefix)
+    for name, other in (others or {}).items():
         blobs |= _blobs_of_linked(name, other)
-    code = CommittedCode(store, blobs, GRAPH_VERSION, task.progress)
+    code = CommittedCode(store, blobs, GRAPH_VERSION, progress)
 
     endpoints = find_endpoints(code)
     assembly = Assembly(several_repositories=bool(others))

@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from kb.records.vocabulary import Status
 
+StatedRule = dict[str, str | tuple[str, ...]]
+
 
 class Place(Struct, frozen=True, order=True):
     """Where a decision is written. `anchor` tells a log's entries apart, and is empty for a whole file."""
@@ -28,6 +30,7 @@ class FoundDecision(Struct, kw_only=True):
     deciders: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
     applies_to: tuple[str, ...] = ()
+    rules: tuple[StatedRule, ...] = ()
     supersedes: tuple[Place, ...] = ()
 
 

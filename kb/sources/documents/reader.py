@@ -7,6 +7,7 @@ from kb.base.errors import Unreadable
 from kb.sources.documents import markup
 from kb.sources.documents.fields.entry import describe
 from kb.sources.documents.fields.filing import completed
+from kb.sources.documents.fields.rules import with_rules, without_rules
 from kb.sources.documents.fields.titles import Title, take_title
 from kb.sources.documents.found import Excerpt
 from kb.sources.documents.guards import check_parsable, readable_text
@@ -33,11 +34,14 @@ def read(path: str, data: bytes, sidecar_data: Mapping[str, bytes], included: bo
         return Reading(doubt=NOT_A_RECORD)
     title, outline = _parse(path, location, text, _sidecar_blocks(sidecar_data))
     if log := split_log(location, title, outline, included=included):
-        return Reading(entries=tuple(describe(entry.title, Outline(entry.blocks), entry.anchor) for entry in log))
+        return Reading(
+            entries=without_rules(tuple(describe(one.title, Outline(one.blocks), one.anchor) for one in log), text)
+        )
     verdict = Judgement() if included else judge(location, title, outline, has_sidecar=bool(sidecar_data))
     if verdict.doubt and not verdict.neighbours_decide:
         return Reading(doubt=verdict.doubt)
-    return Reading(entries=(describe(completed(title, path, location, outline), outline),), doubt=verdict.doubt)
+    entry = with_rules(describe(completed(title, path, location, outline), outline), text)
+    return Reading(entries=(entry,), doubt=verdict.doubt)
 
 
 def excerpts(path: str, data: bytes) -> dict[str, Excerpt]:

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from kb.records.vocabulary import Status
+from kb.sources.documents.found import StatedRule
 
 DateOrder = Literal["day first", "month first"]
 
@@ -50,6 +51,8 @@ class Entry(Struct, kw_only=True, omit_defaults=True):
     deciders: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
     named_paths: tuple[str, ...] = ()
+    applies_to: tuple[str, ...] = ()
+    rules: tuple[StatedRule, ...] = ()
     supersedes: tuple[Reference, ...] = ()
     superseded_by: tuple[Reference, ...] = ()
     warnings: tuple[Note, ...] = ()

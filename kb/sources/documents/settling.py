@@ -28,7 +28,9 @@ def settle(readings: Mapping[str, Reading], paths: AbstractSet[str]) -> Findings
     for place, entry in entries.items():
         decision = _decision(place, entry, orders)
         decision.supersedes = predecessors.get(place, ())
-        decision.applies_to = applies_to(place.path, entry.named_paths, paths, record_folders)
+        # A rule that names no paths is meant for all, so a guess must not narrow it.
+        if not (entry.applies_to or entry.rules):
+            decision.applies_to = applies_to(place.path, entry.named_paths, paths, record_folders)
         decisions.append(decision)
         warnings += [Remark(place.path, note.message, note.line) for note in entry.warnings]
         if entry.date and decision.date is None:
@@ -105,4 +107,6 @@ def _decision(place: Place, entry: Entry, orders: Mapping[str, set[DateOrder]]) 
         rejected=entry.rejected,
         deciders=entry.deciders,
         tags=entry.tags,
+        applies_to=entry.applies_to,
+        rules=entry.rules,
     )

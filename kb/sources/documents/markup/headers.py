@@ -33,6 +33,14 @@ def split_header(text: str) -> tuple[list[Block], str]:
     return fields, "\n" * text.count("\n", 0, match.end()) + text[match.end() :]
 
 
+def front_matter(text: str) -> tuple[str, int]:
+    """The text between the fences, if there are any, and its first line."""
+    opening = _OPENING.match(text)
+    start = opening.end() if opening else 0
+    match = _FENCED.match(text, start, start + MAX_HEADER_CHARACTERS)
+    return match[2] or "" if match else "", text.count("\n", 0, start) + 2
+
+
 def sidecar_fields(name: str, text: str) -> list[Block]:
     if len(text) > MAX_HEADER_CHARACTERS:
         raise Unreadable(f"{name} is longer than {MAX_HEADER_CHARACTERS:,} characters")

@@ -12,15 +12,16 @@ from kb.sources.inventory.reading import own_paths
 
 _ECOSYSTEMS = (bundler, cargo, composer, go, gradle, maven, npm, nuget, python, swift)
 _MANIFESTS: list[Manifest] = [manifest for ecosystem in _ECOSYSTEMS for manifest in ecosystem.MANIFESTS]
-_ANY_MANIFEST = re.compile(f"(?:^|/)(?:{'|'.join(f'({manifest.pattern})' for manifest in _MANIFESTS)})$")
+MANIFEST_NAMES = f"(?:^|/)(?:{'|'.join(f'({manifest.pattern})' for manifest in _MANIFESTS)})$"
+_ANY_MANIFEST = re.compile(MANIFEST_NAMES)
 
 
-def find_dependencies(code: Codebase) -> list[FoundDependency]:
-    """One for each manifest and name, in that order."""
+def find_dependencies(code: Codebase, manifests: list[str] | None = None) -> list[FoundDependency]:
+    """One for each manifest and name, in that order. By default the manifests are all but those of tests."""
     catalogs = Catalogs(code)
     reader = FileReader("manifest", list[Declared], _read)
     found: dict[tuple[str, str], FoundDependency] = {}
-    for path, declared in code.each(reader, own_paths(code, _ANY_MANIFEST.search)).items():
+    for path, declared in code.each(reader, manifests or own_paths(code, _ANY_MANIFEST.search)).items():
         ecosystem = _manifest_at(path).ecosystem
         for each in declared:
             for name in filter(None, catalogs.expand(path, each.name)):

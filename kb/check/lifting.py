@@ -1,0 +1,69 @@
+"""Finds the rules that a change itself does away with, by superseding their decision or by editing them."""
+
+import posixpath
+from collections.abc import Iterable
+
+from kb.check.change import Change
+from kb.check.rules import Rule, Rulebook
+from kb.pipeline.decisions.extraction import Extraction, extract
+from kb.records.rules import Ban, bans_in
+from kb.records.summary import NEVER_ADOPTED, RETIRED
+from kb.sources.documents import FoundDecision, Place
+from kb.store.objects import Files
+
+
+def lifted_rules(rules: Iterable[Rule], change: Change, book: Rulebook) -> dict[Rule, str]:
+    """Each with what the change does to it."""
+    sourced = [rule for rule in rules if rule.decision.source]
+    if not sourced or not (base := _base(change, book)):
+        return {}
+    store, after = change.sides.store, change.sides.files
+    before = store.objects.files(base)
+    changed = {path for path in before.keys() | after.keys() if before.get(path) != after.get(path)}
+    # A successor may name a decision by its number, which means something only among its neighbours.
+    folders = {posixpath.dirname(rule.decision.source or "") for rule in sourced}
+
+    def read(files: Files) -> Extraction:
+        near = {path: blob for path, blob in files.items() if path in changed or posixpath.dirname(path) in folders}
+        return extract(store, near, change.progress)
+
+    earlier, later = read(before), read(after)
+    return {rule: reason for rule in sourced if (reason := _what_becomes_of(rule, earlier, later))}
+
+
+def _base(change: Change, book: Rulebook) -> str | None:
+    """Locally, what the last scan has not seen counts, so that the document may have changed a commit earlier."""
+    repository = change.repository
+    if change.mode == "diff":
+        return change.parents[0]
+    head = repository.commit_of("HEAD")
+    is_known = head and book.scanned and change.sides.store.objects.has(book.scanned)
+    return (repository.git.ask("merge-base", "HEAD", book.scanned or "") if is_known else None) or head
+
+
+def _what_becomes_of(rule: Rule, earlier: Extraction, later: Extraction) -> str | None:
+    place = Place(rule.decision.source or "", rule.decision.anchor)
+    old = next((one for one in earlier.decisions if one.place == place), None)
+    if old is None or any(problem.file == place.path for problem in later.unreadable):
+        return None
+    same = [one for one in later.decisions if one.place == place]
+    known = {one.place for one in earlier.decisions}
+    moved = [one for one in later.decisions if one.title == old.title and one.place not in known]
+    if (new := next(iter(same or moved), None)) is None:
+        return "deletes the decision"
+    if (successors := _successors(new, later)) and not _successors(old, earlier):
+        return f"supersedes the decision by “{successors[0].title}”"
+    if new.status != old.status and new.status in (*RETIRED, "proposed"):
+        return f"marks the decision as {new.status}"
+    if _stated(rule, old) - _stated(rule, new):
+        return "edits the rule" if _stated(rule, new) else "removes the rule"
+    return None
+
+
+def _successors(decision: FoundDecision, found: Extraction) -> list[FoundDecision]:
+    return [one for one in found.decisions if decision.place in one.supersedes and one.status not in NEVER_ADOPTED]
+
+
+def _stated(rule: Rule, decision: FoundDecision) -> set[Ban]:
+    bans = (ban for written in decision.rules for ban in bans_in(written, decision.applies_to))
+    return {ban for ban in bans if (ban.kind, ban.target) == (rule.kind, rule.target)}

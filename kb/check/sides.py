@@ -1,0 +1,49 @@
+"""The files before and after a change as a scan would read them, and the graphs that they give."""
+
+import contextlib
+from functools import cached_property
+from typing import NamedTuple
+
+import pygit2
+
+from kb.base.errors import Unreadable
+from kb.check.change import Change
+from kb.pipeline.graph.extraction import Extraction, read_graph
+from kb.store.objects import Files
+from kb.store.store import Store
+
+
+class Side(NamedTuple):
+    files: Files
+    graph: Extraction
+
+
+class Sides:
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        # Files that git does not have yet are held in memory.
+        self.store = Store(change.repository, dry=change.mode == "all")
+
+    @cached_property
+    def files(self) -> Files:
+        if self._change.mode != "all":
+            return self._change.files
+        files, objects = {}, self.store.objects
+        for path, version in self._change.after.items():
+            with contextlib.suppress(Unreadable):
+                blob = str(pygit2.hash(data := self._change.read(version)))
+                files[path] = blob if objects.has(blob) else objects.write(data)
+        return files
+
+    @cached_property
+    def after(self) -> Side:
+        return Side(self._change.files, self._graph(self.files))
+
+    @cached_property
+    def before(self) -> list[Side]:
+        """One for each parent."""
+        commits = filter(None, map(self.store.repository.commit_of, self._change.parents))
+        return [Side(files, self._graph(files)) for files in map(self.store.objects.files, commits)]
+
+    def _graph(self, files: Files) -> Extraction:
+        return read_graph(self.store, files, self._change.progress)
