@@ -7,7 +7,6 @@ import click
 
 from kb.cli.describing import place_of
 from kb.cli.output import say, styled
-from kb.store.approval import push_command
 from kb.store.changes import Change
 from kb.store.store import Store
 
@@ -38,5 +37,5 @@ def print_changes(changes: Sequence[Change], most: int | None = None) -> None:
 
 def next_step(store: Store) -> str:
     if store.by_pull_request:
-        return f"Next: `{push_command(store)}`, and open a pull request into `{store.names.branch}`."
+        return "Next: `kb propose` to open the pull request."
     return "Next: `kb review` to go through them, or `kb approve --all`."

@@ -148,11 +148,9 @@ class GitHub:
 
     def _mutate(self, name: str, fields: dict[str, str]) -> None:
         """Auto-merge is missing from the REST API."""
-        query = (
-            f"mutation($input: {name[0].upper()}{name[1:]}Input!) {{ {name}(input: $input) {{ clientMutationId }} }}"
-        )
-        reply = self._api.call(
-            "POST", self._graphql_url, _GraphQLReply, {"query": query, "variables": {"input": fields}}
-        )
+        input_type = f"{name[0].upper()}{name[1:]}Input"
+        query = f"mutation($input: {input_type}!) {{ {name}(input: $input) {{ clientMutationId }} }}"
+        request = {"query": query, "variables": {"input": fields}}
+        reply = self._api.call("POST", self._graphql_url, _GraphQLReply, request)
         if reply.errors:
             raise Refused(200, f"GitHub refused: {'; '.join(error.message for error in reply.errors)}")

@@ -29,7 +29,7 @@ def approve(store: Store, selection: Selection) -> Approval:
     if store.by_pull_request:
         raise KbError(
             "This team reviews in pull requests, so merging one is the approval.",
-            f"Push the proposal and open a pull request into `{store.names.branch}`: {push_command(store)}",
+            f"Run `kb propose` to open one into `{store.names.branch}`.",
         )
     selected = select(store, selection)
     approval = Approval(settled=selected.settled)
@@ -52,12 +52,6 @@ def approve(store: Store, selection: Selection) -> Approval:
             approval.files += others
     tidy(store)
     return approval
-
-
-def push_command(store: Store) -> str:
-    base = [] if store.remote(store.names.branch) else [store.names.branch]
-    branches = [branch for branch in map(store.names.proposal, store.topics) if store.local(branch)]
-    return " ".join(["git push", store.names.remote or "REMOTE", *base, *branches])
 
 
 def _commit(store: Store, proposal: Proposal, chosen: list[Change], others: Changes) -> None:

@@ -222,7 +222,7 @@ class TestPullRequestMode:
         return repo
 
     def test_approve_declines_and_says_what_to_do(self, team):
-        assert f"git push origin {PROPOSAL}" in team.kb("approve", "--all", status=2).err
+        assert "kb propose" in team.kb("approve", "--all", status=2).err
 
     def test_only_the_remotes_copy_is_reviewed(self, team):
         team.knowledge.git("merge", PROPOSAL)

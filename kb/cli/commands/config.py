@@ -12,6 +12,8 @@ from kb.base.user_settings import UserSettings, load_user_settings, parse_user_s
 from kb.cli import options, output
 from kb.records.page import Page
 from kb.records.types import Settings
+from kb.remotes.servers import server_url
+from kb.review.auto_merge import require_topics
 from kb.store.authoring import configure, settings_in_hand
 from kb.store.store import Store
 from kb.store.transaction import Writer
@@ -29,8 +31,9 @@ _USER_KEYS = UserSettings.__struct_fields__
 def command(key: str | None, values: tuple[str, ...], add: bool, unset: bool, as_json: bool) -> None:
     """Show or change settings.
 
-    The team's are in kb.yaml on the knowledge branch: source_branch, review, include, exclude and linked. Yours are in
-    your own configuration file: embedding_url, embedding_model, embedding_key_variable and checkouts.
+    The team's are in kb.yaml on the knowledge branch: source_branch, review, auto_merge, include, exclude and linked.
+    Yours are in your own configuration file: embedding_url, embedding_model, embedding_key_variable, checkouts,
+    github_url and gitlab_url.
     """
     if key is None or not (values or unset):
         _show(key, as_json)
@@ -39,6 +42,10 @@ def command(key: str | None, values: tuple[str, ...], add: bool, unset: bool, as
     if (unset and values) or (not takes_list and (add or len(values) > 1)):
         raise click.UsageError(f"Give {key} either --unset or {'its values' if takes_list else 'one value'}.")
     value: str | Sequence[str] | None = None if unset else values if takes_list else values[0]
+    if key == "auto_merge":
+        require_topics(values)
+    if key in ("github_url", "gitlab_url") and values:
+        value = server_url(values[0])
     place = (_set_for_user if key in _USER_KEYS else _set_for_team)(key, value, add=add)
     if as_json:
         output.print_json({"key": key, "stored_in": place})
