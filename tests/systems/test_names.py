@@ -63,3 +63,14 @@ def test_a_stub_belongs_to_the_mode_that_is_given_its_address():
         "stock/a.go": "package main\nfunc f() { pb.RegisterStockServer(s, x) }",
     }
     assert Read(files).pairs == {("api", "stock")}
+
+
+def test_a_gateway_without_routes_leads_to_the_registered_services():
+    files = compose("edge", "stock", "jobs") | {
+        "edge/A.java": "@EnableZuulProxy class A {}",
+        "stock/A.java": '@RestController class A { @GetMapping("/items") void all() {} }',
+        "stock/application.properties": "spring.application.name=stock",
+        "jobs/application.properties": "spring.application.name=jobs",
+    }
+    assert Read(files).pairs == {("edge", "stock")}
+    assert Read(files | {"edge/application.properties": "zuul.routes.jobs=/jobs/**"}).pairs == {("edge", "jobs")}

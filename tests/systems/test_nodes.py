@@ -111,3 +111,24 @@ def test_charts_that_are_values_for_one_base_are_services():
             f"name: {name}\ndependencies: [{{name: base, repository: 'file://../base'}}]"
         )
     assert set(Read(files).nodes) == {"web", "stock"}
+
+
+def test_the_store_that_one_setting_leads_to_is_one_if_it_is_of_one_kind():
+    def nodes(image):
+        web = deployment("web", "env: [{name: DB_HOST, value: carts-store}]")
+        files = {
+            "compose.yaml": "services: {web: {image: a/web, environment: {DB_HOST: carts-db}},"
+            " carts-db: {image: mongo}, logs-db: {image: mongo}}",
+            "k8s/a.yaml": web + deployment("carts-store", image=image),
+        }
+        return set(Read(files).nodes)
+
+    assert nodes("mongo") == {"web", "carts-db", "logs-db"}
+    assert nodes("mysql") == {"web", "carts-db", "logs-db", "carts-store"}
+
+
+def test_a_rendered_chart_adds_no_services():
+    names = ("web", "stock", "mail")
+    manifests = "".join(deployment(name) + deployment(f"shop-{name}") for name in names)
+    files = compose(*names) | {f"{name}/Dockerfile": IMAGE for name in names} | {"k8s/a.yaml": manifests}
+    assert set(Read(files).nodes) == set(names)

@@ -11,6 +11,7 @@ from kb.sources.systems.merging import merge_workloads
 from kb.sources.systems.names import file_name, folder_of, image_name, letters, upwards
 from kb.sources.systems.projects import Project, Projects
 from kb.sources.systems.technologies import technology_named, technology_of_image
+from kb.sources.systems.twin_stores import merge_twin_stores
 
 _STORE_NAME = re.compile(r"(?:^|[-_])(?:db|database)$")
 _SERVER_PASSWORD = re.compile(r"(?:MYSQL|MARIADB)_(?:ROOT|ALLOW_EMPTY)_PASSWORD|MONGO_INITDB_\w+|POSTGRES_PASSWORD")
@@ -28,6 +29,9 @@ def find_components(paths: Iterable[str], projects: Projects, deployments: Seque
         if component.folder is None:
             # Its code is in another repository, which is likely to be named like the folder that it is built from.
             component.aliases.update(name for each in component.workloads for name in folders.missing(each)[:1])
+    declared = [{line for workload in deployment for line in workload.evidence} for deployment in deployments]
+    deployed_by = {c: {n for n, lines in enumerate(declared) if not lines.isdisjoint(c.evidence)} for c in components}
+    components = merge_twin_stores(components, deployed_by)
     _claim_root(components, projects)
     components += list(_undeployed(components, projects))
     _add_own_libraries(components, folders, projects)

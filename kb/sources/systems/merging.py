@@ -62,6 +62,7 @@ class _Roster:
 
     def add(self, deployment: list[Placed]) -> None:
         self._named = {letters(alias): each for each in self.components for alias in each.aliases} | self._named
+        deployment = self._without_release_name(deployment)
         # What one deployment runs side by side stays apart.
         taken = {self._named.get(letters(workload.name)) for workload, _ in deployment}
         makes = Counter(_make(*placed) for placed in deployment)
@@ -83,6 +84,22 @@ class _Roster:
             component.evidence += workload.evidence
             component.ports.update(workload.ports)
             component.aliases.update(name for name in (workload.name, *workload.aliases) if UNKNOWN not in name)
+
+    def _without_release_name(self, deployment: list[Placed]) -> list[Placed]:
+        """A rendered chart calls the known `carts`, `orders` and `users` by names such as `shop-carts`."""
+        prefixes: Counter[str] = Counter()
+        for workload, folder in deployment:
+            prefix, _, rest = workload.name.partition("-")
+            known = self._named.get(letters(rest))
+            if known and folder and known.folder == folder and image_name(workload.image).startswith(prefix):
+                prefixes[prefix] += 1
+
+        def renamed(workload: Workload) -> Workload:
+            prefix, _, rest = workload.name.partition("-")
+            is_release = rest and prefixes[prefix] > 2 and letters(workload.name) not in self._named
+            return replace(workload, name=rest, aliases=[workload.name, *workload.aliases]) if is_release else workload
+
+        return [(renamed(workload), folder) for workload, folder in deployment]
 
     def _with_image(self, image: str, taken: set[Component | None]) -> Component | None:
         """The one that is built here as that image. Other people's images, such as nginx, run many things."""

@@ -26,6 +26,7 @@ _FORMS = {
         r"\b(\w+)(?:Server::new\(|::Service\b)",
     ),
     "names": (r"\(Service(?:s|Names?|Ids?)?\.([A-Z][A-Z_]+),",),
+    "gateway": (r"@EnableZuulProxy\b",),
     "publishes": (
         r"\b(?:[bB]asic_?[pP]ublish|[pP]ublish|[pP]roduce)(?:Message|_?[eE]vent)?(?:Async|WithContext)?\(",
         r"\b(?:sendToQueue|convertAndSend)\(",
@@ -46,7 +47,7 @@ _FORMS = {
 _HINTS = (
     *("client", "stub", "server", "service", "base", "credentials"),
     *("publish", "produce", "consum", "subscri", "send", "receive", "listener", "kafka", "topic"),
-    *("@outgoing", "@output", "@incoming", "pattern("),
+    *("@enablezuul", "@outgoing", "@output", "@incoming", "pattern("),
 )
 _PATTERNS = {role: re.compile("|".join(forms)) for role, forms in _FORMS.items()}
 _TOPIC_ARGUMENT = re.compile(
@@ -64,7 +65,7 @@ _MAX_LINE = 400
 
 
 class Signal(Struct, frozen=True, array_like=True):
-    # "stub", "server", "names", "publishes" or "consumes".
+    # "stub", "server", "names", "gateway", "publishes" or "consumes".
     role: str
     # The service, or the topic. A topic that a constant holds appears as `${name}`.
     subject: str

@@ -8,6 +8,7 @@ from kb.sources.systems.edges.grpc import link_stubs
 from kb.sources.systems.edges.links import Links
 from kb.sources.systems.edges.named import link_idle_stores, link_names
 from kb.sources.systems.edges.needed import link_needs
+from kb.sources.systems.edges.registered import link_registered
 from kb.sources.systems.edges.routes import link_requests
 from kb.sources.systems.edges.topics import link_topics
 from kb.sources.systems.system import System
@@ -19,6 +20,7 @@ FINDERS: tuple[Callable[[System, Links], None], ...] = (
     link_dapr_components,
     link_needs,
     link_names,
+    link_registered,
     link_requests,
     link_topics,
     link_idle_stores,
