@@ -1,11 +1,15 @@
 """Merges two versions of a file field by field. A person's change beats kb's, and the later of two scans wins."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
+
+from msgspec.structs import asdict
 
 from kb.records.fields import Hashes, is_edited, label
 from kb.records.items import gather
 from kb.records.page import Page, is_section, split_comments
+from kb.records.types import LedgerEntry
 
 
 @dataclass(frozen=True)
@@ -18,20 +22,22 @@ class Version:
 
 class Merged(NamedTuple):
     page: Page
-    # Fields that two people changed. The page holds their value from `theirs`.
+    # Fields that two people changed. The page holds their value from `theirs`, unless told to keep ours.
     conflicts: list[str]
 
 
 NOTHING = Version(Page({}, {}))
 
 
-def merge_pages(base: Version, ours: Version, theirs: Version, *, theirs_is_later: bool = True) -> Merged:
+def merge_pages(
+    base: Version, ours: Version, theirs: Version, *, theirs_is_later: bool = True, keep_ours: bool = False
+) -> Merged:
     fields, conflicts = {}, []
     for name in ours.page.fields | theirs.page.fields:
         winner = _winner(name, base, ours, theirs, theirs if theirs_is_later else ours)
         if winner is None:
             conflicts.append(name)
-        fields[name] = (winner or theirs).page.fields.get(name)
+        fields[name] = (winner or (ours if keep_ours else theirs)).page.fields.get(name)
     page, values = ours.page, gather(fields)
     for name in ours.page.texts | theirs.page.texts:
         page = _take(page, name, base.page, theirs.page, values.get(name))
@@ -40,17 +46,46 @@ def merge_pages(base: Version, ours: Version, theirs: Version, *, theirs_is_late
     return Merged(replace(page, opening=opening, closing=closing), conflicts)
 
 
+def merge_entries(base: LedgerEntry | None, later: LedgerEntry, earlier: LedgerEntry) -> LedgerEntry:
+    """Each hash follows the value that `merge_pages` takes. Otherwise that value would pass for a person's edit."""
+    old = asdict(base) if base else {}
+    merged = _later_changes(old, asdict(later), asdict(earlier))
+    hashes = _later_changes(base.fields if base else {}, later.fields, earlier.fields)
+    for name in ("dismissed", "kept"):
+        given = {getattr(later, name), getattr(earlier, name)} - {old.get(name), None}
+        if len(given) > 1:
+            merged[name] = "; ".join(sorted({part for reason in given for part in reason.split("; ")}))
+    merged["fields"] = {name: digest for name, digest in hashes.items() if digest}
+    return LedgerEntry(**merged)
+
+
+def changed_by_person(name: str, base: Version, side: Version) -> bool:
+    if base.page.fields.get(name) == side.page.fields.get(name):
+        return False
+    # kb never changes an edited field, so whoever gave it the source's value back was a person too.
+    taken_back = is_edited(base.page, name, base.extracted) and not _was_extracted_anew(name, base, side)
+    return taken_back or is_edited(side.page, name, side.extracted)
+
+
+def _was_judged(name: str, base: Version, side: Version) -> bool:
+    """Declining an update changes no value, only the hash, and is a person's act all the same."""
+    declined = is_edited(side.page, name, side.extracted) and _was_extracted_anew(name, base, side)
+    return declined or changed_by_person(name, base, side)
+
+
+def _was_extracted_anew(name: str, base: Version, side: Version) -> bool:
+    return side.extracted.get(label(name)) != base.extracted.get(label(name))
+
+
+def _later_changes(base: Mapping[str, Any], later: Mapping[str, Any], earlier: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: (earlier if later.get(name) == base.get(name) else later).get(name) for name in {**later, **earlier}}
+
+
 def _winner(name: str, base: Version, ours: Version, theirs: Version, later: Version) -> Version | None:
     if ours.page.fields.get(name) == theirs.page.fields.get(name):
         return ours
     changed = [side for side in (ours, theirs) if side.page.fields.get(name) != base.page.fields.get(name)]
-    # Declining an update changes no value, only the hash, and is a person's act all the same.
-    by_person = [
-        side
-        for side in (ours, theirs)
-        if is_edited(side.page, name, side.extracted)
-        and (side in changed or side.extracted.get(label(name)) != base.extracted.get(label(name)))
-    ]
+    by_person = [side for side in (ours, theirs) if _was_judged(name, base, side)]
     if len(by_person) == 1:
         return by_person[0]
     if len(changed) == 1:

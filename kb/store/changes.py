@@ -102,6 +102,14 @@ class Change:
         return self.reviewed if self.after.absent else self.proposed
 
 
+def changes_from(before: Snapshot, after: Snapshot, topic: str) -> list[Change]:
+    if after is before:
+        return []
+    changed = (key for key in before.units | after.units if before.units.get(key) != after.units.get(key))
+    found = (Change(record_id, topic, before, after) for record_id in changed)
+    return sorted(found, key=lambda change: (change.known_as.path, change.id))
+
+
 def tally(changes: Sequence[Change]) -> str:
     """Such as "3 new, 1 changed"."""
     return ", ".join(f"{count:,} {action}" for action, count in Counter(c.action for c in changes).most_common())

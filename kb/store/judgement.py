@@ -1,8 +1,8 @@
 """Tells what a person did to a record from what kb did."""
 
 from kb.base.errors import Unreadable
-from kb.records.fields import differing_fields, edited_fields, is_edited
-from kb.records.merge import NOTHING, Version
+from kb.records.fields import differing_fields, edited_fields
+from kb.records.merge import NOTHING, Version, changed_by_person
 from kb.store.snapshot import Shelf, Unit
 
 
@@ -25,7 +25,7 @@ def shows_judgement(shelf: Shelf, base: Unit, unit: Unit) -> bool:
     entry, base_entry = shelf.parsed(unit.entry).entry, shelf.parsed(base.entry).entry
     if entry is None or unit.dismissed != base.dismissed or entry.kept != (base_entry and base_entry.kept):
         return True
-    before, after = version_of(shelf, base).page, version_of(shelf, unit)
-    if before.comment_count != after.page.comment_count:
+    before, after = version_of(shelf, base), version_of(shelf, unit)
+    if before.page.comment_count != after.page.comment_count:
         return True
-    return any(is_edited(after.page, name, after.extracted) for name in differing_fields(before, after.page))
+    return any(changed_by_person(name, before, after) for name in differing_fields(before.page, after.page))

@@ -1,61 +1,67 @@
 """Merges a commit into a snapshot, record by record and field by field. Moves no ref."""
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from msgspec.structs import replace
-
+from kb.base.errors import Unreadable
 from kb.records import layout
-from kb.records.fields import label
-from kb.records.merge import NOTHING, merge_pages
+from kb.records.fields import differing_fields, is_edited, label
+from kb.records.merge import NOTHING, Version, merge_entries, merge_pages
+from kb.records.page import Page
 from kb.records.parsing import write_yaml
-from kb.store import history
-from kb.store.judgement import shows_judgement, version_of
+from kb.store.conflicts import DISMISSAL, WHOLE_FILE, Chooser, Conflict, Side, undecided
+from kb.store.judgement import is_as_extracted, shows_judgement, version_of
 from kb.store.marks import is_later
+from kb.store.merge_base import SharedPast
 from kb.store.objects import Changes
 from kb.store.snapshot import File, Snapshot, Unit
 from kb.store.store import Store
 
-WHOLE_FILE = "the whole file"
-_UNIT_KINDS = (layout.is_record, layout.is_entry)
+
+class Parties(NamedTuple):
+    """What to call the two sides, and how to settle what they dispute."""
+
+    ours: str = "ours"
+    theirs: str = "theirs"
+    choose: Chooser = undecided
+    # Whether it is the commit being merged in that the user knows as "mine".
+    theirs_is_mine: bool = False
 
 
-class Conflict(NamedTuple):
-    """Two people changed one field. `subject` is a record's id, or the path of another file."""
-
-    subject: str
-    field: str
-
-    def __str__(self) -> str:
-        return f"{self.field} of {self.subject}"
+_NAMELESS = Parties()
 
 
 class Merge:
-    """`ours` is what the commits `our_tips` hold together. Where two people disagree, the result has theirs."""
+    """`ours` is what the commits `our_tips` hold together. Where a dispute is left open, the result has theirs."""
 
-    def __init__(self, store: Store, ours: Snapshot, our_tips: Sequence[str], their_tip: str) -> None:
+    def __init__(
+        self, store: Store, ours: Snapshot, our_tips: Sequence[str], their_tip: str, parties: Parties = _NAMELESS
+    ) -> None:
         self._store = store
         self._shelf = store.shelf
-        self._our_tips = our_tips
-        self._their_tip = their_tip
-        self._fork = store.repository.git.ask("merge-base", their_tip, *our_tips)
+        self._parties = parties
+        self._past = SharedPast(store, our_tips, their_tip)
         self._ours, self._theirs = ours, store.snapshot(their_tip)
         self._later: dict[str, bool] = {}
         self.conflicts: list[Conflict] = []
-        self.result = self._merge()
+        self.settled: list[Conflict] = []
+        # Changes from a source that gave way to a person's. That is news where somebody had approved them.
+        self.overruled: list[str] = []
+        forks = (store.repository.git.ask("merge-base", "--all", their_tip, *our_tips) or "").split()
+        if forks == [their_tip]:
+            self.base, self.result = self._theirs, ours
+        elif forks == list(our_tips) and len(forks) == 1:
+            self.base, self.result = ours, self._theirs
+        else:
+            self.base = _common_ground(store, forks)
+            self.result = self._merge()
 
     def _merge(self) -> Snapshot:
-        ours, theirs = self._ours, self._theirs
-        if self._fork == self._their_tip:
-            return ours
-        if list(self._our_tips) == [self._fork]:
-            return theirs
-        base, changes = self._store.snapshot(self._fork), Changes()
+        base, ours, theirs, changes = self.base, self._ours, self._theirs, Changes()
         for record_id in sorted(ours.units | theirs.units):
             our_unit, their_unit = ours.unit(record_id), theirs.unit(record_id)
             if our_unit != their_unit:
-                base_unit = self._last_shared(base.unit(record_id), our_unit, their_unit)
+                base_unit = self._past.last_shared(base.unit(record_id), our_unit, their_unit)
                 changes |= our_unit.changes_to(self._merge_unit(record_id, base_unit, our_unit, their_unit))
         for path in sorted(ours.other_files | theirs.other_files):
             blobs = [side.other_files.get(path) for side in (base, ours, theirs)]
@@ -63,65 +69,65 @@ class Merge:
                 changes.setdefault(path, merged)
         return ours.changed(changes)
 
-    def _last_shared(self, base: Unit, ours: Unit, theirs: Unit) -> Unit:
-        """Their newest version that our side has held too. A squash or rebase leaves no ancestry to say so."""
-        paths = sorted({file.path for unit in (base, ours, theirs) for file in unit if file})
-        states = self._states(self._our_history, paths)
-        for state in self._states(self._their_history, paths) if states else ():
-            if state in states:
-                files = [File(path, blob) for path, blob in zip(paths, state, strict=True) if blob]
-                return Unit(*(next((f for f in files if kind(f.path)), None) for kind in _UNIT_KINDS))
-        return base
-
-    def _states(self, commits_at: dict[str, list[str]], paths: list[str]) -> list[tuple[str | None, ...]]:
-        commits = sorted({commit for path in paths for commit in commits_at.get(path, ())}, key=self._age.__getitem__)
-        return [tuple(self._store.objects.blob_at(commit, path) for path in paths) for commit in commits]
-
-    @cached_property
-    def _our_history(self) -> dict[str, list[str]]:
-        return history.commits_by_path(self._store.repository.git, self._our_tips, [self._their_tip])
-
-    @cached_property
-    def _their_history(self) -> dict[str, list[str]]:
-        return history.commits_by_path(self._store.repository.git, [self._their_tip], self._our_tips)
-
-    @cached_property
-    def _age(self) -> dict[str, int]:
-        commits = self._store.repository.git.run("rev-list", "--topo-order", self._their_tip, *self._our_tips)
-        return {commit: age for age, commit in enumerate(commits.split())}
-
     def _merge_unit(self, record_id: str, base: Unit, ours: Unit, theirs: Unit) -> Unit:
         if base in (ours, theirs):
             return ours if theirs == base else theirs
         if any(self._shelf.parsed(file).error for unit in (ours, theirs) for file in unit):
-            self.conflicts.append(Conflict(record_id, WHOLE_FILE))
-            return theirs
+            texts = ("".join(self._text(file.blob) for file in unit if file) or None for unit in (ours, theirs))
+            self._dispute(record_id, WHOLE_FILE, *texts)
+            return ours if self._keeps_ours(record_id) else theirs
         later, earlier = (theirs, ours) if self._theirs_is_later(self._producer(theirs, ours)) else (ours, theirs)
         if ours.record and theirs.record:
             record = self._merge_record(record_id, base, ours, theirs, theirs_is_later=later is theirs)
             return Unit(record, self._merge_entry(base, later, earlier))
+        if ours.record or theirs.record:
+            return self._keep_or_drop(record_id, base, ours, theirs, later)
         if ours.dismissed and theirs.dismissed:
             return Unit(None, self._merge_entry(base, later, earlier))
-        judged = [unit for unit in (ours, theirs) if unit.dismissed and not base.dismissed]
-        judged += [unit for unit in (ours, theirs) if unit.record and shows_judgement(self._shelf, base, unit)]
-        return judged[0] if judged else later
+        return next((unit for unit in (ours, theirs) if unit.dismissed and not base.dismissed), later)
+
+    def _keep_or_drop(self, record_id: str, base: Unit, ours: Unit, theirs: Unit, later: Unit) -> Unit:
+        """One side has the record, and the other has not."""
+        present, gone = (ours, theirs) if ours.record else (theirs, ours)
+        # No scan removes a record that has a person's work in it.
+        deleted = gone.absent and base.record is not None and not is_as_extracted(self._shelf, base)
+        refused = deleted or (gone.dismissed and not base.dismissed)
+        wanted = shows_judgement(self._shelf, base, present)
+        if refused and wanted:
+            self._dispute(record_id, DISMISSAL, *(self._stance(base, unit) for unit in (ours, theirs)))
+            return ours if self._keeps_ours(record_id) else theirs
+        if refused:
+            self._overrule(record_id, present, "was approved", "dismissed it")
+            return gone
+        if wanted and gone.absent:
+            self._overrule(record_id, gone, "was removed", "edited or kept it")
+        return present if wanted else later
 
     def _merge_record(self, record_id: str, base: Unit, ours: Unit, theirs: Unit, *, theirs_is_later: bool) -> File:
         assert ours.record and theirs.record
         versions = [version_of(self._shelf, unit) for unit in (base, ours, theirs)]
-        page, conflicts = merge_pages(*versions, theirs_is_later=theirs_is_later)
-        self.conflicts += [Conflict(record_id, label(name)) for name in conflicts]
+        page = self._merge_fields(record_id, versions, theirs_is_later=theirs_is_later)
+        for unit, side in zip((ours, theirs), versions[1:], strict=True) if base.record else ():
+            for name in set(differing_fields(versions[0].page, side.page)) & set(differing_fields(side.page, page)):
+                other = versions[2 if unit is ours else 1]
+                if is_edited(other.page, name, other.extracted) and not is_edited(side.page, name, side.extracted):
+                    self._overrule(record_id, unit, f"took its source's new {label(name)}", "chose another value")
         we_kept_the_name = base.record and base.record.path == ours.record.path
         return self._shelf.file(theirs.record.path if we_kept_the_name else ours.record.path, page.render())
 
+    def _merge_fields(self, subject: str, versions: list[Version], *, theirs_is_later: bool = True) -> Page:
+        page, disputed = merge_pages(*versions, theirs_is_later=theirs_is_later, keep_ours=self._keeps_ours(subject))
+        for name in disputed:
+            self._dispute(subject, label(name), *(side.page.fields.get(name) for side in versions[1:]))
+        return page
+
     def _merge_entry(self, base: Unit, later: Unit, earlier: Unit) -> File | None:
-        """The later scan's entry, with the reasons that people gave on either side."""
         if base.entry in (later.entry, earlier.entry):
             return earlier.entry if later.entry == base.entry else later.entry
-        newer, older = self._shelf.parsed(later.entry).entry, self._shelf.parsed(earlier.entry).entry
+        old, newer, older = (self._shelf.parsed(unit.entry).entry for unit in (base, later, earlier))
         if not (later.entry and newer and older):
             return later.entry or earlier.entry
-        merged = replace(newer, dismissed=newer.dismissed or older.dismissed, kept=newer.kept or older.kept)
+        merged = merge_entries(old, newer, older)
         return later.entry if merged == newer else self._shelf.file(later.entry.path, write_yaml(merged))
 
     def _merge_file(self, path: str, base: str | None, ours: str | None, theirs: str | None) -> str | None:
@@ -131,13 +137,47 @@ class Merge:
             return theirs
         if layout.is_mark(path):
             return theirs if self._theirs_is_later(layout.stem(path)) else ours
-        if path != layout.SETTINGS or not (ours and theirs):
-            self.conflicts.append(Conflict(path, WHOLE_FILE))
-            return theirs
-        sides = [version_of(self._shelf, Unit(File(path, blob) if blob else None)) for blob in (base, ours, theirs)]
-        page, conflicts = merge_pages(*sides) if NOTHING not in sides[1:] else (None, [WHOLE_FILE])
-        self.conflicts += [Conflict(path, name) for name in conflicts]
-        return self._store.objects.write(page.render()) if page else theirs
+        if path == layout.SETTINGS:
+            sides = [version_of(self._shelf, Unit(File(path, blob) if blob else None)) for blob in (base, ours, theirs)]
+            if NOTHING not in sides[1:]:
+                return self._store.objects.write(self._merge_fields(path, sides).render())
+        self._dispute(path, WHOLE_FILE, *(blob and self._text(blob) for blob in (ours, theirs)))
+        return ours if self._keeps_ours(path) else theirs
+
+    def _keeps_ours(self, subject: str) -> bool:
+        return self._parties.choose(subject) == ("theirs" if self._parties.theirs_is_mine else "mine")
+
+    def _dispute(self, subject: str, field: str, our_value: Any, their_value: Any) -> None:
+        parties = self._parties
+        ours, theirs = Side(parties.ours, our_value), Side(parties.theirs, their_value)
+        sides = (theirs, ours) if parties.theirs_is_mine else (ours, theirs)
+        conflict = Conflict(subject, self._title(subject), field, *sides, kept=parties.choose(subject))
+        (self.settled if conflict.kept else self.conflicts).append(conflict)
+
+    def _overrule(self, record_id: str, loser: Unit, what: str, instead: str) -> None:
+        names = [self._parties.ours, self._parties.theirs]
+        lost, won = names if loser == self._ours.unit(record_id) else reversed(names)
+        self.overruled.append(f"{record_id} {what} on {lost}, but on {won} a person {instead}. That stands.")
+
+    def _title(self, subject: str) -> str:
+        return (self._ours if self._ours.can_read(subject) else self._theirs).title(subject)
+
+    def _stance(self, base: Unit, unit: Unit) -> dict[str, Any]:
+        """What one side did to a record that the other dismissed."""
+        entry = self._shelf.parsed(unit.entry).entry
+        if unit.record is None:
+            return {"dismissed": (entry and entry.dismissed) or "its file was deleted"}
+        before, after = version_of(self._shelf, base).page, version_of(self._shelf, unit)
+        edited = (name for name in differing_fields(before, after.page) if is_edited(after.page, name, after.extracted))
+        if edits := {label(name): after.page.fields.get(name) for name in edited}:
+            return {"edited": edits}
+        return {"kept": (entry and entry.kept) or "it was restored or annotated"}
+
+    def _text(self, blob: str) -> str:
+        try:
+            return self._shelf.read(blob).decode("utf-8", "replace")
+        except Unreadable as error:
+            return f"(blob {blob[:12]}: {error.message})"
 
     def _producer(self, *units: Unit) -> str:
         entries = (self._shelf.parsed(unit.entry).entry for unit in units)
@@ -147,3 +187,16 @@ class Merge:
         if topic not in self._later:
             self._later[topic] = not is_later(self._store, self._ours.mark(topic), self._theirs.mark(topic))
         return self._later[topic]
+
+
+def _common_ground(store: Store, forks: list[str]) -> Snapshot:
+    """Branches that took from each other have several forks, and both hold what these hold together."""
+    ground = store.snapshot(forks[0] if forks else None)
+    for count, fork in enumerate(forks[1:], 1):
+        merge = Merge(store, ground, forks[:count], fork)
+        ground = merge.result
+        # Each side may have settled such a dispute in its own way, so neither value can count as the old one.
+        for subject in {conflict.subject for conflict in merge.conflicts}:
+            reverted = ground.unit(subject).changes_to(merge.base.unit(subject))
+            ground = ground.changed(reverted or {subject: merge.base.files.get(subject)})
+    return ground

@@ -19,6 +19,9 @@ class Names:
     def is_kbs(self, branch: str) -> bool:
         return branch == self.branch or branch.startswith(self.proposal(""))
 
+    def on_remote(self, branch: str) -> str:
+        return f"{self.remote}/{branch}"
+
     def local_ref(self, branch: str) -> str:
         return f"refs/heads/{branch}"
 

@@ -6,14 +6,16 @@ from functools import cached_property
 from kb.base.errors import KbError
 from kb.records import layout
 from kb.records.types import Problem
-from kb.store.changes import Change, headline, itemised
+from kb.store.changes import Change, changes_from, headline, itemised
 from kb.store.commits import ACTION, Message, move_branch, write_commit
-from kb.store.merge import Conflict, Merge
+from kb.store.conflicts import Chooser, Conflict, undecided
+from kb.store.merge import Merge, Parties
 from kb.store.objects import Changes, changes_between
 from kb.store.snapshot import Snapshot
 from kb.store.store import Store
 
 _PROPOSE = "propose"
+_KBS_OWN = ([_PROPOSE], ["init"])
 
 
 class Proposal:
@@ -22,25 +24,22 @@ class Proposal:
     Making one changes nothing. Only `save` and `commit` move its branch.
     """
 
-    def __init__(self, store: Store, topic: str) -> None:
+    def __init__(self, store: Store, topic: str, choose: Chooser = undecided) -> None:
         self.topic = topic
         self.branch = store.names.proposal(topic)
         self.reviewed = self.proposed = store.snapshot(store.tip)
         self.conflicts: list[Conflict] = []
+        self.settled: list[Conflict] = []
         self.store = store
         self._local, self._remote = store.local(self.branch), store.remote(self.branch)
-        self._remote_is_open = False
+        # Whether the remote's proposal has anything that has not reached the knowledge.
+        self.remote_is_open = False
         if store.tip:
-            self._rebuild(store.tip)
+            self._rebuild(store.tip, choose)
 
     @cached_property
     def changes(self) -> list[Change]:
-        if self.proposed is self.reviewed:
-            return []
-        before, after = self.reviewed.units, self.proposed.units
-        changed = (record_id for record_id in before | after if before.get(record_id) != after.get(record_id))
-        found = (Change(record_id, self.topic, self.reviewed, self.proposed) for record_id in changed)
-        return sorted(found, key=lambda change: (change.known_as.path, change.id))
+        return changes_from(self.reviewed, self.proposed, self.topic)
 
     @property
     def other_changes(self) -> Changes:
@@ -74,7 +73,7 @@ class Proposal:
         published = filter(None, (self.store.tip, self._remote))
         actions = f"--format=%H %(trailers:key={ACTION},valueonly,separator=%x2C)"
         listing = self.store.repository.git.run("log", actions, self._local, "--not", *published, "--")
-        return self._local if any(row.split()[1:] != [_PROPOSE] for row in listing.splitlines()) else None
+        return self._local if any(row.split()[1:] not in _KBS_OWN for row in listing.splitlines()) else None
 
     def amend(self, changes: Changes) -> None:
         """Changes what is proposed, in memory."""
@@ -88,7 +87,8 @@ class Proposal:
             return
         named = "; ".join(map(str, disputed))
         ids = " ".join(dict.fromkeys(c.subject for c in self.conflicts if c.subject in self.proposed.units))
-        hints = [f"Settle it in .knowledge/: `git switch {self.branch}`, `git merge {self.store.names.branch}`."]
+        by_hand = f"Settle it in .knowledge/: `git switch {self.branch}`, `git merge {self.store.names.branch}`."
+        hints = ["`kb sync` shows both sides, and how to choose." if self.store.names.remote else by_hand]
         if ids:
             hints.append(f"Or keep what is reviewed with `kb dismiss {ids}`.")
         if ids and not self.store.by_pull_request:
@@ -109,23 +109,30 @@ class Proposal:
         self._local = tip
         self.amend(changes)
 
-    def _rebuild(self, base: str) -> None:
-        store, local, remote = self.store, self._local, self._remote
-        tips = [base]
+    def _rebuild(self, base: str, choose: Chooser) -> None:
+        store, names, local, remote = self.store, self.store.names, self._local, self._remote
+        tips, ours = [base], names.branch
         if remote:
-            merge = Merge(store, self.reviewed, [base], remote)
-            self._remote_is_open = not _is_empty(self.reviewed, merge.result)
+            merge = Merge(store, self.reviewed, tips[:], remote, Parties(ours, names.on_remote(self.branch), choose))
+            self.remote_is_open = bool(merge.conflicts or merge.settled) or not _is_empty(self.reviewed, merge.result)
             # A local branch that grew from the remote's holds all of it, and whatever was settled since.
             if not (local and store.repository.is_ancestor(remote, local)):
-                self.proposed, self.conflicts = merge.result, merge.conflicts
+                self._take(merge)
                 tips.append(remote)
+                ours += f" or {names.on_remote(self.branch)}" if self.remote_is_open else ""
         if local:
-            merge = Merge(store, self.proposed, tips, local)
-            self.proposed, self.conflicts = merge.result, self.conflicts + merge.conflicts
+            self._take(
+                Merge(store, self.proposed, tips, local, Parties(ours, self.branch, choose, theirs_is_mine=True))
+            )
+
+    def _take(self, merge: Merge) -> None:
+        self.proposed = merge.result
+        self.conflicts += merge.conflicts
+        self.settled += merge.settled
 
     def _saved_tip(self) -> str | None:
         store, base = self.store, self.store.require_tip()
-        if self.is_empty and not self._remote_is_open:
+        if self.is_empty and not self.remote_is_open:
             return None
         is_ancestor = store.repository.is_ancestor
         required = [base, *filter(None, [self._remote])]
@@ -136,7 +143,8 @@ class Proposal:
         parents = [one for one in wanted if not any(one != other and is_ancestor(one, other) for other in wanted)]
         records = [change.id for change in self.changes]
         subject = headline("Propose", self.changes) if not self.is_empty else "Withdraw what was settled elsewhere"
-        message = Message(_PROPOSE, subject, itemised(self.changes), records, self.code_commit)
+        body = "\n".join([itemised(self.changes), *(f"- {conflict.outcome}" for conflict in self.settled)])
+        message = Message(_PROPOSE, subject, body, records, self.code_commit)
         return write_commit(
             store, parents, changes_between(store.snapshot(parents[0]).files, self.proposed.files), message
         )

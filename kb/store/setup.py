@@ -9,11 +9,10 @@ from kb.records import layout
 from kb.records.parsing import write_yaml
 from kb.records.types import FORMAT, Settings
 from kb.store import worktree
-from kb.store.commits import Message, commit_to_knowledge, move_branch, write_commit
+from kb.store.commits import Message, move_branch, write_commit
 from kb.store.exchange import Unreachable, fetch
-from kb.store.merge import Merge
-from kb.store.names import WORKTREE
-from kb.store.objects import Changes, changes_between
+from kb.store.objects import Changes
+from kb.store.published import note_published
 from kb.store.store import Store
 
 _ATTRIBUTES = f"""\
@@ -49,11 +48,12 @@ class Prepared:
 
 
 def prepare(store: Store, start: Start | None) -> Prepared:
-    """Leaves the local branch in place, level with the remote's copy and checked out."""
+    """Leaves the local branch in place and checked out. If it is merely behind the remote's, it catches up."""
     prepared = Prepared()
     branch = store.names.branch
-    _require_usable_name(store)
+    require_usable_name(store)
     worktree.repair(store.repository)
+    note_published(store)
     if start and not store.local(branch) and not store.remote(branch):
         store.require_source_tip()
         if not start.offline:
@@ -68,29 +68,12 @@ def prepare(store: Store, start: Start | None) -> Prepared:
     if local is None or store.repository.is_ancestor(local, tip):
         move_branch(store, branch, tip)
     if local is None:
-        _track(store)
+        track(store)
     prepared.warnings += filter(None, [worktree.ensure(store.repository, branch)])
-    _join_remote(store)
     return prepared
 
 
-def _join_remote(store: Store) -> None:
-    """Both copies are reviewed. Working from only one of them could undo a colleague's judgement."""
-    tip, remote = store.require_tip(), store.remote(store.names.branch)
-    if remote is None or store.repository.is_ancestor(remote, tip):
-        return
-    ours, theirs = store.snapshot(tip), f"{store.names.remote}/{store.names.branch}"
-    merge = Merge(store, ours, [tip], remote)
-    if merge.conflicts:
-        raise KbError(
-            f"Two people changed the same thing, here and on {theirs}: {'; '.join(map(str, merge.conflicts))}.",
-            f"Settle it with `git -C {WORKTREE} merge {theirs}`.",
-        )
-    changes = changes_between(ours.files, merge.result.files)
-    commit_to_knowledge(store, changes, Message("merge", f"Merge {theirs}"), remote)
-
-
-def _require_usable_name(store: Store) -> None:
+def require_usable_name(store: Store) -> None:
     branch, hint = store.names.branch, "Give kb another name with `git config kb.branch NAME`."
     if branch.startswith("-") or store.repository.git.ask("check-ref-format", store.names.local_ref(branch)) is None:
         raise KbError(f"git does not allow `{branch}` as the name of a branch.", hint)
@@ -134,7 +117,7 @@ def _download(store: Store) -> None:
     store.objects.download(blob for tip in tips for blob in store.snapshot(tip).files.values())
 
 
-def _track(store: Store) -> None:
+def track(store: Store) -> None:
     """Lets a plain `git pull` bring new decisions, also in a clone of a single branch."""
     names, git = store.names, store.repository.git
     if not names.remote or not store.remote(names.branch):

@@ -1,17 +1,19 @@
 """The one way to change a branch: in turn with other kb processes, and again if a person got in first."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from kb.base.locks import taking_turns
 from kb.base.repository import Repository
 from kb.store.commits import RefMoved, require_identity
+from kb.store.joining import require_joined
 from kb.store.setup import Prepared, Start, prepare
 from kb.store.store import Store
 
 T = TypeVar("T")
 
-_ATTEMPTS = 5
+ATTEMPTS = 5
 
 
 class Writer:
@@ -23,14 +25,21 @@ class Writer:
         self._start = start
 
     def run(self, action: Callable[[Store], T]) -> T:
-        # The lock lies outside the caches, which anyone may delete at any time.
-        with taking_turns(self.repository.common_dir / "kb.lock"):
-            store = Store(self.repository)
-            require_identity(store)
+        with taking_a_turn(self.repository) as store:
             self.prepared = prepare(store, self._start)
-            for _ in range(_ATTEMPTS - 1):
+            self.prepared.warnings += require_joined(store)
+            for _ in range(ATTEMPTS - 1):
                 try:
                     return action(store)
                 except RefMoved:
                     store.reload()
             return action(store)
+
+
+@contextmanager
+def taking_a_turn(repository: Repository) -> Iterator[Store]:
+    # The lock lies outside the caches, which anyone may delete at any time.
+    with taking_turns(repository.common_dir / "kb.lock"):
+        store = Store(repository)
+        require_identity(store)
+        yield store

@@ -1,0 +1,198 @@
+"""Brings this clone and the remote together."""
+
+from dataclasses import dataclass, field
+
+from kb.base.errors import KbError
+from kb.base.repository import Repository
+from kb.store.changes import Change, changes_from
+from kb.store.choices import Choices
+from kb.store.commits import RefMoved, move_branch, write_commit
+from kb.store.conflicts import Choice, Conflict
+from kb.store.desk import EDITS
+from kb.store.exchange import PushRefused, fetch, push, require_remote
+from kb.store.joining import join, merge_message
+from kb.store.merge import Merge, Parties
+from kb.store.objects import changes_between
+from kb.store.proposal import Proposal
+from kb.store.published import last_published
+from kb.store.setup import prepare, require_usable_name, track
+from kb.store.store import Store
+from kb.store.transaction import ATTEMPTS, taking_a_turn
+
+
+@dataclass
+class Synced:
+    store: Store
+    # What the knowledge gained in this clone.
+    received: list[Change] = field(default_factory=list)
+    # Each is a list of branches.
+    cleared: list[str] = field(default_factory=list)
+    pushed: list[str] = field(default_factory=list)
+    # What `--push` would send, and what only `kb propose` does.
+    to_push: list[str] = field(default_factory=list)
+    to_propose: list[str] = field(default_factory=list)
+    conflicts: list[Conflict] = field(default_factory=list)
+    settled: list[Conflict] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    # Why the push failed. All else was done.
+    failure: KbError | None = None
+
+
+def sync(repository: Repository, choices: Choices, *, pushing: bool) -> Synced:
+    with taking_a_turn(repository) as store:
+        remote, branch = require_remote(store), store.names.branch
+        require_usable_name(store)
+        before = store.local(branch)
+        fetch(store)
+        if store.tip is None:
+            raise KbError(f"Neither this clone nor `{remote}` has a `{branch}` branch.", "`kb scan` starts one.")
+        synced = _Sync(store, choices).run(pushing=pushing)
+        changes = changes_from(store.snapshot(before), store.snapshot(store.tip), topic="")
+        synced.received = [change for change in changes if change.action != "noted"]
+        return synced
+
+
+class _Sync:
+    def __init__(self, store: Store, choices: Choices) -> None:
+        self._store = store
+        self._choices = choices
+        self._done = Synced(store)
+
+    def run(self, *, pushing: bool) -> Synced:
+        done = self._done
+        for remaining in reversed(range(ATTEMPTS)):
+            try:
+                self._merge()
+            except RefMoved:
+                if not remaining:
+                    raise
+                self._store.reload()
+                continue
+            done.failure = self._push() if pushing else None
+            if not (isinstance(done.failure, PushRefused) and done.failure.moved):
+                break
+        if self._choices != Choices():
+            self._warn("There was no conflict to choose a side of.")
+        return done
+
+    def _merge(self) -> None:
+        store, done = self._store, self._done
+        done.conflicts, done.to_push, done.to_propose = [], [], []
+        self._warn(*prepare(store, None).warnings)
+        trial = join(store)
+        if trial and trial.conflicts:
+            trial = join(store, self._chosen(trial.conflicts).get)
+        if trial and trial.conflicts:
+            # The join is one commit, so a choice for a part of it has settled nothing yet.
+            done.conflicts = [*trial.conflicts, *trial.settled]
+            return
+        if trial:
+            done.settled += trial.settled
+            self._warn(*trial.overruled)
+        self._rebuild_proposals()
+        self._list_knowledge()
+
+    def _rebuild_proposals(self) -> None:
+        store, done = self._store, self._done
+        trials = {topic: self._proposal(topic, {}) for topic in store.topics}
+        chosen = self._chosen([conflict for trial in trials.values() for conflict in trial.conflicts])
+        for topic, trial in trials.items():
+            proposal = self._proposal(topic, chosen) if trial.conflicts and chosen else trial
+            if proposal.conflicts:
+                done.conflicts += [*proposal.conflicts, *proposal.settled]
+                continue
+            had_branch = store.local(proposal.branch)
+            if had_branch or proposal.settled:
+                proposal.save()
+            done.settled += proposal.settled
+            tip = store.local(proposal.branch)
+            if had_branch and tip is None:
+                done.cleared.append(proposal.branch)
+            elif tip and tip not in (store.remote(proposal.branch), store.tip):
+                (done.to_push if proposal.remote_is_open else done.to_propose).append(proposal.branch)
+
+    def _proposal(self, topic: str, chosen: dict[str, Choice]) -> Proposal:
+        """What was pushed, and then changed by its reviewer before the merge, is no dispute. The review stands."""
+        store = self._store
+        branch = store.names.proposal(topic)
+        local, remote, published = store.local(branch), store.remote(branch), last_published(store, branch)
+        if not (local and published) or (remote and store.repository.is_ancestor(published, remote)):
+            return Proposal(store, topic, chosen.get)
+        now, then, conflicts = store.snapshot(local), store.snapshot(published), Proposal(store, topic).conflicts
+        ours_alone = {c.subject for c in conflicts} - {c.subject for c in conflicts if c.mine.branch != branch}
+        reviewed: dict[str, Choice] = {
+            subject: "theirs"
+            for subject in ours_alone
+            if (now.unit(subject), now.files.get(subject)) == (then.unit(subject), then.files.get(subject))
+        }
+        return Proposal(store, topic, (reviewed | chosen).get)
+
+    def _list_knowledge(self) -> None:
+        store, done, branch = self._store, self._done, self._store.names.branch
+        local, remote = store.local(branch), store.remote(branch)
+        if local is None or local == remote:
+            return
+        if not store.by_pull_request:
+            done.to_push.insert(0, branch)
+        elif remote is None:
+            done.to_propose.insert(0, branch)
+        elif remote == store.tip:
+            self._send_for_review(local)
+        else:
+            self._warn(
+                f"`{branch}` asks for pull requests here, but not yet on `{store.names.remote}`, and kb does not push "
+                f"it in that mode. Share the setting with `git push {store.names.remote} {branch}`."
+            )
+
+    def _send_for_review(self, unreviewed: str) -> None:
+        """Commits on the local knowledge count for nothing in pull-request mode, so they move to a proposal."""
+        store, done, names = self._store, self._done, self._store.names
+        branch, reviewed = names.proposal(EDITS), store.require_tip()
+        if done.conflicts:
+            return
+        head = store.local(branch) or reviewed
+        ours = store.snapshot(head)
+        parties = Parties(
+            names.on_remote(names.branch) if head == reviewed else branch, names.branch, theirs_is_mine=True
+        )
+        merge = Merge(store, ours, [head], unreviewed, parties)
+        if merge.conflicts:
+            merge = Merge(store, ours, [head], unreviewed, parties._replace(choose=self._chosen(merge.conflicts).get))
+        if merge.conflicts:
+            done.conflicts += [*merge.conflicts, *merge.settled]
+            return
+        if changes := changes_between(ours.files, merge.result.files):
+            if not store.repository.is_ancestor(head, unreviewed):
+                message = merge_message(f"Propose the commits made on {names.branch}", merge)
+                unreviewed = write_commit(store, [head, unreviewed], changes, message)
+            move_branch(store, branch, unreviewed)
+            self._warn(f"This team reviews in pull requests, so your commits on `{names.branch}` moved to `{branch}`.")
+        move_branch(store, names.branch, reviewed)
+        done.settled += merge.settled
+        self._warn(*merge.overruled)
+        done.to_push, done.to_propose = [], []
+        self._rebuild_proposals()
+
+    def _push(self) -> KbError | None:
+        store, done = self._store, self._done
+        failure = None
+        try:
+            push(store, done.to_push)
+        except KbError as error:
+            failure = error
+        arrived = [branch for branch in done.to_push if not failure or store.remote(branch) == store.local(branch)]
+        done.pushed = list(dict.fromkeys([*done.pushed, *arrived]))
+        done.to_push = [branch for branch in done.to_push if branch not in arrived]
+        if store.names.branch in arrived:
+            track(store)
+        return failure
+
+    def _chosen(self, conflicts: list[Conflict]) -> dict[str, Choice]:
+        """Choices answer the conflicts that the user was shown, and never those that only come to light next."""
+        if not conflicts:
+            return {}
+        chosen, self._choices = self._choices.among(conflicts), Choices()
+        return chosen
+
+    def _warn(self, *warnings: str) -> None:
+        self._done.warnings += [warning for warning in warnings if warning not in self._done.warnings]
