@@ -135,9 +135,9 @@ def _require_nothing_unreviewed(store: Store) -> None:
 
 def _outcome_for(offer: Offer) -> Outcome:
     outcome = Outcome(offer, warnings=[str(problem) for problem in offer.proposal.problems])
-    store = offer.store
-    is_tracked = store.source_branch and store.remote(store.source_branch)
-    if is_tracked and offer.proposal.code_commit and not offer.is_of_published_code:
+    store, commit = offer.store, offer.proposal.code_commit
+    can_tell = commit and store.objects.has(commit) and store.source_branch and store.remote(store.source_branch)
+    if can_tell and not offer.is_of_published_code:
         outcome.warnings.append(
             f"`{offer.branch}` was scanned from a commit that {store.names.remote}/{store.source_branch} lacks here. "
             "Links to its sources work once that commit is pushed."

@@ -1,6 +1,7 @@
 """Keeps a proposal's one pull request in step with it, and leaves alone what people wrote there."""
 
 import re
+from itertools import islice
 
 from kb.base.text import unix_lines
 from kb.remotes.api import create_once
@@ -9,6 +10,7 @@ from kb.review.description import TITLE_START, description_of, title_of
 from kb.review.offer import Offer
 
 _OWN_PART = re.compile(r"^<!-- kb:proposal (\w+) -->$.*?(?:^<!-- /kb:proposal -->$|\Z)", re.MULTILINE | re.DOTALL)
+_CLOSED_ONES_COMPARED = 100
 _WITHDRAWN = "kb closed this, because nothing in it is left to review."
 
 
@@ -25,7 +27,7 @@ class Thread:
     def declined(self) -> PullRequest | None:
         """One that was closed unmerged with the very same changes."""
         offer = self._offer
-        for pull in self._forge.pull_requests(*self._branches, is_open=False):
+        for pull in islice(self._forge.pull_requests(*self._branches, is_open=False), _CLOSED_ONES_COMPARED):
             own = _OWN_PART.search(unix_lines(pull.body))
             # The description lags behind a reviewer's edit, and the commit is gone with its branch. So both are tried.
             if not pull.merged and ((own and own[1] == offer.fingerprint) or offer.is_same_as(pull.head)):
