@@ -29,7 +29,9 @@ def compile_rulebook(store: Store) -> Rulebook:
     mark = None
     with contextlib.suppress(KbError):
         mark = snapshot.mark(layout.DECISIONS)
-    return Rulebook(rules, problems, mark.commit if mark else None, MANIFEST_NAMES)
+    own = (node for node in snapshot.nodes.values() if node.kind == "service" and node.repo is None)
+    services = [(node.folder, (node.name, *node.aliases)) for node in own if node.folder]
+    return Rulebook(rules, problems, mark.commit if mark else None, MANIFEST_NAMES, services)
 
 
 def reasons_to_be_idle(snapshot: Snapshot) -> dict[str, str]:

@@ -21,7 +21,7 @@ def rules_in_force(repository: Repository) -> Rulebook:
     tips = [refs.get(ref(names.branch)) for ref in (names.local_ref, names.remote_ref)]
     if not any(tips):
         missing = f"this clone has no `{names.branch}` branch. `kb sync` fetches it, and `kb scan` starts one"
-        return Rulebook([], [missing], None, "")
+        return Rulebook([], [missing], None, "", [])
     stamp = ascii([_VERSION, sys.version_info[:2], tips]).encode()
     file = repository.cache_dir / "rules"
     with contextlib.suppress(OSError):

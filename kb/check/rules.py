@@ -82,6 +82,8 @@ class Rulebook(NamedTuple):
     scanned: str | None
     # The readers of manifests are slow to load, so what their files are called is kept here.
     manifest_names: str
+    # The folder of each service in the reviewed graph, with its names.
+    services: list[tuple[str, tuple[str, ...]]]
 
 
 def _matches(expression: str, path: str) -> bool:

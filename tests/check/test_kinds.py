@@ -140,5 +140,14 @@ class TestEdges:
         ruled.knowledge.commit({file: head + rest[rest.index("endpoints:") :]})
         ruled.check("--all", violations=[])
 
+    def test_only_code_that_may_be_the_source_s_makes_the_hook_read_the_graph(self, ruled):
+        ruled.settle()
+        ruled.forbid("edge", "web -> db")
+        line = 'psycopg.connect("postgresql://db/orders")\n'
+        ruled.stage({"orders/more.py": line})
+        assert ruled.check(violations=[])["rules"][0]["examined"] == 0
+        ruled.stage({"web/more.py": line})
+        ruled.check(violations=["web/more.py:1"])
+
     def test_a_source_that_is_no_service_is_not_checked(self, ruled):
         assert "not checked" in ruled.forbid("edge", "wbe -> db").err

@@ -1,6 +1,7 @@
 """`forbid_edge`: a connection in the system's graph, which is read from the code on both sides of the change."""
 
 import re
+from fnmatch import fnmatchcase
 from functools import cache
 
 from kb.base.errors import Unreadable
@@ -9,6 +10,7 @@ from kb.check.change import Change
 from kb.check.rules import Rule, Rulebook
 from kb.check.trial import Trial, no_file
 from kb.sources.code.grammars import language_of
+from kb.sources.ownership import is_test
 
 _NEVER_READ = (".md", ".rst", ".adoc", ".png", ".jpg", ".svg", ".css", ".scss")
 # What a line of code must show to have a part in an edge, short of naming its target.
@@ -26,7 +28,7 @@ def examine(trials: list[Trial], change: Change, book: Rulebook) -> None:
     if change.mode == "staged":
         # Reading the graph takes far longer than all else in a commit, so it is spared where nothing can come of it.
         added = _added_code(change)
-        trials = [trial for trial in trials if added is None or _may_concern(trial.rule, added)]
+        trials = [trial for trial in trials if added is None or _may_concern(trial.rule, added, book)]
     if trials:
         from kb.check.kinds.edge_matching import match_edges
 
@@ -35,7 +37,7 @@ def examine(trials: list[Trial], change: Change, book: Rulebook) -> None:
 
 def _added_code(change: Change) -> dict[str, bytes] | None:
     """The new lines of each file of code, in lower case. None if the change is more than edits to code."""
-    paths = [path for path in change.after if not path.endswith(_NEVER_READ)]
+    paths = [path for path in change.after if not (path.endswith(_NEVER_READ) or is_test(path))]
     moved = (old.path for path in paths for old in change.before[path] if old.path != path)
     if any(moved) or not all(language_of(path) or path.endswith(_NEVER_READ) for path in (*paths, *change.removed)):
         return None
@@ -53,10 +55,18 @@ def _added_code(change: Change) -> dict[str, bytes] | None:
     return added
 
 
-def _may_concern(rule: Rule, added: dict[str, bytes]) -> bool:
-    words = [word.encode() for word in re.findall(r"[a-z0-9]+", rule.target.rpartition("->")[2].lower())]
-    lines = (text for path, text in added.items() if "->" in rule.target or rule.covers(path))
-    return any(any(word in text for word in words) or _connects(text) for text in lines)
+def _may_concern(rule: Rule, added: dict[str, bytes], book: Rulebook) -> bool:
+    source, _, target = (part.strip().lower() for part in rule.target.rpartition("->"))
+    words = [word.encode() for word in re.findall(r"[a-z0-9]+", target)]
+    paths = (path for path in added if (rule.covers(path) if source in ("", "*") else _may_be_of(source, path, book)))
+    return any(_connects(added[path]) or any(word in added[path] for word in words) for path in paths)
+
+
+def _may_be_of(source: str, path: str, book: Rulebook) -> bool:
+    """Unless the reviewed graph knows the source, and gives the file to another service."""
+    folders = {folder for folder, names in book.services if any(fnmatchcase(name.lower(), source) for name in names)}
+    around = [folder for folder, _ in book.services if path.startswith(f"{folder}/")]
+    return not folders or not around or max(around, key=len) in folders
 
 
 @cache
