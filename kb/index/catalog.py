@@ -1,6 +1,7 @@
 """Every record of one state of the knowledge, as readers get it."""
 
 import datetime
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +22,7 @@ from kb.store.changes import Change
 from kb.store.marks import is_behind, is_later
 from kb.store.objects import Files
 from kb.store.proposal import proposals
+from kb.store.snapshot import Snapshot
 from kb.store.store import Store
 
 
@@ -41,20 +43,23 @@ class Catalog:
 
     @cached_property
     def summaries(self) -> dict[str, Summary]:
-        stale = stale_reasons(self.store, self.snapshot, self.code) if self.code_is_known else {}
-        mentions, summaries = Mentions(self.snapshot.nodes.values()), {}
-        for record_id, record in self.snapshot.records.items():
-            services = tuple(dict.fromkeys([*record.header.services, *mentions.services(record)]))
-            summaries[record_id] = Summary(
-                **asdict(replace(record.header, services=services)),
-                **self._standing(record_id),
-                entities=tuple(mentions.entities(record)),
-                stale=record_id in stale,
-                stale_reason=stale.get(record_id),
-            )
-        derive_standing(summaries.values(), (record.header for record in self.reviewed.records.values()))
-        self._add_first_seen([summary for summary in summaries.values() if not summary.date and summary.sources])
-        return summaries
+        return self._completed(self.headers, self.snapshot)
+
+    @cached_property
+    def headers(self) -> dict[str, Summary]:
+        """Each header as it is written, with its standing. This much is known without a look at the code or a body."""
+        headers = {
+            record_id: Summary(**asdict(record.header), **self._standing(record_id))
+            for record_id, record in self.snapshot.records.items()
+        }
+        derive_standing(headers.values(), (record.header for record in self.reviewed.records.values()))
+        return headers
+
+    def summaries_of(self, ids: Iterable[str]) -> dict[str, Summary]:
+        """For a reader that shows a few records of many."""
+        headers = {record_id: self.headers[record_id] for record_id in ids}
+        files = dict(file for record_id in headers for file in self.snapshot.unit(record_id) if file)
+        return self._completed(headers, Snapshot(self.store.shelf, files)) if headers else {}
 
     @property
     def node_summaries(self) -> list[Summary]:
@@ -98,6 +103,21 @@ class Catalog:
         if self._excerpts[0] != blob:
             self._excerpts = blob, documents.excerpts(source.path, self.store.objects.read(blob, MAX_DOCUMENT_BYTES))
         return self._excerpts[1].get(source.anchor)
+
+    def _completed(self, headers: Mapping[str, Summary], holding_them: Snapshot) -> dict[str, Summary]:
+        stale = stale_reasons(self.store, holding_them, self.code) if self.code_is_known else {}
+        mentions, summaries = Mentions(self.snapshot.nodes.values()), {}
+        for record_id, header in headers.items():
+            record = self.snapshot.records[record_id]
+            summaries[record_id] = replace(
+                header,
+                services=tuple(dict.fromkeys([*header.services, *mentions.services(record)])),
+                entities=tuple(mentions.entities(record)),
+                stale=record_id in stale,
+                stale_reason=stale.get(record_id),
+            )
+        self._add_first_seen([summary for summary in summaries.values() if not summary.date and summary.sources])
+        return summaries
 
     def _standing(self, record_id: str) -> dict[str, Any]:
         file, change = self.snapshot.unit(record_id).record, self.changes.get(record_id)
