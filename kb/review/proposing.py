@@ -89,9 +89,10 @@ def propose(store: Store, topics: Sequence[str], *, reopen: bool = False) -> Pro
         result.outcomes = [outcome for topic in chosen if (outcome := sender.send(topic))]
     branch = store.names.branch
     if store.tip != store.remote(branch):
+        sharing = f"git push {store.names.remote} {branch}" if store.by_pull_request else "kb sync --push"
         result.warnings.append(
             f"`{branch}` has commits that the remote lacks, and each proposal carries them along. "
-            "`kb sync --push` shares them directly."
+            f"`{sharing}` shares them directly."
         )
     return result
 

@@ -10,7 +10,8 @@ def protection_advice(store: Store, project: Project | None) -> list[str]:
     noun = project.request_noun if project else "pull request"
     settings = ["Forbid force pushes and deletion."]
     if not store.by_pull_request:
-        settings.append(f"To require {noun}s too, first run `kb config review pull-request` and `kb sync --push`.")
+        sharing = f"git push {store.names.remote} {store.names.branch}"
+        settings.append(f"To require {noun}s too, first run `kb config review pull-request` and `{sharing}`.")
     elif project and project.server.product == "GitLab":
         settings.append("Allowed to merge: the roles that review. Allowed to push and merge: no one.")
     else:

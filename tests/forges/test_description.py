@@ -78,6 +78,12 @@ def test_a_new_decision_links_to_its_record_and_its_source(hosted):
     )
 
 
+def test_a_decision_with_rules_says_so(hosted):
+    hosted.commit({QUEUE: "---\nrules:\n  - forbid_import: smtplib\n---\n" + hosted.read(QUEUE)})
+    (flagged,) = (line for line in described(hosted).splitlines() if "has rules" in line)
+    assert "Send mail through a queue" in flagged
+
+
 def test_changes_removals_and_conflicts_each_have_their_place(hosted):
     hosted.kb("approve", "--all")
     approved = hosted.git("rev-parse", "HEAD")
