@@ -62,7 +62,7 @@ def write_system(folder: Path) -> list[Path]:
 
 def seconds(bench: Bench, command: tuple[str, ...], status: int) -> float:
     started = time.perf_counter()
-    done = subprocess.run(command, cwd=bench.repository, env=bench.environment, capture_output=True)
+    done = subprocess.run(command, cwd=bench.repository, env=bench.environment, input=b"", capture_output=True)
     assert (done.returncode, done.stderr) == (status, b""), done
     return time.perf_counter() - started
 

@@ -18,13 +18,24 @@ def main() -> None:
     statuses: list[int] = []
     # Registered first, it runs after every library's own clean-up, and spares Python taking each module apart.
     atexit.register(lambda: statuses and os._exit(statuses[0]))
-    from kb.cli.main import run
-
-    status = run(sys.argv[1:])
+    status = _run(sys.argv[1:])
     sys.stdout.flush()
     sys.stderr.flush()
     statuses.append(status)
     sys.exit(status)
+
+
+def _run(arguments: list[str]) -> int:
+    match arguments:
+        # This runs on every commit, and loading the option parser would be a third of its time.
+        case ["check", "--staged"] | ["-C", _, "check", "--staged"]:
+            from kb.cli.checking import check_staged
+
+            return check_staged(*arguments[1:-2])
+        case _:
+            from kb.cli.main import run
+
+            return run(arguments)
 
 
 if __name__ == "__main__":

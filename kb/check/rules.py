@@ -1,7 +1,7 @@
 """Rules as a check applies them. The hook loads this on every commit, so it imports next to nothing."""
 
 import bisect
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from kb.base.expressions import compile_expression
@@ -47,10 +47,10 @@ class Reach(NamedTuple):
     def exempts(self, path: str) -> bool:
         return bool(self.excluded) and _matches(self.excluded, path)
 
-    def among(self, sorted_paths: Sequence[str]) -> Iterator[str]:
+    def among(self, sorted_paths: Sequence[str], is_wanted: Callable[[str], object] = bool) -> Iterator[str]:
         for prefix in self.prefixes:
             start, end = (bisect.bisect_left(sorted_paths, bound) for bound in (prefix, prefix + _LAST_CHARACTER))
-            yield from filter(self.covers, map(sorted_paths.__getitem__, range(start, end)))
+            yield from filter(self.covers, filter(is_wanted, sorted_paths[start:end]))
 
 
 class Rule(NamedTuple):

@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from kb.base.errors import Unreadable
@@ -91,8 +91,9 @@ def try_on_files(trials: list[Trial], change: Change, reads: Callable[[str], obj
             _try_on_file(
                 concerned, change, text, [old for old in change.before.get(path, ()) if reads(old.path)], search
             )
+    reads = cache(reads)
     for trial in trials:
-        if not (trial.examined or trial.failures or any(map(reads, trial.rule.reach.among(change.paths)))):
+        if not (trial.examined or trial.failures or any(trial.rule.reach.among(change.paths, reads))):
             trial.failures.append(no_file(trial.rule, change))
 
 

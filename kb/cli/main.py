@@ -1,13 +1,12 @@
-"""The `kb` command: finds the subcommand, and turns every failure into a message and an exit status."""
+"""The `kb` command: finds the subcommand, and runs it."""
 
 import importlib
-import os
 from pathlib import Path
 
 import click
 
 from kb.base.errors import KbError
-from kb.cli import output
+from kb.cli.failures import COULD_NOT_RUN, INTERRUPTED, guarded
 
 # Each is a module of kb.cli.commands, loaded only when it runs: start-up time is most of what a search costs.
 _SECTIONS = {
@@ -19,8 +18,6 @@ _SECTIONS = {
     "Enforce": ("check", "rule", "hook", "ci"),
     "Set up and check": ("init", "config", "index", "validate"),
 }
-_COULD_NOT_RUN = 2
-_INTERRUPTED = 130
 
 
 class _Commands(click.Group):
@@ -58,18 +55,14 @@ def cli(context: click.Context, folders: tuple[str, ...]) -> None:
 
 
 def run(arguments: list[str]) -> int:
+    return guarded(lambda: _dispatch(arguments))
+
+
+def _dispatch(arguments: list[str]) -> int:
     try:
         return int(cli.main(arguments, "kb", standalone_mode=False) or 0)
     except click.ClickException as error:
         error.show()
+        return COULD_NOT_RUN
     except click.Abort:
-        return _INTERRUPTED
-    except KbError as error:
-        output.error(error)
-    except OSError as error:
-        output.error(KbError(str(error), "Check that there is room on the disk, and that you may write there."))
-    except Exception as error:
-        if os.environ.get("KB_DEBUG"):
-            raise
-        output.error(KbError(f"kb has a bug: {error!r}", "Run it again with KB_DEBUG=1 for a traceback to report."))
-    return _COULD_NOT_RUN
+        return INTERRUPTED

@@ -5,8 +5,6 @@ import time
 from collections.abc import Collection, Iterator
 from typing import TypeVar
 
-from kb.cli import output
-
 T = TypeVar("T")
 
 _QUIET_SECONDS = 0.5
@@ -22,6 +20,8 @@ def with_progress(items: Collection[T], label: str, /) -> Iterator[T]:
         if on_terminal and waited > _QUIET_SECONDS:
             yield from _with_bar(remaining, label, done, len(items))
         elif waited > _SECONDS_BETWEEN_LOG_LINES:
+            from kb.cli import output
+
             output.note(f"{label}: {done:,} of {len(items):,}")
             last_word = time.monotonic()
 

@@ -13,7 +13,6 @@ _PLACES_SHOWN = 20
 
 
 def print_verdict(verdict: Verdict) -> None:
-    """A commit with nothing to say about it passes in silence."""
     for findings in by_cause(verdict.violations):
         _print_violations(findings)
     for finding in verdict.waived if verdict.change.mode != "all" else ():
@@ -23,10 +22,10 @@ def print_verdict(verdict: Verdict) -> None:
     if verdict.violations:
         output.say(f"{_count(verdict)}. Mend the code, or supersede the decision. To waive one line, end it with")
         output.say(f"a comment: kb-allow {verdict.violations[0].rule.decision.label}: the reason")
-    elif verdict.trials and (verdict.change.mode != "staged" or output.has_terminal()):
+    elif verdict.trials:
         checked = sum(not trial.failures for trial in verdict.trials)
         output.say(f"{_count(verdict)}, with {checked:,} of {counted(len(verdict.trials), 'rule')} checked.")
-    elif not verdict.unchecked and verdict.change.mode != "staged":
+    elif not verdict.unchecked:
         output.say("No decision has a rule in force. `kb rule add` attaches one.")
 
 

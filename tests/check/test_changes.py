@@ -124,8 +124,8 @@ def test_an_ordinary_commit_loads_no_slow_library(ruled):
     ruled.commit({"requirements.txt": "flask\n"})
     ruled.stage({DB: "total = 1\n"})
     ruled.check(violations=[])
-    command = [sys.executable, "-X", "importtime", "-m", "kb", "check"]
-    imports = subprocess.run(command, cwd=ruled.path, capture_output=True, text=True, check=True).stderr
+    command = [sys.executable, "-X", "importtime", "-m", "kb", "check", "--staged"]
+    imports = subprocess.run(command, cwd=ruled.path, input="", capture_output=True, text=True, check=True).stderr
     loaded = {line.rpartition("| ")[2].strip() for line in imports.splitlines()}
     assert "re2" in loaded
-    assert not loaded & {"pygit2", "yaml", "msgspec", "tree_sitter", "pathspec"}
+    assert not loaded & {"click", "pygit2", "yaml", "msgspec", "tree_sitter", "pathspec"}
