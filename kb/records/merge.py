@@ -69,7 +69,7 @@ def changed_by_person(name: str, base: Version, side: Version) -> bool:
 
 def _was_judged(name: str, base: Version, side: Version) -> bool:
     """Declining an update changes no value, only the hash, and is a person's act all the same."""
-    declined = is_edited(side.page, name, side.extracted) and _was_extracted_anew(name, base, side)
+    declined = is_edited(side.page, name, side.extracted) and not is_edited(base.page, name, base.extracted)
     return declined or changed_by_person(name, base, side)
 
 
@@ -86,11 +86,9 @@ def _winner(name: str, base: Version, ours: Version, theirs: Version, later: Ver
         return ours
     changed = [side for side in (ours, theirs) if side.page.fields.get(name) != base.page.fields.get(name)]
     by_person = [side for side in (ours, theirs) if _was_judged(name, base, side)]
-    if len(by_person) == 1:
-        return by_person[0]
-    if len(changed) == 1:
-        return changed[0]
-    return None if by_person else later
+    if by_person:
+        return by_person[0] if len(by_person) == 1 else None
+    return changed[0] if len(changed) == 1 else later
 
 
 def _take(page: Page, name: str, base: Page, theirs: Page, value: Any) -> Page:

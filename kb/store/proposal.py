@@ -34,6 +34,8 @@ class Proposal:
         self._local, self._remote = store.local(self.branch), store.remote(self.branch)
         # Whether the remote's proposal has anything that has not reached the knowledge.
         self.remote_is_open = False
+        # What merging the remote's proposal would give. None if it does not merge.
+        self._as_pushed: Snapshot | None = self.reviewed
         if store.tip:
             self._rebuild(store.tip, choose)
 
@@ -60,6 +62,11 @@ class Proposal:
     @property
     def is_empty(self) -> bool:
         return _is_empty(self.reviewed, self.proposed)
+
+    @property
+    def has_news(self) -> bool:
+        """Whether it differs from the remote's proposal."""
+        return not (self._as_pushed and _is_empty(self._as_pushed, self.proposed))
 
     @property
     def code_commit(self) -> str | None:
@@ -114,7 +121,8 @@ class Proposal:
         tips, ours = [base], names.branch
         if remote:
             merge = Merge(store, self.reviewed, tips[:], remote, Parties(ours, names.on_remote(self.branch), choose))
-            self.remote_is_open = bool(merge.conflicts or merge.settled) or not _is_empty(self.reviewed, merge.result)
+            self._as_pushed = None if merge.conflicts or merge.settled else merge.result
+            self.remote_is_open = not (self._as_pushed and _is_empty(self.reviewed, self._as_pushed))
             # A local branch that grew from the remote's holds all of it, and whatever was settled since.
             if not (local and store.repository.is_ancestor(remote, local)):
                 self._take(merge)

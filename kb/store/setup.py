@@ -11,6 +11,7 @@ from kb.records.types import FORMAT, Settings
 from kb.store import worktree
 from kb.store.commits import Message, move_branch, write_commit
 from kb.store.exchange import Unreachable, fetch
+from kb.store.joining import require_joined
 from kb.store.objects import Changes
 from kb.store.published import note_published
 from kb.store.store import Store
@@ -48,7 +49,14 @@ class Prepared:
 
 
 def prepare(store: Store, start: Start | None) -> Prepared:
-    """Leaves the local branch in place and checked out. If it is merely behind the remote's, it catches up."""
+    """Leaves the local branch in place, level with the remote's copy and checked out."""
+    prepared = put_in_place(store, start)
+    prepared.warnings += require_joined(store)
+    return prepared
+
+
+def put_in_place(store: Store, start: Start | None) -> Prepared:
+    """All of `prepare` that needs no merge."""
     prepared = Prepared()
     branch = store.names.branch
     require_usable_name(store)

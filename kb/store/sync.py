@@ -15,7 +15,7 @@ from kb.store.merge import Merge, Parties
 from kb.store.objects import changes_between
 from kb.store.proposal import Proposal
 from kb.store.published import last_published
-from kb.store.setup import prepare, require_usable_name, track
+from kb.store.setup import put_in_place, require_usable_name, track
 from kb.store.store import Store
 from kb.store.transaction import ATTEMPTS, taking_a_turn
 
@@ -25,12 +25,12 @@ class Synced:
     store: Store
     # What the knowledge gained in this clone.
     received: list[Change] = field(default_factory=list)
-    # Each is a list of branches.
+    # The branches of proposals that are gone, and of those that have something for `kb propose` to send.
     cleared: list[str] = field(default_factory=list)
-    pushed: list[str] = field(default_factory=list)
-    # What `--push` would send, and what only `kb propose` does.
-    to_push: list[str] = field(default_factory=list)
     to_propose: list[str] = field(default_factory=list)
+    # Both are about the knowledge. Only `kb propose` pushes a proposal, as it first sees to the forge's auto-merge.
+    pushed: bool = False
+    to_push: bool = False
     conflicts: list[Conflict] = field(default_factory=list)
     settled: list[Conflict] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -68,7 +68,7 @@ class _Sync:
                     raise
                 self._store.reload()
                 continue
-            done.failure = self._push() if pushing else None
+            done.failure = self._push() if pushing and done.to_push else None
             if not (isinstance(done.failure, PushRefused) and done.failure.moved):
                 break
         if self._choices != Choices():
@@ -77,8 +77,8 @@ class _Sync:
 
     def _merge(self) -> None:
         store, done = self._store, self._done
-        done.conflicts, done.to_push, done.to_propose = [], [], []
-        self._warn(*prepare(store, None).warnings)
+        done.conflicts, done.to_push = [], False
+        self._warn(*put_in_place(store, None).warnings)
         trial = join(store)
         if trial and trial.conflicts:
             trial = join(store, self._chosen(trial.conflicts).get)
@@ -94,6 +94,7 @@ class _Sync:
 
     def _rebuild_proposals(self) -> None:
         store, done = self._store, self._done
+        done.to_propose = []
         trials = {topic: self._proposal(topic, {}) for topic in store.topics}
         chosen = self._chosen([conflict for trial in trials.values() for conflict in trial.conflicts])
         for topic, trial in trials.items():
@@ -105,11 +106,10 @@ class _Sync:
             if had_branch or proposal.settled:
                 proposal.save()
             done.settled += proposal.settled
-            tip = store.local(proposal.branch)
-            if had_branch and tip is None:
+            if had_branch and not store.local(proposal.branch):
                 done.cleared.append(proposal.branch)
-            elif tip and tip not in (store.remote(proposal.branch), store.tip):
-                (done.to_push if proposal.remote_is_open else done.to_propose).append(proposal.branch)
+            if proposal.has_news and (store.by_pull_request or proposal.remote_is_open):
+                done.to_propose.append(proposal.branch)
 
     def _proposal(self, topic: str, chosen: dict[str, Choice]) -> Proposal:
         """What was pushed, and then changed by its reviewer before the merge, is no dispute. The review stands."""
@@ -133,7 +133,7 @@ class _Sync:
         if local is None or local == remote:
             return
         if not store.by_pull_request:
-            done.to_push.insert(0, branch)
+            done.to_push = True
         elif remote is None:
             done.to_propose.insert(0, branch)
         elif remote == store.tip:
@@ -170,22 +170,16 @@ class _Sync:
         move_branch(store, names.branch, reviewed)
         done.settled += merge.settled
         self._warn(*merge.overruled)
-        done.to_push, done.to_propose = [], []
         self._rebuild_proposals()
 
     def _push(self) -> KbError | None:
-        store, done = self._store, self._done
-        failure = None
         try:
-            push(store, done.to_push)
-        except KbError as error:
-            failure = error
-        arrived = [branch for branch in done.to_push if not failure or store.remote(branch) == store.local(branch)]
-        done.pushed = list(dict.fromkeys([*done.pushed, *arrived]))
-        done.to_push = [branch for branch in done.to_push if branch not in arrived]
-        if store.names.branch in arrived:
-            track(store)
-        return failure
+            push(self._store, [self._store.names.branch])
+        except KbError as failure:
+            return failure
+        track(self._store)
+        self._done.pushed, self._done.to_push = True, False
+        return None
 
     def _chosen(self, conflicts: list[Conflict]) -> dict[str, Choice]:
         """Choices answer the conflicts that the user was shown, and never those that only come to light next."""

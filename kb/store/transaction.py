@@ -7,7 +7,6 @@ from typing import TypeVar
 from kb.base.locks import taking_turns
 from kb.base.repository import Repository
 from kb.store.commits import RefMoved, require_identity
-from kb.store.joining import require_joined
 from kb.store.setup import Prepared, Start, prepare
 from kb.store.store import Store
 
@@ -27,7 +26,6 @@ class Writer:
     def run(self, action: Callable[[Store], T]) -> T:
         with taking_a_turn(self.repository) as store:
             self.prepared = prepare(store, self._start)
-            self.prepared.warnings += require_joined(store)
             for _ in range(ATTEMPTS - 1):
                 try:
                     return action(store)

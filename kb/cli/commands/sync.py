@@ -17,7 +17,7 @@ _CHANGES_SHOWN = 10
 
 
 @click.command("sync")
-@click.option("--push", is_flag=True, help="Also push the knowledge, and your changes to open proposals.")
+@click.option("--push", is_flag=True, help="Also push the knowledge branch.")
 @click.option("--mine", multiple=True, metavar="ID", help=f"Keep your side of a conflict, or of `{ALL}`.")
 @click.option("--theirs", multiple=True, metavar="ID", help=f"Keep the other side of a conflict, or of `{ALL}`.")
 @options.json_option
@@ -39,18 +39,18 @@ def command(push: bool, mine: tuple[str, ...], theirs: tuple[str, ...], as_json:
 
 
 def _as_json(synced: Synced) -> dict[str, Any]:
-    lists = ("cleared", "pushed", "to_push", "to_propose", "conflicts", "settled", "warnings")
+    told = ("cleared", "pushed", "to_push", "to_propose", "conflicts", "settled", "warnings")
     return {
         "remote": synced.store.names.remote,
         "commit": synced.store.tip,
         "received": list(map(change_as_json, synced.received)),
-        **{name: getattr(synced, name) for name in lists},
+        **{name: getattr(synced, name) for name in told},
         "error": synced.failure and synced.failure.message,
     }
 
 
 def _print(synced: Synced, *, pushing: bool) -> None:
-    remote = synced.store.names.remote
+    remote, branch = synced.store.names.remote, synced.store.names.branch
     if synced.received:
         output.say(f"From {remote}: {tally(synced.received)}.")
         print_changes(synced.received[:_CHANGES_SHOWN])
@@ -60,13 +60,15 @@ def _print(synced: Synced, *, pushing: bool) -> None:
         output.say(f"No new records from {remote}.")
     for conflict in (*synced.settled, *synced.conflicts):
         _print_conflict(conflict, "Conflict" if conflict in synced.conflicts else "Settled")
-    for branch in synced.cleared:
-        output.say(f"Cleared away {branch}: nothing on it waits for review any more.")
+    for proposal in synced.cleared:
+        output.say(f"Cleared away {proposal}: nothing on it waits for review any more.")
     if synced.pushed:
-        output.say(f"Pushed {', '.join(synced.pushed)}.")
-    if synced.to_push and not pushing:
-        output.say(f"Not pushed yet: {', '.join(synced.to_push)}. `kb sync --push` does that.")
-    if synced.to_propose and synced.store.by_pull_request:
+        output.say(f"Pushed {branch} to {remote}.")
+    elif synced.to_push and not pushing:
+        output.say(f"{branch} has commits that {remote} lacks. `kb sync --push` shares them.")
+    elif pushing and synced.store.by_pull_request:
+        output.say(f"Nothing was pushed: this team changes {branch} through pull requests.")
+    if synced.to_propose:
         output.say(f"Not sent for review yet: {', '.join(synced.to_propose)}. `kb propose` does that.")
     if synced.conflicts:
         example = synced.conflicts[0].subject
