@@ -85,6 +85,7 @@ def propose(store: Store, topics: Sequence[str], *, reopen: bool = False) -> Pro
         chosen = _chosen(store, topics)
         if _publish_base(store):
             result.protection = protection_advice(store, result.project)
+        result.warnings += prepare(store, None).warnings
         sender = _Sender(result, forge, reopen=reopen)
         result.outcomes = [outcome for topic in chosen if (outcome := sender.send(topic))]
     branch = store.names.branch
@@ -107,12 +108,12 @@ def _chosen(store: Store, topics: Sequence[str]) -> list[str]:
 
 def _publish_base(store: Store) -> bool:
     """Gives pull requests a branch to go into, if the remote has none. True if this call did."""
-    branch, started = store.names.branch, False
+    branch = store.names.branch
     if not store.remote(branch):
         _require_nothing_unreviewed(store)
         try:
             push(store, [branch])
-            started = True
+            return True
         except PushRefused as refusal:
             if not refusal.moved:
                 raise KbError(
@@ -120,8 +121,7 @@ def _publish_base(store: Store) -> bool:
                     f"A pull request needs `{branch}` to exist. Someone who may create it must run `kb propose` once.",
                     "Your proposals are safe in this clone.",
                 ) from refusal
-    prepare(store, None)
-    return started
+    return False
 
 
 def _require_nothing_unreviewed(store: Store) -> None:
@@ -161,6 +161,7 @@ def _limit(project: Project | None) -> int:
 class _Sender:
     def __init__(self, result: Proposed, forge: Forge | None, *, reopen: bool) -> None:
         self._store = result.store
+        self._warnings = result.warnings
         self._no_token = result.no_token
         self._limit = _limit(result.project)
         self._forge = forge
@@ -178,7 +179,7 @@ class _Sender:
                 if not (moved and attempts_left):
                     break
             self._store.reload()
-            prepare(self._store, None)
+            self._warnings += prepare(self._store, None).warnings
         return outcome
 
     def _attempt(self, outcome: Outcome) -> bool:
