@@ -8,11 +8,13 @@ from kb.records.graph import Edge, Evidence, Node
 from kb.records.types import Problem
 from kb.sources.inventory.dependencies import MANIFEST_NAMES
 
+DEPENDS = "depends on"
+
 
 class Effect(NamedTuple):
     added: bool
     source: str
-    # A kind of edge, or "depends on".
+    # A kind of edge, or DEPENDS.
     verb: str
     target: str
     path: str | None
@@ -45,7 +47,7 @@ def _facts(nodes: list[Node]) -> dict[tuple[str, str, str], tuple[Node, Edge | N
     facts: dict[tuple[str, str, str], tuple[Node, Edge | None]] = {}
     for node in nodes:
         facts |= {(node.name, edge.kind.replace("_", " "), edge.to): (node, edge) for edge in node.edges}
-        facts |= {(node.name, "depends on", name): (node, None) for name in (*node.dependencies, *node.tools)}
+        facts |= {(node.name, DEPENDS, name): (node, None) for name in (*node.dependencies, *node.tools)}
     return facts
 
 

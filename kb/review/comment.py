@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from kb.base.errors import Unreadable
 from kb.base.text import counted
 from kb.check.change import Change
-from kb.check.effects import effects_of
+from kb.check.effects import DEPENDS, effects_of
 from kb.check.rules import Ruling
 from kb.check.trial import Text
 from kb.check.verdict import Finding, Verdict, by_cause
@@ -16,6 +16,7 @@ from kb.query.why import governing
 from kb.records.summary import Summary
 from kb.review.escaping import code, plain
 from kb.review.links import file_url
+from kb.review.picture import draw
 
 _ITEMS_SHOWN = 25
 _FILES_SHOWN = 3
@@ -24,6 +25,7 @@ _FILES_SHOWN = 3
 class Comment:
     def __init__(self, verdict: Verdict) -> None:
         self._verdict, self._change = verdict, verdict.change
+        self._effects = effects_of(self._change)
         self._store = self._change.sides.store
         # A link is of use only to a commit that the forge has.
         self._head = self._change.repository.commit_of("HEAD") if self._change.mode == "diff" else None
@@ -33,11 +35,11 @@ class Comment:
             "Waived": [f"{self._found(one)} {plain(one.waiver or '')}" for one in verdict.waived],
             "Not checked": [plain(str(one).removeprefix("not checked: ")) for one in verdict.unchecked],
             "Decisions that govern these files": list(self._governing()),
-            "Edges and dependencies": list(self._effects()),
+            "Edges and dependencies": list(self._graph_changes()),
         }
         self.has_news = any(sections.values())
         parts = (f"#### {title}\n\n{_listed(items)}" for title, items in sections.items() if items)
-        self.markdown = "\n\n".join([f"### kb: {self._headline()}", *parts])
+        self.markdown = "\n\n".join([f"### kb: {self._headline()}", *parts, *self._picture()])
 
     def _headline(self) -> str:
         verdict, noun = self._verdict, "violation" if self._change.mode == "all" else "new violation"
@@ -66,13 +68,19 @@ class Comment:
         for record_id, paths in governing(catalog, _texts(self._change)).items():
             yield f"{self._record(catalog.summaries[record_id])}: {_some(list(map(code, paths)))}"
 
-    def _effects(self) -> Iterator[str]:
-        effects, unreadable = effects_of(self._change)
+    def _graph_changes(self) -> Iterator[str]:
+        effects, unreadable = self._effects
         yield from (f"**Unknown:** {plain(str(problem))}" for problem in unreadable)
-        for effect in sorted(effects, key=lambda effect: effect.verb == "depends on"):
+        for effect in sorted(effects, key=lambda effect: effect.verb == DEPENDS):
             where = f", in {self._place(effect.path)}" if effect.added and effect.path else ""
             action = "Added" if effect.added else "Removed"
             yield f"**{action}:** {code(effect.source)} {effect.verb} {code(effect.target)}{where}"
+
+    def _picture(self) -> Iterator[str]:
+        """None where a file cannot be read, since what came from it would be drawn as removed."""
+        if not self._effects.unreadable and any(effect.verb != DEPENDS for effect in self._effects.effects):
+            before, after = self._change.sides.before[0].graph.nodes, self._change.sides.after.graph.nodes
+            yield draw(before, after, {node.name: node.kind for node in (*before, *after)})
 
     def _found(self, finding: Finding) -> str:
         place, decision = self._place(finding.path, finding.line), self._record(finding.rule.decision)

@@ -1,7 +1,7 @@
-"""Draws what a proposal does to the graph, as Mermaid."""
+"""Draws what a proposal or a change of code does to the graph, as Mermaid."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from kb.base.text import counted
 from kb.records.graph import Node
@@ -19,10 +19,14 @@ Link = tuple[str, str, str]
 
 
 def picture(offer: Offer) -> str:
-    """Empty if no edge and no part of the running system comes or goes."""
     ids = [change.id for change in offer.changes]
     before, after = ([side.nodes[one] for one in ids if one in side.nodes] for side in (offer.before, offer.after))
     kinds = {node.name: node.kind for side in (offer.before, offer.after) for node in side.nodes.values()}
+    return draw(before, after, kinds)
+
+
+def draw(before: Sequence[Node], after: Sequence[Node], kinds: Mapping[str, str]) -> str:
+    """Empty if no edge and no part of the running system comes or goes. `kinds` is by name."""
     old_names, new_names = ({node.name for node in side} for side in (before, after))
     node_signs = dict.fromkeys(new_names - old_names, "+") | dict.fromkeys(old_names - new_names, "−")
     edge_signs = dict.fromkeys(_links(after) - _links(before), "+") | dict.fromkeys(_links(before) - _links(after), "−")

@@ -40,6 +40,7 @@ def test_the_comment_gives_decisions_violations_edges_and_dependencies(ruled):
     assert "**Added:** `web` uses `cache`" in comment
     assert "**Added:** `web` depends on `pypi:redis`" in comment
     assert "**Removed:** `web` depends on `pypi:requests`" in comment
+    assert '"uses (+)"' in comment.partition("```mermaid")[2]
     assert "flask" not in comment
 
 

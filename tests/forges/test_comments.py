@@ -75,3 +75,25 @@ def test_its_number_comes_from_the_job(github, post, monkeypatch, tmp_path, vari
 def test_a_remote_that_is_no_forge(remote, post):
     with pytest.raises(KbError, match="no forge"):
         post("One violation.")
+
+
+def test_a_check_keeps_one_comment_and_starts_none_for_nothing(approved, forge):
+    check = ("check", "--diff", "main", "--comment", "--pull-request", "12")
+    approved.kb("rule", "add", "ADR-2", "--forbid-import", "pymongo")
+    approved.git("switch", "--quiet", "--create", "feature")
+    approved.commit({"notes.txt": "Nothing that a decision governs.\n"})
+    approved.kb(*check)
+    assert forge.notes == []
+    approved.commit({"services/orders/db.py": "import pymongo\n"})
+    approved.kb(*check, status=1)
+    assert ["1 new violation" in note.body for note in forge.notes] == [True]
+    approved.commit({"services/orders/db.py": "import psycopg\n"})
+    approved.kb(*check)
+    assert ["no new violations" in note.body for note in forge.notes] == [True]
+
+
+def test_a_comment_that_fails_hides_no_violation(approved, github):
+    approved.kb("rule", "add", "ADR-2", "--forbid-import", "pymongo")
+    approved.commit({"services/orders/db.py": "import pymongo\n"})
+    github.fail("POST", 502)
+    assert "HTTP 502" in approved.kb("check", "--diff", "HEAD~", "--comment", "--pull-request", "12", status=1).err
