@@ -17,7 +17,7 @@ from kb.records import layout
 from kb.records.summary import Summary, derive_standing
 from kb.records.types import Mark, Problem, Source
 from kb.sources import documents
-from kb.store import history
+from kb.store import history, moments
 from kb.store.changes import Change
 from kb.store.marks import is_behind, is_later
 from kb.store.objects import Files
@@ -27,19 +27,21 @@ from kb.store.store import Store
 
 
 class Catalog:
-    def __init__(self, store: Store, scope: Scope) -> None:
+    def __init__(self, store: Store, scope: Scope, snapshot: Snapshot | None = None) -> None:
+        """`snapshot` is any state of the branch, to be read as if it were the reviewed one."""
         store.require_tip()
         self.store = store
+        self.at = scope.at
         self.scope_name = scope.name
-        self.commit = history.commit_at(store, scope.at) if scope.at else store.reviewed
-        self.reviewed = self.snapshot = store.snapshot(self.commit)
+        self.commit = moments.commit_at(store, scope.at) if scope.at else store.reviewed
+        self.reviewed = self.snapshot = snapshot or store.snapshot(self.commit)
         self.changes: dict[str, Change] = {}
         self.problems: list[Problem] = []
         self._excerpts: tuple[str, dict[str, documents.Excerpt]] = ("", {})
         if scope.pending:
             self._add_pending()
         self.problems = list(dict.fromkeys([*self.problems, *self.snapshot.problems]))
-        self.notes = [] if scope.at else _notes(store)
+        self.notes = _notes_on_the_past(store, scope.at, self.commit) if scope.at else _notes(store)
 
     @cached_property
     def summaries(self) -> dict[str, Summary]:
@@ -166,6 +168,14 @@ class Catalog:
             days |= fresh
         for summary in undated:
             summary.first_seen = next(iter(days.get(summary.sources[0].path, ())), None)
+
+
+def _notes_on_the_past(store: Store, at: str, commit: str | None) -> list[str]:
+    if commit:
+        return []
+    if store.repository.shallow:
+        raise KbError(f"This shallow clone has no knowledge as old as {at}.", "Run `git fetch --unshallow`.")
+    return [f"Nothing had been reviewed by {at}."]
 
 
 def _notes(store: Store) -> list[str]:

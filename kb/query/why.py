@@ -1,9 +1,72 @@
 """The current decisions that govern a piece of code."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from kb.base.errors import Unreadable
+from kb.base.progress import Progress, silently
 from kb.index.catalog import Catalog
+from kb.query.governance.ground import Ground
 from kb.query.governance.jurisdiction import Jurisdiction
+from kb.query.governance.nearness import bearing_on
+from kb.query.governance.places import Code, Place
+from kb.records.fields import WHY
+from kb.records.page import BODY
+from kb.records.summary import Summary
+from kb.records.types import Problem
+from kb.sources.ownership import is_foreign
+
+
+class Replaced(Struct):
+    id: str
+    title: str
+    number: str | None
+
+
+class Governing(Summary, kw_only=True):
+    decision: str
+    why: str
+    applies: list[Ground]
+    # The whole line of its predecessors, the latest first.
+    replaced: list[Replaced]
+
+
+class Answer(NamedTuple):
+    results: list[Governing]
+    # How many were left out.
+    more: int
+    paths: list[str]
+    problems: list[Problem]
+    notes: list[str]
+
+
+def why(catalog: Catalog, target: str, folder: Path, progress: Progress = silently, count: int | None = None) -> Answer:
+    """`target` is a symbol, or a path as seen from `folder`, with or without a line."""
+    code, jurisdiction = Code(catalog, folder, progress), Jurisdiction(catalog)
+    places, unread = code.places(target), list[Problem]()
+    for place in places:
+        jurisdiction.add_path(place.path)
+        if place.path.endswith("/"):
+            _add_folder(jurisdiction, code, place.path)
+            continue
+        try:
+            _add_comments(jurisdiction, place, code.text_of(place.path))
+        except Unreadable as error:
+            unread.append(Problem(place.path, None, f"its comments were not read: {error.message}"))
+    ranked = jurisdiction.ranked()
+    summaries = catalog.summaries_of(list(ranked)[: count or None])
+    return Answer(
+        [_with_reasons(catalog, summary, ranked[record_id]) for record_id, summary in summaries.items()],
+        len(ranked) - len(summaries),
+        list(dict.fromkeys(place.path for place in places)),
+        [*catalog.problems, *jurisdiction.problems, *unread],
+        [*catalog.notes, *code.notes, *jurisdiction.notes],
+    )
 
 
 def governing(catalog: Catalog, files: Mapping[str, str | None]) -> dict[str, list[str]]:
@@ -21,3 +84,39 @@ def governing(catalog: Catalog, files: Mapping[str, str | None]) -> dict[str, li
         for record_id, grounds in jurisdiction.ranked().items()
         if catalog.headers[record_id].status != "proposed"
     }
+
+
+def _add_comments(jurisdiction: Jurisdiction, place: Place, text: str) -> None:
+    citations = list(jurisdiction.citations_in(place.path, text))
+    for citation in bearing_on(place.lines, citations, place.path, text) if place.lines else citations:
+        jurisdiction.add_citation(place.path, citation)
+
+
+def _add_folder(jurisdiction: Jurisdiction, code: Code, folder: str) -> None:
+    for path in code.files_in(folder):
+        jurisdiction.add_path(path, as_part_of=folder)
+        if not is_foreign(path):
+            # A folder's pictures and archives have no comments.
+            with suppress(Unreadable):
+                _add_comments(jurisdiction, Place(path), code.text_of(path))
+
+
+def _with_reasons(catalog: Catalog, summary: Summary, grounds: list[Ground]) -> Governing:
+    file = catalog.snapshot.unit(summary.id).record
+    assert file
+    passages = catalog.store.shelf.page(file).values
+    return Governing(
+        **asdict(summary),
+        decision=passages.get(BODY) or "",
+        why=passages.get(WHY) or "",
+        applies=grounds,
+        replaced=_predecessors(catalog, summary),
+    )
+
+
+def _predecessors(catalog: Catalog, summary: Summary) -> list[Replaced]:
+    line = [summary]
+    for successor in line:
+        earlier = filter(None, map(catalog.headers.get, successor.supersedes))
+        line += [one for one in earlier if successor.id in one.replaced_by and all(one.id != seen.id for seen in line)]
+    return [Replaced(one.id, one.title, one.number) for one in line[1:]]

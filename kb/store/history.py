@@ -5,15 +5,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import PurePosixPath
 
-from kb.base.errors import KbError
 from kb.base.git import Git
 from kb.records import layout
 from kb.store.snapshot import File, Unit
 from kb.store.store import Store
 
 _COMMIT = "\x01"
-# Outside these, some systems cannot turn a date into seconds.
-_EARLIEST, _LATEST = datetime.datetime(1970, 1, 3), datetime.datetime(3000, 1, 1)
 
 
 def commits_by_path(git: Git, tips: Sequence[str], since: Sequence[str]) -> dict[str, list[str]]:
@@ -39,31 +36,6 @@ def before_dismissal(store: Store, record_id: str) -> Unit | None:
             # If its entry went with it, that was a removal or a revert, and what stood before is no longer reviewed.
             return store.snapshot(parent).unit(record_id) if store.snapshot(commit).unit(record_id).dismissed else None
     return None
-
-
-def commit_at(store: Store, when: str) -> str | None:
-    """The knowledge as of one of its own commits, of a commit of the code, or of the end of a day."""
-    tip, git = store.require_tip(), store.repository.git
-    if (seconds := _seconds(when)) is None:
-        commit = store.repository.commit_of(when)
-        if commit is None:
-            raise KbError(f"{when!r} is neither a commit nor a date.", "Write a date as YYYY-MM-DD.")
-        if store.reviewed and store.repository.is_ancestor(commit, store.reviewed):
-            return commit
-        if git.ask("merge-base", commit, tip):
-            raise KbError(f"{when} has not been reviewed.", "--pending adds what is proposed.")
-        seconds = store.objects.commit(commit).commit_time
-    return (
-        store.reviewed and git.run("rev-list", "-1", "--first-parent", f"--min-age={seconds}", store.reviewed)
-    ) or None
-
-
-def _seconds(when: str) -> int | None:
-    try:
-        moment = datetime.datetime.fromisoformat(when if "T" in when or " " in when else f"{when}T23:59:59")
-    except ValueError:
-        return None
-    return int(min(max(moment.replace(tzinfo=None), _EARLIEST), _LATEST).replace(tzinfo=moment.tzinfo).timestamp())
 
 
 def first_seen(store: Store, commit: str, paths: Collection[str]) -> dict[str, datetime.date]:

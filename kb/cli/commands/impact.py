@@ -7,6 +7,7 @@ from kb.cli import options, output
 from kb.cli.output import styled
 from kb.cli.progress import with_progress
 from kb.cli.trees import Branch, flags, leaves, print_tree, section
+from kb.index.scope import Scope
 from kb.query.calls import Step, edge_as_json
 from kb.query.system.impact import Impact, impact
 from kb.query.system.workspace import open_workspace
@@ -18,14 +19,15 @@ _SHOWN = 20
 @click.command("impact")
 @click.argument("target", metavar="PATH|SYMBOL")
 @click.option("--depth", type=click.IntRange(1, 50), default=3, metavar="N", help="Callers of callers to follow.")
+@options.scope_options
 @options.json_option
 @click.pass_context
-def command(context: click.Context, target: str, depth: int, as_json: bool) -> None:
+def command(context: click.Context, target: str, depth: int, pending: bool, at: str | None, as_json: bool) -> None:
     """Show what a change to a file or a function would touch.
 
     That is its callers, the services concerned, the files that change with it in git's history, and the decisions.
     """
-    with open_workspace(options.repository(), with_progress) as workspace:
+    with open_workspace(options.repository(), with_progress, Scope(pending, at)) as workspace:
         result = impact(workspace, target, context.obj, depth)
         problems = workspace.system.problems if workspace.system else []
     output.warn(problems)

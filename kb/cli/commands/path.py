@@ -5,6 +5,7 @@ from kb.cli import options, output
 from kb.cli.output import styled
 from kb.cli.progress import with_progress
 from kb.cli.trees import edge_line
+from kb.index.scope import Scope
 from kb.index.symbols import Edge
 from kb.query.calls import edge_as_json
 from kb.query.system.route import between_nodes, between_symbols
@@ -14,14 +15,15 @@ from kb.query.system.workspace import Workspace, open_workspace
 @click.command("path")
 @click.argument("start", metavar="A")
 @click.argument("goal", metavar="B")
+@options.scope_options
 @options.json_option
-def command(start: str, goal: str, as_json: bool) -> None:
+def command(start: str, goal: str, pending: bool, at: str | None, as_json: bool) -> None:
     """Show the shortest way from A to B.
 
     Both are parts of the graph, such as services and stores, or both are functions. For a way through both
     functions and services, use `kb flow`.
     """
-    with open_workspace(options.repository(), with_progress) as workspace:
+    with open_workspace(options.repository(), with_progress, Scope(pending, at)) as workspace:
         system = workspace.system
         problems = system.problems if system else []
         if system and system.find(start) and system.find(goal):

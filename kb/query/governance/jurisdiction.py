@@ -22,6 +22,9 @@ class Jurisdiction:
         self._services = Services(catalog, (header for header in self._headers.values() if header.current))
         self._citations = Citations(self._headers.values())
         self._grounds: dict[str, dict[Ground, None]] = defaultdict(dict)
+        self._covered: set[tuple[str, ...]] = set()
+        # Those that comments name keep the order in which they were added.
+        self._cited: dict[str, int] = {}
         # About comments that lead to no current decision.
         self.notes: list[str] = []
 
@@ -29,9 +32,14 @@ class Jurisdiction:
     def problems(self) -> list[Problem]:
         return list(self._patterns.problems)
 
-    def add_path(self, path: str) -> None:
+    def add_path(self, path: str, *, as_part_of: str | None = None) -> None:
         """A folder ends with a slash."""
         for record_id, ground in (*self._patterns.covering(path), *self._services.covering(path)):
+            if as_part_of:
+                if (key := (record_id, ground.by, ground.match, as_part_of)) in self._covered:
+                    continue
+                self._covered.add(key)
+                ground = replace(ground, path=as_part_of)
             for heir in self._in_force(record_id):
                 # A successor that says for itself where it applies takes over no more than that.
                 if heir.id == record_id or not heir.applies_to:
@@ -49,6 +57,7 @@ class Jurisdiction:
         if not heirs:
             self.notes.append(f"{place}, which no longer holds, and has no successor that does.")
         for heir in heirs:
+            self._cited.setdefault(heir.id, len(self._cited))
             self._add(heir, Ground(by="comment", path=path, line=citation.line, match=citation.name), record_id)
 
     def ranked(self) -> dict[str, list[Ground]]:
@@ -57,8 +66,9 @@ class Jurisdiction:
 
         def rank(record_id: str) -> tuple[object, ...]:
             header = self._headers[record_id]
+            best = grounds[record_id][0]
             age = -header.date.toordinal() if header.date else 0
-            return header.status == "proposed", breadth(grounds[record_id][0]), age, record_id
+            return header.status == "proposed", breadth(best), self._cited.get(record_id, 0), age, record_id
 
         return {record_id: grounds[record_id] for record_id in sorted(grounds, key=rank)}
 

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from kb.base.errors import KbError
 from kb.index.catalog import Catalog
-from kb.index.scope import REVIEWED
+from kb.index.scope import Scope
 from kb.query.system.joining import deleted_edges, from_repository, joined, under_common_names
 from kb.records.graph import WHOLE_REPOSITORY, Edge, Node, node_id
 from kb.records.vocabulary import SYSTEM_KINDS, NodeKind
 from kb.store.linked import linked_repositories, name_of
+from kb.store.moments import as_time
 
 _FAMILY_OF_EDGE = {"references": "resource", "relates_to": "entity"}
 _SYSTEM = "system"
@@ -78,9 +79,10 @@ class System:
         return [node for node in around if len((node.folder or "").strip(".")) == depth]
 
     def _linked_nodes(self) -> Iterator[Node]:
+        at = as_time(self.catalog.store, self.catalog.at) if self.catalog.at and self.linked.stores else None
         for repo, store in self.linked.stores.items():
             if store.tip:
-                catalog = Catalog(store, REVIEWED)
+                catalog = Catalog(store, Scope(at=at))
                 self.problems += [replace(problem, file=f"{repo}:{problem.file}") for problem in catalog.problems]
                 self._deleted |= {f"{repo}/{key}": edges for key, edges in deleted_edges(catalog.snapshot).items()}
                 yield from (from_repository(node, repo) for node in catalog.snapshot.nodes.values())

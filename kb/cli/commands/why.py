@@ -1,0 +1,83 @@
+import click
+
+from kb.base.text import counted
+from kb.cli import options, output
+from kb.cli.describing import cautions, facts_line
+from kb.cli.output import styled
+from kb.cli.progress import with_progress
+from kb.index.catalog import Catalog
+from kb.index.scope import Scope
+from kb.query.governance.ground import Ground
+from kb.query.history.rules import rules_in_words
+from kb.query.why import Governing, why
+from kb.store.store import Store
+
+_GROUNDS_SHOWN = 3
+_LONGEST_PASSAGE = 300
+
+
+@click.command("why")
+@click.argument("target", metavar="PATH[:LINE]|SYMBOL")
+@click.option("-n", "count", type=click.IntRange(0), metavar="N", help="Show only the best N; 0 is all. In text, 10.")
+@options.scope_options
+@options.json_option
+@click.pass_context
+def command(
+    context: click.Context, target: str, count: int | None, pending: bool, at: str | None, as_json: bool
+) -> None:
+    """Show the decisions that govern a file, a folder or a function.
+
+    A decision governs what its applies_to covers, its service, and code with a comment that names it, such as
+    "see ADR-12". The most specific comes first. A path need not exist yet.
+    """
+    catalog = Catalog(Store(options.repository()), Scope(pending, at))
+    answer = why(catalog, target, context.obj, with_progress, count if count is not None or as_json else 10)
+    output.warn_briefly([*answer.problems, *answer.notes], "--json lists them.")
+    if as_json:
+        output.print_json(answer._asdict())
+        return
+    if not answer.results:
+        output.note(f"No current decision is known to govern {target}. `kb search` finds decisions by their subject.")
+        return
+    click.echo("\n\n".join(map(_described, answer.results)))
+    if answer.more:
+        output.note(f"{counted(answer.more, 'other decision')} too. `-n 0` shows all.")
+
+
+def _described(decision: Governing) -> str:
+    grounds = [_in_words(ground) for ground in decision.applies]
+    if len(grounds) > _GROUNDS_SHOWN + 1:
+        grounds[_GROUNDS_SHOWN:] = [f"and in {len(grounds) - _GROUNDS_SHOWN:,} more ways"]
+    rows = [
+        *(
+            (label, _shortened(text))
+            for label, text in (("decided", decision.decision), ("because", decision.why))
+            if text
+        ),
+        *(("applies", ground) for ground in grounds),
+        *(("forbids", rule) for rule in rules_in_words(decision)),
+        *(("replaced", f"{one.title} ({one.number or one.id})") for one in decision.replaced),
+    ]
+    lines = [
+        facts_line(decision),
+        *(styled(caution, fg="yellow") for caution in cautions(decision)),
+        *(f"{styled(label.ljust(8), dim=True)} {styled(text)}" for label, text in rows),
+    ]
+    return "\n  ".join([f"{styled(decision.title, bold=True)}  {styled(decision.id, dim=True)}", *lines])
+
+
+def _in_words(ground: Ground) -> str:
+    words = {
+        "comment": f"{ground.path}:{ground.line} names {ground.match}",
+        "applies_to": f"to {ground.match}",
+        "rule": f"by a rule, to {ground.match}",
+        "service": f"to the service {ground.match}",
+    }[ground.by]
+    if not ground.through:
+        return words
+    return f"{words}, which it replaced" if ground.by == "comment" else f"{words}, in place of {ground.through}"
+
+
+def _shortened(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _LONGEST_PASSAGE else f"{text[:_LONGEST_PASSAGE].rsplit(' ', 1)[0]} …"

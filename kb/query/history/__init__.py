@@ -1,0 +1,1 @@
+"""What happened to the knowledge, told in records and edges."""
