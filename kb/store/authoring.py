@@ -102,6 +102,9 @@ def supersede(store: Store, old_name: str, new_name: str) -> Written:
 def bring_back(store: Store, record_id: str) -> Written | None:
     """Restores a dismissed record as it last stood, edits included. One that was never reviewed gives None."""
     desk, reviewed = desk_for(store, record_id), store.snapshot(store.tip).unit(record_id)
+    if (waiting := desk.snapshot.unit(record_id).record) and not reviewed.record:
+        # A proposal brings it back already, perhaps with edits that no earlier version has.
+        return Written(record_id, waiting.path, desk.branch, desk.pending)
     restored = reviewed if reviewed.record else history.before_dismissal(store, record_id)
     if restored is None or restored.record is None:
         return None

@@ -9,6 +9,7 @@ from kb.records.fields import differing_fields, is_edited, label
 from kb.records.merge import NOTHING, Version, merge_entries, merge_pages
 from kb.records.page import Page
 from kb.records.parsing import write_yaml
+from kb.records.types import FORMAT, Settings
 from kb.store.conflicts import DISMISSAL, WHOLE_FILE, Chooser, Conflict, Side, undecided
 from kb.store.judgement import is_as_extracted, shows_judgement, version_of
 from kb.store.marks import is_later
@@ -40,7 +41,6 @@ class Merge:
         self._store = store
         self._shelf = store.shelf
         self._parties = parties
-        self._past = SharedPast(store, our_tips, their_tip)
         self._ours, self._theirs = ours, store.snapshot(their_tip)
         self._later: dict[str, bool] = {}
         self.conflicts: list[Conflict] = []
@@ -54,14 +54,14 @@ class Merge:
             self.base, self.result = ours, self._theirs
         else:
             self.base = _common_ground(store, forks)
-            self.result = self._merge()
+            self.result = self._merge(SharedPast(store, our_tips, their_tip, forks))
 
-    def _merge(self) -> Snapshot:
+    def _merge(self, past: SharedPast) -> Snapshot:
         base, ours, theirs, changes = self.base, self._ours, self._theirs, Changes()
         for record_id in sorted(ours.units | theirs.units):
             our_unit, their_unit = ours.unit(record_id), theirs.unit(record_id)
             if our_unit != their_unit:
-                base_unit = self._past.last_shared(base.unit(record_id), our_unit, their_unit)
+                base_unit = past.last_shared(record_id, base.unit(record_id), our_unit, their_unit)
                 changes |= our_unit.changes_to(self._merge_unit(record_id, base_unit, our_unit, their_unit))
         for path in sorted(ours.other_files | theirs.other_files):
             blobs = [side.other_files.get(path) for side in (base, ours, theirs)]
@@ -84,14 +84,14 @@ class Merge:
             return self._keep_or_drop(record_id, base, ours, theirs, later)
         if ours.dismissed and theirs.dismissed:
             return Unit(None, self._merge_entry(base, later, earlier))
-        return next((unit for unit in (ours, theirs) if unit.dismissed and not base.dismissed), later)
+        return next((unit for unit in (ours, theirs) if self._was_dismissed(base, unit)), later)
 
     def _keep_or_drop(self, record_id: str, base: Unit, ours: Unit, theirs: Unit, later: Unit) -> Unit:
         """One side has the record, and the other has not."""
         present, gone = (ours, theirs) if ours.record else (theirs, ours)
         # No scan removes a record that has a person's work in it.
         deleted = gone.absent and base.record is not None and not is_as_extracted(self._shelf, base)
-        refused = deleted or (gone.dismissed and not base.dismissed)
+        refused = deleted or self._was_dismissed(base, gone)
         wanted = shows_judgement(self._shelf, base, present)
         if refused and wanted:
             self._dispute(record_id, DISMISSAL, *(self._stance(base, unit) for unit in (ours, theirs)))
@@ -102,6 +102,13 @@ class Merge:
         if wanted and gone.absent:
             self._overrule(record_id, gone, "was removed", "edited or kept it")
         return present if wanted else later
+
+    def _was_dismissed(self, base: Unit, unit: Unit) -> bool:
+        """Since the base. A new reason is one more person's dismissal."""
+        old, new = (
+            entry and entry.dismissed for entry in (self._shelf.parsed(one.entry).entry for one in (base, unit))
+        )
+        return unit.dismissed and (not base.dismissed or new not in (old, None))
 
     def _merge_record(self, record_id: str, base: Unit, ours: Unit, theirs: Unit, *, theirs_is_later: bool) -> File:
         assert ours.record and theirs.record
@@ -138,6 +145,8 @@ class Merge:
         if layout.is_mark(path):
             return theirs if self._theirs_is_later(layout.stem(path)) else ours
         if path == layout.SETTINGS:
+            # Two clones that each started the branch began with the same defaults.
+            base = base or self._store.objects.write(write_yaml(Settings(format=FORMAT)))
             sides = [version_of(self._shelf, Unit(File(path, blob) if blob else None)) for blob in (base, ours, theirs)]
             if NOTHING not in sides[1:]:
                 return self._store.objects.write(self._merge_fields(path, sides).render())

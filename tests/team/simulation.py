@@ -94,7 +94,7 @@ class Team:
         for word, record_id in self.edits.items():
             assert word in _words(final, record_id), f"{word} of {record_id} was lost"
         for record_id, reason in self.dismissals:
-            assert final.unit(record_id).record is None, f"the dismissal of {record_id} was lost"
+            assert final.unit(record_id).record is None, f"the dismissal of {record_id} ({reason}) was lost"
             # A hand-written record that is refused before its approval has no source, and so leaves no entry.
             if reason and not record_id.startswith(_HAND_WRITTEN):
                 assert reason in _words(final, record_id), f"the reason {reason} was lost"
@@ -173,7 +173,9 @@ class Team:
         reason, seen = self._word(), self._seen(clone, record_id)
         if result := self.kb(clone, "dismiss", record_id, "--reason", reason):
             self._release(seen - self._seen(clone, record_id, reviewed=self.mode == "local"))
+            self.dismissals -= {(record_id, word) for word in seen - self._seen(clone, record_id, reviewed=False)}
             if result["taken_off"] or any(change["action"] == "new" for change in result["dismissed"]):
+                self._release(seen)
                 self.dismissals.add((record_id, reason))
             else:
                 self.declined.add(record_id)
