@@ -15,10 +15,17 @@ from kb.store.store import Store
 
 
 def search(
-    query: str, repository: str | Path = ".", *, n: int = 5, lexical: bool = False, pending: bool = False
+    query: str,
+    repository: str | Path = ".",
+    *,
+    n: int = 5,
+    lexical: bool = False,
+    pending: bool = False,
+    at: str | None = None,
 ) -> dict[str, Any]:
     """The records that bear on the query, best first."""
-    return _plain(search_in(Repository(repository), query, count=n, lexical=lexical, scope=Scope(pending))._asdict())
+    answer = search_in(Repository(repository), query, count=n, lexical=lexical, scope=Scope(pending, at))
+    return _plain(answer._asdict())
 
 
 def list_records(repository: str | Path = ".", *, pending: bool = False, at: str | None = None) -> dict[str, Any]:

@@ -15,6 +15,7 @@ _NUMBER = re.compile(
     r"(?<![\w./-])(?P<folder>[\w./-]{1,200}/)??(?P<series>[^\W\d_]{1,12}(?:-[^\W\d_]{1,12}){0,2}?)"
     r"[-_/:]? ?#?(?P<number>\d{1,6})(?![^\W_]|\.\d)"
 )
+_BETWEEN_NUMBERS = re.compile(r"([A-Z]-?\d{1,6})/")
 _SHORT_ID = re.compile(r"\b(?:kb-allow|kb|decision)[: ]+(?P<name>[0-9a-f]{6}|[a-z0-9]+(?:-[a-z0-9]+)+)\b", re.I)
 # The folders between a document and the code that it is filed beside.
 _FILING = re.compile(r"(?:^|/)\.?(?:docs?|documentation|adrs?|rfcs?|architecture|decisions?)\b.*|(?:^|/)[^/]*$", re.I)
@@ -53,7 +54,7 @@ class Citations:
             elif documented := self._documented_in(word):
                 yield word, documented
                 words = words.replace(word, "")
-        for found in _NUMBER.finditer(words):
+        for found in _NUMBER.finditer(_BETWEEN_NUMBERS.sub(r"\1 ", words)):
             yield found[0], self._numbered(found["folder"] or "", found["series"], found["number"])
         for found in _SHORT_ID.finditer(words):
             name = found["name"]
