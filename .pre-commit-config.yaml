@@ -1,4 +1,4 @@
-# The same checks as `make lint`, from the environment that `make setup` creates.
+# The same checks as `make lint`, and kb's own hook, from the environment that `make setup` creates.
 repos:
   - repo: local
     hooks:
@@ -24,3 +24,10 @@ repos:
         language: system
         files: ^kb/
         pass_filenames: false
+      - id: kb-check
+        name: kb check
+        entry: env KB_PROGRAM=.venv/bin/kb hooks/pre-commit
+        language: system
+        pass_filenames: false
+        always_run: true
+        verbose: true

@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+TOOLS := actionlint shellcheck lefthook
 
-.PHONY: setup demo test lint generate bench lock
+.PHONY: setup tools demo test lint generate bench lock
 
 setup: $(INSTALLED)
 
@@ -12,6 +13,13 @@ $(INSTALLED): pyproject.toml requirements.lock
 	$(BIN)/python -m pip install --quiet --requirement requirements.lock
 	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
 	@touch $@
+
+# Programs that some tests need. Without them those tests are skipped, except in CI.
+tools: $(TOOLS:%=.tools/bin/%)
+
+.tools/bin/%:
+	micromamba $(if $(wildcard .tools/conda-meta),install,create) --yes --quiet --prefix "$(CURDIR)/.tools" \
+		--override-channels --channel conda-forge $(TOOLS)
 
 demo: setup
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/demo.sh .demo

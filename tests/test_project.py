@@ -50,7 +50,7 @@ def test_the_wheel_runs_the_main_job_outside_the_checkout(repo, tmp_path):
     (wheel,) = tmp_path.glob("*.whl")
     zipfile.ZipFile(wheel).extractall(site := tmp_path / "site")
     assert (site / "kb/schemas/decision.schema.json").exists()
-    assert (site / "kb/hooks/validate-knowledge").exists()
+    assert (site / "kb/hooks/pre-commit").exists()
     # -S skips the link to the checkout, so that only the wheel can supply kb.
     environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(site), sysconfig.get_path("purelib")])}
     for command in (["scan"], ["approve", "--all"], ["search", "-n", "1", "why did we leave MongoDB?"]):
