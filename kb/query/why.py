@@ -49,6 +49,10 @@ def why(catalog: Catalog, target: str, folder: Path, progress: Progress = silent
     """`target` is a symbol, or a path as seen from `folder`, with or without a line."""
     code, jurisdiction = Code(catalog, folder, progress), Jurisdiction(catalog)
     places, unread = code.places(target), list[Problem]()
+    if target.casefold() in {
+        name.casefold() for one in catalog.headers.values() for name in (one.id, one.number or "")
+    }:
+        code.notes.append(f"`kb show {target}` shows the decision of that name.")
     for place in places:
         jurisdiction.add_path(place.path)
         if place.path.endswith("/"):

@@ -66,6 +66,11 @@ class Commit:
     def subject(self) -> str:
         return self.message.partition("\n")[0]
 
+    @property
+    def first_paragraph(self) -> str:
+        """Of the body, where a dismissal gives its reason."""
+        return self.message.partition("\n\n")[2].partition("\n\n")[0]
+
     @cached_property
     def pull_request(self) -> str | None:
         found = _PULL_REQUEST.search(self.message)

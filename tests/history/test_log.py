@@ -238,3 +238,15 @@ def test_a_shallow_clone_credits_its_first_commit_with_nothing(approved):
     approved.kb("dismiss", "ADR-3", "--reason", "No")
     answer = approved.clone("shallow", "--depth=1", "--no-single-branch").json("log")
     assert answer["events"] == [] and "shallow" in answer["notes"][0]
+
+
+def test_a_persons_own_pull_request_is_recorded_and_then_approved(repo, remote, be):
+    repo.kb("init", "--review", "pull-request")
+    repo.git("push", "origin", "knowledge")
+    be("author")
+    repo.kb("new", "Use UTC", "--decision", "All times are UTC.")
+    be("author", "merger")
+    repo.knowledge.git("cherry-pick", "knowledge-proposal/edits")
+    assert story(repo) == []
+    repo.git("push", "origin", "knowledge")
+    assert story(repo, "use-utc") == [("recorded", "author"), ("approved", "merger")]

@@ -41,7 +41,7 @@ def command(
         return
     click.echo("\n\n".join(map(_described, answer.results)))
     if answer.more:
-        output.note(f"{counted(answer.more, 'other decision')} too. `-n 0` shows all.")
+        output.note(f"And {counted(answer.more, 'other decision')}. `-n 0` shows all.")
 
 
 def _described(decision: Governing) -> str:

@@ -10,7 +10,9 @@ from kb.records.numbers import number_key
 from kb.records.summary import Summary
 from kb.sources.documents.names import DECISION_SERIES
 
-_WORD = re.compile(r"\w[\w./-]*")
+# Most comments are plain words, which name nothing.
+_MAY_NAME = re.compile(r"\d|[-./]\w|kb|decision", re.I)
+_WORD = re.compile(r"\b\w+[./-][\w./-]+")
 _NUMBER = re.compile(
     r"(?<![\w./-])(?P<folder>[\w./-]{1,200}/)??(?P<series>[^\W\d_]{1,12}(?:-[^\W\d_]{1,12}){0,2}?)"
     r"[-_/:]? ?#?(?P<number>\d{1,6})(?![^\W_]|\.\d)"
@@ -43,9 +45,11 @@ class Citations:
     def made_in(self, path: str, text: str) -> Iterator[Citation]:
         for comment in comments_in(path, text):
             for line, words in enumerate(comment.text.split("\n"), comment.line):
-                for name, named in self._named(words):
-                    if named:
-                        yield Citation(line, name, [header.id for header in _nearest(named, path)])
+                if _MAY_NAME.search(words):
+                    # A line that gives both a number and a link cites once, by the shorter.
+                    found = sorted(self._named(words), key=lambda one: -len(one[0]))
+                    names = {tuple(one.id for one in _nearest(named, path)): name for name, named in found if named}
+                    yield from (Citation(line, name, list(ids)) for ids, name in names.items())
 
     def _named(self, words: str) -> Iterator[tuple[str, list[Summary]]]:
         for word in (word.rstrip("./-") for word in _WORD.findall(words)):

@@ -85,7 +85,7 @@ class Events:
         elif entry and _is_dismissal(moved):
             yield self._event(step, moved, "dismissed", reason=entry.dismissed)
         elif entry and commit.action == "dismiss":
-            reason = entry.kept or commit.message.split("\n\n")[1]
+            reason = entry.kept or commit.first_paragraph
             yield self._event(step, moved, "dismissed", change="removed" if entry.kept else "changed", reason=reason)
         elif before.record and after.record:
             fields = self._fields(moved)

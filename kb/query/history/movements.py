@@ -85,7 +85,8 @@ class Movements:
 
     def all_ever_known(self) -> list[Known]:
         self._load(self._versions)
-        subjects = {one.id: one for file in self._versions if (one := _subject_of(self._parsed[file]))}
+        records_last = sorted(self._versions, key=lambda file: not layout.is_entry(file.path))
+        subjects = {one.id: one for file in records_last if (one := _subject_of(self._parsed[file]))}
         return [Known(one.id, one.number, one.source) for one in subjects.values()]
 
     def concerning(self, record_id: str) -> set[str]:

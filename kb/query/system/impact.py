@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from kb.base.patterns import compile_patterns
 from kb.index.mentions import names_in_code
 from kb.index.symbols import End
 from kb.query.calls import Step, follow, starting_points
 from kb.query.checkouts import Checkout
+from kb.query.governance.patterns import Patterns
 from kb.query.system.coupling import Coupled, coupled_files
 from kb.query.system.graph import System
 from kb.query.system.workspace import Workspace
@@ -83,13 +83,12 @@ def _services(system: System, repo: str | None, paths: list[str], calling: list[
 def _decisions(system: System, repo: str | None, paths: list[str], symbols: set[str]) -> list[tuple[Summary, str]]:
     holders = {node.name for path in paths for node in system.services_holding(repo, path)}
     spellings = symbols | {name.rpartition(".")[2] for name in symbols}
+    patterns = Patterns(system.catalog.headers.values() if repo is None else ())
+    covered = {record_id for path in paths for form in (path, f"{path}/") for record_id, _ in patterns.covering(form)}
     found = []
     for summary in system.catalog.summaries.values():
-        governs = compile_patterns(summary.applies_to) if summary.applies_to and repo is None else None
         named = spellings & names_in_code(system.catalog.snapshot.records[summary.id].body)
-        if governs and any(
-            governs.match_file(path) or governs.match_file(f"{path}/") or _lies_in(summary, path) for path in paths
-        ):
+        if summary.id in covered:
             found.append((0, summary, "applies to it"))
         elif named:
             found.append((1, summary, f"names {min(named)}"))
@@ -98,7 +97,3 @@ def _decisions(system: System, repo: str | None, paths: list[str], symbols: set[
     return [
         (summary, why) for _, summary, why in sorted(found, key=lambda one: (not one[1].current, one[0], one[1].id))
     ]
-
-
-def _lies_in(summary: Summary, folder: str) -> bool:
-    return any(pattern.startswith(f"{folder}/") for pattern in summary.applies_to)
