@@ -36,6 +36,8 @@ class Proposal:
         self.remote_is_open = False
         # What merging the remote's proposal would give. None if it does not merge.
         self._as_pushed: Snapshot | None = self.reviewed
+        # What the knowledge holds together with the remote's proposal, and then with the local one too.
+        self._with_remote = self._with_local = self.reviewed
         if store.tip:
             self._rebuild(store.tip, choose)
 
@@ -121,6 +123,7 @@ class Proposal:
         tips, ours = [base], names.branch
         if remote:
             merge = Merge(store, self.reviewed, tips[:], remote, Parties(ours, names.on_remote(self.branch), choose))
+            self._with_remote = merge.result
             self._as_pushed = None if merge.conflicts or merge.settled else merge.result
             self.remote_is_open = not (self._as_pushed and _is_empty(self.reviewed, self._as_pushed))
             # A local branch that grew from the remote's holds all of it, and whatever was settled since.
@@ -132,6 +135,7 @@ class Proposal:
             self._take(
                 Merge(store, self.proposed, tips, local, Parties(ours, self.branch, choose, theirs_is_mine=True))
             )
+        self._with_local = self.proposed
 
     def _take(self, merge: Merge) -> None:
         self.proposed = merge.result
@@ -153,9 +157,15 @@ class Proposal:
         subject = headline("Propose", self.changes) if not self.is_empty else "Withdraw what was settled elsewhere"
         body = "\n".join([itemised(self.changes), *(f"- {conflict.outcome}" for conflict in self.settled)])
         message = Message(_PROPOSE, subject, body, records, self.code_commit)
-        return write_commit(
-            store, parents, changes_between(store.snapshot(parents[0]).files, self.proposed.files), message
-        )
+        merged = self._with_local if self._local in parents else self._with_remote
+        if len(parents) > 1 and merged.files != self.proposed.files:
+            # A forge that merges by rebase drops merge commits, so they must hold nothing new.
+            parents = [self._commit_of(merged, parents, Message(_PROPOSE, "Merge what others changed meanwhile"))]
+        return self._commit_of(self.proposed, parents, message)
+
+    def _commit_of(self, snapshot: Snapshot, parents: list[str], message: Message) -> str:
+        changes = changes_between(self.store.snapshot(parents[0]).files, snapshot.files)
+        return write_commit(self.store, parents, changes, message)
 
 
 def proposals(store: Store) -> list[Proposal]:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from kb.base.errors import KbError
 from kb.base.repository import Repository
+from kb.base.text import counted
+from kb.store import worktree
 from kb.store.changes import Change, changes_from
 from kb.store.choices import Choices
 from kb.store.commits import RefMoved, move_branch, write_commit
@@ -12,6 +14,7 @@ from kb.store.desk import EDITS
 from kb.store.exchange import PushRefused, fetch, push, require_remote
 from kb.store.joining import join, merge_message
 from kb.store.merge import Merge, Parties
+from kb.store.names import WORKTREE
 from kb.store.objects import changes_between
 from kb.store.proposal import Proposal
 from kb.store.published import last_published
@@ -42,14 +45,43 @@ def sync(repository: Repository, choices: Choices, *, pushing: bool) -> Synced:
     with taking_a_turn(repository) as store:
         remote, branch = require_remote(store), store.names.branch
         require_usable_name(store)
-        before = store.local(branch)
+        before, published = store.local(branch), store.remote(branch)
         fetch(store)
         if store.tip is None:
             raise KbError(f"Neither this clone nor `{remote}` has a `{branch}` branch.", "`kb scan` starts one.")
-        synced = _Sync(store, choices).run(pushing=pushing)
+        rewritten = _rewritten(store, published)
+        synced = _Sync(store, choices).run(pushing=pushing and not rewritten)
+        if rewritten and pushing and synced.to_push:
+            synced.failure = KbError(
+                f"Nothing was pushed, as `{remote}` may have dropped those commits on purpose.",
+                "If not, run `kb sync --push` again.",
+            )
+        synced.warnings += filter(None, [rewritten, _uncommitted(store)])
+        synced.warnings += map(str, store.snapshot(store.tip).problems)
         changes = changes_from(store.snapshot(before), store.snapshot(store.tip), topic="")
         synced.received = [change for change in changes if change.action != "noted"]
         return synced
+
+
+def _rewritten(store: Store, published: str | None) -> str | None:
+    branch = store.names.branch
+    now, theirs = store.remote(branch), store.names.on_remote(branch)
+    if not (published and now) or store.repository.is_ancestor(published, now):
+        return None
+    if store.by_pull_request:
+        drop = f"git branch -D {store.names.proposal(EDITS)}"
+    else:
+        drop = f"git -C {WORKTREE} reset --hard {theirs}"
+    return (
+        f"{theirs} was rewritten, and lacks commits that it had at {published[:12]}. This clone keeps those that it "
+        f"has, and will offer them again. `{drop}` drops them, along with your own unpushed work there."
+    )
+
+
+def _uncommitted(store: Store) -> str | None:
+    checkout = worktree.find(store.repository)
+    files = checkout.uncommitted() if checkout else []
+    return f"{WORKTREE}/ has uncommitted edits in {counted(len(files), 'file')}, which stay here." if files else None
 
 
 class _Sync:

@@ -108,7 +108,7 @@ def test_a_misspelt_setting_is_pointed_out(approved):
 
 def test_the_hook_stops_only_a_broken_commit_of_knowledge(approved, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
-    shutil.copy(Path(__file__).parents[2] / "hooks" / "validate-knowledge", approved.path / ".git/hooks/pre-commit")
+    shutil.copy(Path(__file__).parents[2] / "hooks" / "pre-commit", approved.path / ".git/hooks/pre-commit")
     with pytest.raises(AssertionError, match="must be one of"):
         approved.edit_record(QUEUE, "status: accepted", "status: maybe")
     approved.commit({"code.py": "pass\n"})

@@ -237,11 +237,15 @@ class TestBadInput:
         assert other.json("sync", "--push")["pushed"]
         assert {"By repo", "By other"} <= set(remote.records())
 
-    @pytest.mark.parametrize(
-        "damage", [("branch", "-D", "knowledge"), ("branch", "--force", "knowledge", "knowledge~")]
-    )
-    def test_a_remote_branch_that_was_deleted_or_rewound_loses_nothing(self, pair, remote, damage):
-        remote.git(*damage)
+    def test_a_remote_branch_that_was_deleted_is_put_back(self, pair, remote):
+        remote.git("branch", "-D", "knowledge")
+        pair[1].kb("sync", "--push")
+        assert set(remote.records()) == set(SAMPLES)
+
+    def test_what_the_remote_dropped_is_kept_but_not_pushed_back_unawares(self, pair, remote):
+        remote.git("branch", "--force", "knowledge", "knowledge~")
+        assert "was rewritten" in pair[1].kb("sync", "--push", status=2).err
+        assert remote.records() == {}
         pair[1].kb("sync", "--push")
         assert set(remote.records()) == set(SAMPLES)
 
@@ -250,6 +254,8 @@ class TestBadInput:
         one.edit_record(QUEUE, TITLE, "title: Queue all mail")
         one.kb("sync", "--push")
         file, draft = other.record(QUEUE)["file"], other.record_text(QUEUE) + "\nA thought.\n"
+        one.knowledge.write({"decisions/draft.md": "half written\n"})
+        assert "uncommitted edits in 1 file" in one.kb("sync", "--push").err
         other.knowledge.write({file: draft})
         assert "Commit or discard your edits" in other.kb("sync", status=2).err
         assert other.knowledge.read(file) == draft

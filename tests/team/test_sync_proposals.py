@@ -100,6 +100,19 @@ def test_a_squash_that_merged_lines_of_one_file_counts_as_merged(repo, forge):
     assert repo.pending() == {}
 
 
+def test_a_rebase_keeps_what_a_scan_added_while_it_caught_up(repo, forge):
+    forge.review("knowledge", lambda checkout: checkout.commit({"NOTES.txt": "Meanwhile.\n"}))
+    repo.git("fetch", "--quiet")
+    repo.commit({CACHE: CACHE_TEXT})
+    repo.kb("scan")
+    repo.kb("propose")
+    forge.review(PROPOSAL, lambda checkout: checkout.commit({repo.record(CACHE)["file"]: None}))
+    assert forge.merge(PROPOSAL, "rebase")
+    repo.kb("sync")
+    assert repo.rescan() == {}
+    assert set(repo.records()) == set(SAMPLES)
+
+
 def test_commits_on_the_local_knowledge_move_to_a_proposal(repo, forge, remote):
     forge.merge(PROPOSAL, "squash")
     repo.kb("sync")
