@@ -16,6 +16,7 @@ from kb.records.types import Settings
 from kb.store import history
 from kb.store.commits import Message
 from kb.store.desk import Desk, desk_for, everywhere, find_record
+from kb.store.proposal import proposals
 from kb.store.snapshot import File
 from kb.store.store import Store
 
@@ -102,7 +103,10 @@ def supersede(store: Store, old_name: str, new_name: str) -> Written:
 def bring_back(store: Store, record_id: str) -> Written | None:
     """Restores a dismissed record as it last stood, edits included. One that was never reviewed gives None."""
     desk, reviewed = desk_for(store, record_id), store.snapshot(store.tip).unit(record_id)
-    if (waiting := desk.snapshot.unit(record_id).record) and not reviewed.record:
+    if reviewed.record:
+        dismissing = (one for one in proposals(store) if one.proposed.unit(record_id).dismissed)
+        desk = next((Desk(store, proposal) for proposal in dismissing), desk)
+    if waiting := desk.snapshot.unit(record_id).record:
         # A proposal brings it back already, perhaps with edits that no earlier version has.
         return Written(record_id, waiting.path, desk.branch, desk.pending)
     restored = reviewed if reviewed.record else history.before_dismissal(store, record_id)

@@ -108,7 +108,7 @@ class Merge:
         old, new = (
             entry and entry.dismissed for entry in (self._shelf.parsed(one.entry).entry for one in (base, unit))
         )
-        return unit.dismissed and (not base.dismissed or new not in (old, None))
+        return unit.dismissed and (not base.dismissed or new != old)
 
     def _merge_record(self, record_id: str, base: Unit, ours: Unit, theirs: Unit, *, theirs_is_later: bool) -> File:
         assert ours.record and theirs.record

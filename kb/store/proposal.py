@@ -37,7 +37,7 @@ class Proposal:
         # What merging the remote's proposal would give. None if it does not merge.
         self._as_pushed: Snapshot | None = self.reviewed
         # What the knowledge holds together with the remote's proposal, and then with the local one too.
-        self._with_remote = self._with_local = self.reviewed
+        self.with_remote = self._with_local = self.reviewed
         if store.tip:
             self._rebuild(store.tip, choose)
 
@@ -123,7 +123,7 @@ class Proposal:
         tips, ours = [base], names.branch
         if remote:
             merge = Merge(store, self.reviewed, tips[:], remote, Parties(ours, names.on_remote(self.branch), choose))
-            self._with_remote = merge.result
+            self.with_remote = merge.result
             self._as_pushed = None if merge.conflicts or merge.settled else merge.result
             self.remote_is_open = not (self._as_pushed and _is_empty(self.reviewed, self._as_pushed))
             # A local branch that grew from the remote's holds all of it, and whatever was settled since.
@@ -157,7 +157,7 @@ class Proposal:
         subject = headline("Propose", self.changes) if not self.is_empty else "Withdraw what was settled elsewhere"
         body = "\n".join([itemised(self.changes), *(f"- {conflict.outcome}" for conflict in self.settled)])
         message = Message(_PROPOSE, subject, body, records, self.code_commit)
-        merged = self._with_local if self._local in parents else self._with_remote
+        merged = self._with_local if self._local in parents else self.with_remote
         if len(parents) > 1 and merged.files != self.proposed.files:
             # A forge that merges by rebase drops merge commits, so they must hold nothing new.
             parents = [self._commit_of(merged, parents, Message(_PROPOSE, "Merge what others changed meanwhile"))]

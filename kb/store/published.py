@@ -17,5 +17,11 @@ def note_published(store: Store) -> None:
                 store.repository.git.run("update-ref", _ref(branch), shared)
 
 
+def retire_published(store: Store, branch: str, commit: str) -> None:
+    """What is left of the proposal counts as never pushed from now on. The commit is kept from git's clean-up."""
+    store.repository.git.run("update-ref", "--create-reflog", f"refs/kb/retired/{branch}", commit)
+    store.repository.git.run("update-ref", "-d", _ref(branch))
+
+
 def _ref(branch: str) -> str:
     return f"refs/kb/published/{branch}"

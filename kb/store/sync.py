@@ -17,7 +17,8 @@ from kb.store.merge import Merge, Parties
 from kb.store.names import WORKTREE
 from kb.store.objects import changes_between
 from kb.store.proposal import Proposal
-from kb.store.published import last_published
+from kb.store.published import retire_published
+from kb.store.sent import Sent
 from kb.store.setup import put_in_place, require_usable_name, track
 from kb.store.store import Store
 from kb.store.transaction import ATTEMPTS, taking_a_turn
@@ -127,37 +128,41 @@ class _Sync:
     def _rebuild_proposals(self) -> None:
         store, done = self._store, self._done
         done.to_propose = []
-        trials = {topic: self._proposal(topic, {}) for topic in store.topics}
-        chosen = self._chosen([conflict for trial in trials.values() for conflict in trial.conflicts])
-        for topic, trial in trials.items():
-            proposal = self._proposal(topic, chosen) if trial.conflicts and chosen else trial
+        trials = [Proposal(store, topic) for topic in store.topics]
+        sents = [Sent.find(store, trial.topic) for trial in trials]
+        verdicts = [sent.verdicts(trial) if sent else {} for trial, sent in zip(trials, sents, strict=True)]
+        in_dispute = (
+            trial
+            for trial, settled in zip(trials, verdicts, strict=True)
+            if any(c.subject not in settled for c in trial.conflicts)
+        )
+        chosen = self._chosen([conflict for trial in in_dispute for conflict in trial.conflicts])
+        for trial, sent, settled in zip(trials, sents, verdicts, strict=True):
+            proposal = Proposal(store, trial.topic, (settled | chosen).get) if trial.conflicts else trial
             if proposal.conflicts:
                 done.conflicts += [*proposal.conflicts, *proposal.settled]
-                continue
-            had_branch = store.local(proposal.branch)
-            if had_branch or proposal.settled:
-                proposal.save()
-            done.settled += proposal.settled
-            if had_branch and not store.local(proposal.branch):
-                done.cleared.append(proposal.branch)
-            if proposal.has_news and (store.by_pull_request or proposal.remote_is_open):
-                done.to_propose.append(proposal.branch)
+            else:
+                self._save(proposal, sent)
 
-    def _proposal(self, topic: str, chosen: dict[str, Choice]) -> Proposal:
-        """What was pushed, and then changed by its reviewer before the merge, is no dispute. The review stands."""
-        store = self._store
-        branch = store.names.proposal(topic)
-        local, remote, published = store.local(branch), store.remote(branch), last_published(store, branch)
-        if not (local and published) or (remote and store.repository.is_ancestor(published, remote)):
-            return Proposal(store, topic, chosen.get)
-        now, then, conflicts = store.snapshot(local), store.snapshot(published), Proposal(store, topic).conflicts
-        ours_alone = {c.subject for c in conflicts} - {c.subject for c in conflicts if c.mine.branch != branch}
-        reviewed: dict[str, Choice] = {
-            subject: "theirs"
-            for subject in ours_alone
-            if (now.unit(subject), now.files.get(subject)) == (then.unit(subject), then.files.get(subject))
-        }
-        return Proposal(store, topic, (reviewed | chosen).get)
+    def _save(self, proposal: Proposal, sent: Sent | None) -> None:
+        store, done, branch = self._store, self._done, proposal.branch
+        if sent:
+            for change in sent.left_out(proposal):
+                proposal.amend(proposal.proposed.unit(change.id).changes_to(proposal.with_remote.unit(change.id)))
+                self._warn(
+                    f"`{branch}` was merged without its change to {change.id}, so that is no longer proposed. "
+                    f"Commit {sent.commit[:12]} still has it."
+                )
+        had_branch = store.local(branch)
+        if had_branch or proposal.settled:
+            proposal.save()
+        if sent:
+            retire_published(store, branch, sent.commit)
+        done.settled += proposal.settled
+        if had_branch and not store.local(branch):
+            done.cleared.append(branch)
+        if proposal.has_news and (store.by_pull_request or proposal.remote_is_open):
+            done.to_propose.append(branch)
 
     def _list_knowledge(self) -> None:
         store, done, branch = self._store, self._done, self._store.names.branch

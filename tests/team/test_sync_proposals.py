@@ -57,7 +57,31 @@ def test_a_reviewer_has_the_last_word_on_what_was_proposed(repo, forge, pulled_f
     assert "at ten" in repo.knowledge.read(file)
 
 
-def test_but_not_on_what_was_changed_after_the_push(repo, forge):
+@pytest.mark.parametrize("merged", [True, False])
+def test_a_hand_written_record_that_the_reviewer_took_out_is_not_proposed_again(repo, forge, remote, merged):
+    files = [repo.json("new", title, "-m", "So be it.")["results"][0]["file"] for title in ("Wise", "Unwise")]
+    repo.kb("propose")
+    forge.review(EDITS, lambda checkout: checkout.commit({files[1]: None}))
+    if merged:
+        forge.merge(EDITS, "squash")
+    else:
+        remote.git("branch", "-D", EDITS)
+    assert ("merged without its change to unwise" in repo.kb("sync").err) == merged
+    assert set(repo.pending()) - set(SAMPLES) == (set() if merged else {"Wise", "Unwise"})
+
+
+def test_a_dismissal_is_lifted_on_the_proposal_that_has_it(repo, forge):
+    forge.merge(PROPOSAL, "squash")
+    repo.kb("sync")
+    repo.kb("supersede", "ADR-2", "--by", "ADR-3")
+    forge.repo.git("push", "--quiet", "origin", f"knowledge:{EDITS}")
+    forge.review(EDITS, lambda checkout: checkout.commit({repo.record(QUEUE)["file"]: None}))
+    repo.kb("sync")
+    repo.kb("restore", "ADR-3")
+    assert [change["fields"] for change in repo.json("review")["changes"]] == [["supersedes"]]
+
+
+def test_what_was_changed_after_the_push_is_still_a_conflict(repo, forge):
     edit_in_review(repo, forge, TITLE, "title: By the reviewer")
     edit_on_proposal(repo, TITLE, "title: By the author")
     forge.merge(PROPOSAL, "squash")
