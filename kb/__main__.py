@@ -32,6 +32,10 @@ def _run(arguments: list[str]) -> int:
             from kb.cli.checking import check_staged
 
             return check_staged(*arguments[1:-2])
+        case ["hook", "run"]:
+            from kb.cli.checking import check_for_a_hook
+
+            return check_for_a_hook()
         case _:
             from kb.cli.main import run
 

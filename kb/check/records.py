@@ -1,5 +1,6 @@
 """A commit on the knowledge branch holds records and no code, so what is checked there is that they can be read."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from kb.base.repository import Repository
@@ -10,19 +11,18 @@ if TYPE_CHECKING:
     from kb.store.validation import Validation
 
 
-def holds_knowledge(repository: Repository) -> bool:
-    """Whether this checkout is of one of kb's branches, or of a person's branch off one."""
+def holds_knowledge(repository: Repository, parents: Sequence[str] = ()) -> bool:
+    """Whether this checkout, with what it is compared to, is of one of kb's branches or of a branch off one."""
     if repository.top is None:
         return False
     if repository.top.name == WORKTREE and repository.linked:
         return True
-    if not (repository.top / "kb.yaml").exists():
+    if not (repository.top / "kb.yaml").exists() or not repository.commit_of("HEAD"):
         return False
-    names = Names(repository)
-    refs = repository.refs()
-    tips = filter(None, (refs.get(ref(names.branch)) for ref in (names.local_ref, names.remote_ref)))
-    # The knowledge has a root of its own, so only its branches share a commit with it.
-    return bool(repository.commit_of("HEAD")) and any(repository.git.ask("merge-base", "HEAD", tip) for tip in tips)
+    names, refs = Names(repository), repository.refs()
+    tips = [tip for ref in (names.local_ref, names.remote_ref) if (tip := refs.get(ref(names.branch)))]
+    # Code that has merged the knowledge still has a root of its own, and must not escape the rules that way.
+    return not repository.git.run("rev-list", "--max-parents=0", "HEAD", *parents, "--not", *tips, "--")
 
 
 def validate_change(change: Change) -> "Validation":

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from kb.base.errors import KbError
 from kb.base.repository import Repository
 from kb.check.change import Change
+from kb.check.hook import BLOCKED
 from kb.check.records import holds_knowledge, validate_change
 from kb.check.rulebook import rules_in_force
 from kb.check.verdict import Verdict
@@ -26,9 +27,14 @@ def check_staged(folder: str = ".") -> int:
     return guarded(lambda: check(Change.staged(Repository(folder)), Request()))
 
 
+def check_for_a_hook(folder: str = ".") -> int:
+    status = check_staged(folder)
+    return BLOCKED if status == _VIOLATED else status
+
+
 def check(change: Change, request: Request) -> int:
     change.progress = with_progress
-    if holds_knowledge(change.repository):
+    if holds_knowledge(change.repository, change.parents):
         from kb.cli.commands.validate import report
 
         return report(validate_change(change), as_json=request.form == "json")

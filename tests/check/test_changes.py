@@ -129,3 +129,12 @@ def test_an_ordinary_commit_loads_no_slow_library(ruled):
     loaded = {line.rpartition("| ")[2].strip() for line in imports.splitlines()}
     assert "re2" in loaded
     assert not loaded & {"click", "pygit2", "yaml", "msgspec", "tree_sitter", "pathspec"}
+
+
+def test_merging_the_knowledge_into_the_code_turns_no_rule_off(ruled):
+    ruled.git("switch", "--quiet", "--create", "feature")
+    ruled.git("merge", "--quiet", "--no-edit", "--allow-unrelated-histories", "knowledge")
+    ruled.stage({DB: BAD})
+    ruled.check(violations=[f"{DB}:1"])
+    ruled.commit({})
+    ruled.check("--diff", "main", violations=[f"{DB}:1"])

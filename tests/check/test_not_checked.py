@@ -100,3 +100,16 @@ def test_in_the_knowledge_checkout_the_staged_records_are_checked(ruled):
     knowledge.git("add", "--all")
     knowledge.write({file: good})
     assert f"{file}:6: `status` is 'agreed'" in knowledge.kb("check", "--staged", status=1).out
+
+
+def test_a_branch_off_the_knowledge_is_checked_as_records_in_any_checkout(ruled):
+    file = ruled.record(POSTGRES)["file"]
+    ruled.git("switch", "--quiet", "--create", "mend", "knowledge")
+    ruled.stage({file: "no header"})
+    assert file in ruled.kb("check", status=1).out
+
+
+def test_status_says_whether_the_hook_would_run(ruled):
+    assert ruled.json("status")["hook"]["active"] is False
+    ruled.kb("hook", "install")
+    assert ruled.json("status")["hook"]["active"] is True

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kb.check.hook import BLOCKED
 from kb.cli import options, output
+from kb.cli.checking import check_for_a_hook
 
 if TYPE_CHECKING:
     from kb.check.hook.status import HookStatus
@@ -72,11 +72,7 @@ def run(context: click.Context) -> int:
 
     Findings exit with 65, so that a hook can tell them from a crash.
     """
-    from kb.cli.commands import check
-
-    with check.command.make_context("check", ["--staged"], context) as checking:
-        result: int = check.command.invoke(checking)
-    return BLOCKED if result == _FINDINGS else result
+    return check_for_a_hook(str(context.obj))
 
 
 def _report(found: "HookStatus", changes: list[str], as_json: bool) -> None:

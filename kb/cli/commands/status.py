@@ -1,6 +1,7 @@
 import click
 
 from kb.base.text import counted
+from kb.check.hook.status import hook_status
 from kb.cli import options, output
 from kb.cli.output import styled
 from kb.query.status import Status, status
@@ -20,12 +21,13 @@ _CACHES = {
 @options.json_option
 def command(at: str | None, as_json: bool) -> None:
     """Show what is known, what waits, and what needs attention."""
-    report = status(Store(options.repository()), at)
-    output.warn([*report.problems, *report.notes])
+    repository = options.repository()
+    report, hook = status(Store(repository), at), None if at or not repository.top else hook_status(repository)
+    output.warn([*report.problems, *report.notes, *(hook.warnings if hook else ())])
     if as_json:
-        output.print_json(vars(report))
+        output.print_json(vars(report) | {"hook": hook and {"active": hook.active, "reason": hook.reason}})
         return
-    for label, text in _rows(report).items():
+    for label, text in (_rows(report) | ({"hook": f"{hook}. {hook.hint or ''}".strip()} if hook else {})).items():
         click.echo(f"{styled(label.ljust(12), dim=True)}{styled(text)}")
 
 
