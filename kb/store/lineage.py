@@ -81,6 +81,12 @@ class Commit:
         return list(dict.fromkeys(Person(one["name"], one["email"]) for one in _CO_AUTHOR.finditer(self.message)))
 
     @property
+    def first_quoted_author(self) -> Person | None:
+        """Of the oldest commit that `git merge --squash` quotes."""
+        quoted = re.findall(f"^Author: {_PERSON}", self.message, re.MULTILINE)
+        return Person(*quoted[-1]) if quoted else None
+
+    @property
     def proposer(self) -> Signature | None:
         """A local approval leaves the proposal's own commit behind, and names its author instead."""
         found = _PROPOSER.search(self.message)

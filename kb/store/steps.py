@@ -75,7 +75,7 @@ class Steps:
         elif _is_squash(commit):
             # On a forge the author is who opened the pull request. By hand it is who merged, and git quotes the rest.
             by_hand = author == committer and not commit.pull_request
-            proposer = next(reversed(commit.co_authors), None) if by_hand else author
+            proposer = commit.first_quoted_author if by_hand else author
             if commit.holds_a_scan:
                 yield Step("proposed", commit, commit.edits, proposer, authored)
             else:
