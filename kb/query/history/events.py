@@ -126,7 +126,7 @@ class Events:
     def _edited_in_review(self, moved: Movement) -> list[str]:
         """The fields that are not as the ledger has them, which no scan would have written."""
         record, entry = moved.after.record, self._movements.parsed(moved.after.entry).entry
-        if not (record and entry and self._is_readable(record)):
+        if not (record and entry and entry.fields and self._is_readable(record)):
             return []
         return [label(name) for name in edited_fields(self._shelf.page(record), entry.fields)]
 
