@@ -1,0 +1,1 @@
+"""The door for coding agents: a server for the Model Context Protocol."""
