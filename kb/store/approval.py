@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 
 from kb.base.errors import KbError
+from kb.records import layout
 from kb.records.types import Problem
 from kb.store.changes import Change, headline, itemised
 from kb.store.commits import Message, commit_to_knowledge
 from kb.store.desk import tidy
+from kb.store.lineage import read_commits
 from kb.store.objects import Changes
 from kb.store.proposal import Proposal
 from kb.store.selection import Selection, select
@@ -62,5 +64,22 @@ def _commit(store: Store, proposal: Proposal, chosen: list[Change], others: Chan
     whole = proposal.reviewed.changed(files).files == proposal.proposed.files
     authored = filter(None, [proposal.peoples_work if whole else None])
     ids = [change.id for change in chosen]
-    message = Message("approve", headline("Approve", chosen), itemised(chosen), ids, proposal.code_commit)
+    proposer = _proposer(store, proposal, chosen)
+    message = Message("approve", headline("Approve", chosen), itemised(chosen), ids, proposal.code_commit, proposer)
     commit_to_knowledge(store, files, message, *authored)
+
+
+def _proposer(store: Store, proposal: Proposal, chosen: list[Change]) -> str | None:
+    """Who proposed the changes and when, if that was one person. The proposal's own commits are not kept."""
+    tips = list(filter(None, (store.remote(proposal.branch), store.local(proposal.branch))))
+    wanted = {file for change in chosen for file in change.files.items() if layout.is_entry(file[0])}
+    authors = []
+    for commit in read_commits(store.repository.git, tips, [store.require_tip()]).values():
+        offered = {(path, after) for path, (_, after) in commit.edits.items()}
+        if commit.holds_a_scan and wanted & offered:
+            wanted -= offered
+            authors.append(commit.author)
+    if len({author.person for author in authors}) != 1:
+        return None
+    person, time = authors[-1]
+    return f"{person.name} <{person.email}> {time}"

@@ -11,6 +11,7 @@ from kb.store.objects import Changes
 from kb.store.store import Store
 
 ACTION = "Kb-Action"
+PROPOSED_BY = "Kb-Proposed-By"
 _SUBJECT_LETTERS = 72
 
 
@@ -25,6 +26,7 @@ class Message:
     body: str = ""
     records: Sequence[str] = ()
     code_commit: str | None = None
+    proposed_by: str | None = None
 
     def __str__(self) -> str:
         subject = " ".join(self.subject.split())
@@ -33,6 +35,8 @@ class Message:
         trailers = [f"{ACTION}: {self.action}", *(f"Kb-Record: {record_id}" for record_id in self.records)]
         if self.code_commit:
             trailers.append(f"Kb-Code-Commit: {self.code_commit}")
+        if self.proposed_by:
+            trailers.append(f"{PROPOSED_BY}: {self.proposed_by}")
         return printable("\n\n".join(filter(None, [subject, self.body.strip(), "\n".join(trailers)]))) + "\n"
 
 

@@ -11,9 +11,7 @@ from msgspec import Struct
 
 from kb.base.git import Git
 from kb.records import layout
-from kb.store.commits import ACTION
-
-PROPOSED_BY = "Kb-Proposed-By"
+from kb.store.commits import ACTION, PROPOSED_BY
 
 _FIELDS = ("%H %P", "%aN", "%aE", "%at", "%cN", "%cE", "%ct", "%B")
 _PERSON = r"(?P<name>[^<\n]*) <(?P<email>[^>\n]*)>"

@@ -111,10 +111,12 @@ def test_a_fast_forward_leaves_no_trace_of_who_approved(repo, be):
     assert story(repo, "ADR-3") == [("proposed", "scanner"), ("approved", None)]
 
 
-def test_an_approval_may_name_who_proposed(approved, be):
-    message = approved.knowledge.git("log", "-1", "--format=%B").replace("Kb-Proposed-By", "Was")
-    approved.knowledge.git("commit", "--amend", "-m", f"{message}\nKb-Proposed-By: scanner <s@example.org> 1700000000")
-    assert story(approved, "ADR-3") == [("proposed", "scanner"), ("approved", "Test")]
+def test_a_local_approval_names_who_proposed(repo, be):
+    be("scanner")
+    repo.kb("scan")
+    be("approver")
+    repo.kb("approve", "--all")
+    assert story(repo, "ADR-3") == [("proposed", "scanner"), ("approved", "approver")]
 
 
 def test_what_people_do_to_a_reviewed_record(approved, be):
