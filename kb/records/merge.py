@@ -55,6 +55,8 @@ def merge_entries(base: LedgerEntry | None, later: LedgerEntry, earlier: LedgerE
         given = {getattr(later, name), getattr(earlier, name)} - {old.get(name), None}
         if len(given) > 1:
             merged[name] = "; ".join(sorted({part for reason in given for part in reason.split("; ")}))
+        elif given:
+            (merged[name],) = given
     merged["fields"] = {name: digest for name, digest in hashes.items() if digest}
     return LedgerEntry(**merged)
 

@@ -37,6 +37,7 @@ class Draft:
     rejected: Sequence[str] = ()
     status: str = "accepted"
     scope: str = "technical"
+    grounding: str = "stated"
     deciders: Sequence[str] = ()
     tags: Sequence[str] = ()
     services: Sequence[str] = ()
@@ -54,7 +55,6 @@ def compose(store: Store, draft: Draft) -> bytes:
     header = vars(draft) | {
         "id": make_id(draft.title, f"{author}\n{draft}", taken),
         "kind": "decision",
-        "grounding": "stated",
         "supersedes": [_find_decision(store, name) for name in draft.supersedes],
     }
     return write_record(decision_fields(header, draft.decision, draft.why, draft.rejected))

@@ -1,8 +1,4 @@
-"""A team that works at random on one remote, and an account of every judgement that its people make.
-
-Each edit and each reason holds a word that is used only once, so it can be looked for at the end. A judgement is
-released from the account only if a person who saw it replaced it, or if `kb sync` showed it as the side that lost.
-"""
+"""A team that works at random on one remote, and keeps an account of what its people judged."""
 
 import contextlib
 import io
@@ -14,20 +10,19 @@ from collections import Counter
 from kb.base.errors import KbError
 from kb.base.repository import Repository
 from kb.cli.main import run
-from kb.records.fields import ORDER, WHY, edited_fields
+from kb.records.fields import ORDER, WHY
 from kb.records.page import BODY, Page
 from kb.store.authoring import edit_record
 from kb.store.desk import desk_for, everywhere
-from kb.store.judgement import version_of
 from kb.store.proposal import proposals
 from kb.store.store import Store
 from kb.store.transaction import Writer
 from tests.support.repos import Repo
 from tests.support.samples import CACHE, CACHE_TEXT, SAMPLES
 from tests.support.shop import COMPOSE, WITH_CACHE
+from tests.team.account import Account, words_in, words_of
 from tests.team.forge import STYLES, Forge
 
-_WORD = re.compile(r"word\d+z")
 _DOCUMENTS = {**SAMPLES, CACHE: CACHE_TEXT}
 _HAND_WRITTEN = "written"
 # The only reasons for which a command may decline here.
@@ -40,9 +35,7 @@ class Team:
     def __init__(self, folder, mode, seed):
         self.random, self.mode = random.Random(f"{mode} {seed}"), mode
         self.story, self.counts = [], Counter()
-        # By word, the record that must hold it. Then the records that must stay dismissed, by reason or by "".
-        self.edits, self.dismissals, self.deleted_edges = {}, set(), set()
-        self.judged_fields, self.declined = set(), set()
+        self.account = Account()
         self.remote = Repo.create(folder / "remote.git", "--bare")
         self.coder = self.remote.clone("coder")
         self.coder.git("switch", "--quiet", "--create", "main")
@@ -91,19 +84,7 @@ class Team:
         store = Store(Repository(self.remote.path))
         final = store.snapshot(store.tip)
         assert not final.problems
-        for word, record_id in self.edits.items():
-            assert word in _words(final, record_id), f"{word} of {record_id} was lost"
-        for record_id, reason in self.dismissals:
-            assert final.unit(record_id).record is None, f"the dismissal of {record_id} ({reason}) was lost"
-            # A hand-written record that is refused before its approval has no source, and so leaves no entry.
-            if reason and not record_id.startswith(_HAND_WRITTEN):
-                assert reason in _words(final, record_id), f"the reason {reason} was lost"
-        for record_id, name in self.deleted_edges:
-            assert name not in version_of(final.shelf, final.unit(record_id)).page.fields, f"{name} came back"
-        for record_id in final.records.keys() & final.entries.keys() - self.declined:
-            version = version_of(final.shelf, final.unit(record_id))
-            edited = {(record_id, name) for name in edited_fields(version.page, version.extracted)}
-            assert not version.extracted or edited <= self.judged_fields, "kb's own work passes for a person's edit"
+        self.account.check(final)
         for clone in self.clones:
             assert clone.rescan() == {}
             assert clone.git("rev-parse", "knowledge") == store.tip
@@ -146,9 +127,9 @@ class Team:
         self.kb(clone, "approve", *self.random.choice([["--all"], ["--source", self.random.choice(list(_DOCUMENTS))]]))
 
     def write(self, clone):
-        word = self._word()
+        word = self.account.new_word()
         if written := self.kb(clone, "new", f"{_HAND_WRITTEN} {len(self.story)}", "-m", word):
-            self.edits[word] = written["results"][0]["id"]
+            self.account.edits[word] = written["results"][0]["id"]
 
     def edit(self, clone):
         if record_id := self._pick(clone, lambda snapshot: snapshot.records):
@@ -170,22 +151,28 @@ class Team:
     def dismiss(self, clone):
         if not (record_id := self._pick(clone, lambda snapshot: snapshot.records)):
             return
-        reason, seen = self._word(), self._seen(clone, record_id)
+        reason, seen = self.account.new_word(), self._seen(clone, record_id)
         if result := self.kb(clone, "dismiss", record_id, "--reason", reason):
-            self._release(seen - self._seen(clone, record_id, reviewed=self.mode == "local"))
-            self.dismissals -= {(record_id, word) for word in seen - self._seen(clone, record_id, reviewed=False)}
+            self.account.release(seen - self._seen(clone, record_id, reviewed=self.mode == "local"))
+            self.account.dismissals -= {
+                (record_id, word) for word in seen - self._seen(clone, record_id, reviewed=False)
+            }
             if result["taken_off"] or any(change["action"] == "new" for change in result["dismissed"]):
-                self._release(seen)
-                self.dismissals.add((record_id, reason))
+                self.account.release(seen)
+                # A hand-written record that is refused before its approval leaves no entry to hold the reason.
+                is_bare = record_id.startswith(_HAND_WRITTEN) and not result["taken_off"]
+                self.account.dismissals.add((record_id, "" if is_bare else reason))
             else:
-                self.declined.add(record_id)
-                self._release(seen if any(change["action"] == "restored" for change in result["dismissed"]) else ())
+                self.account.declined.add(record_id)
+                self.account.release(
+                    seen if any(change["action"] == "restored" for change in result["dismissed"]) else ()
+                )
 
     def restore(self, clone):
         dismissed = self._pick(clone, lambda snapshot: [key for key, unit in snapshot.units.items() if unit.dismissed])
         seen = dismissed and self._seen(clone, dismissed)
         if dismissed and self.kb(clone, "restore", dismissed):
-            self.dismissals -= {(dismissed, reason) for reason in ("", *seen)}
+            self.account.dismissals -= {(dismissed, reason) for reason in ("", *seen)}
 
     def merge(self, _):
         if branches := self.forge.proposals():
@@ -197,7 +184,9 @@ class Team:
         result = self.kb(clone, "sync", *options)
         while result:
             for conflict in result["settled"]:
-                self._lost_openly(conflict)
+                self.counts["settled"] += 1
+                self.story.append(f"  settled {conflict}")
+                self.account.lost_openly(conflict)
             if not (result["conflicts"] and (to_the_end or self.random.random() < 0.8)):
                 break
             subjects = sorted({conflict["subject"] for conflict in result["conflicts"]})
@@ -210,14 +199,6 @@ class Team:
         merged = branch in self.forge.proposals() and self.forge.merge(branch, style, delete=delete)
         self.counts[style] += merged
         self._tell(self.forge.repo, style, branch, "and deletes it" * delete, f"-> {merged}")
-
-    def _lost_openly(self, conflict):
-        record_id, lost = conflict["subject"], conflict["theirs" if conflict["kept"] == "mine" else "mine"]["value"]
-        self.counts["settled"] += 1
-        self.story.append(f"  settled {conflict}")
-        self._release(words := _WORD.findall(json.dumps(lost)))
-        if conflict["field"] == "the dismissal" and "dismissed" in lost:
-            self.dismissals -= {(record_id, reason) for reason in ("", *words)}
 
     def _on_desk(self, clone, record_id, change):
         """As `kb edit` does, which needs a terminal."""
@@ -241,9 +222,9 @@ class Team:
         file = self._one_of(files)
         record_id, path = file.stem, file.relative_to(checkout.path)
         if self.random.random() < 0.3 and (checkout.path / "ledger" / f"{record_id}.yaml").exists():
-            self._release(_WORD.findall(file.read_text()))
+            self.account.release(words_in(file.read_text()))
             checkout.commit({path: None})
-            self.dismissals.add((record_id, ""))
+            self.account.dismissals.add((record_id, ""))
             self._tell(who, "deletes", record_id, "by hand on", branch)
         else:
             page, account_for_it = self._edited(record_id, Page.parse(file.read_bytes(), markdown=True))
@@ -251,12 +232,12 @@ class Team:
             self._tell(who, "edits", record_id, "by hand on", branch, account_for_it())
 
     def _edited(self, record_id, page):
-        name, word = self.random.choice(["title", BODY, WHY]), self._word()
+        name, word = self.random.choice(["title", BODY, WHY]), self.account.new_word()
 
         def account_for_it():
-            self._release(_WORD.findall(page.values.get(name) or ""))
-            self.edits[word] = record_id
-            self.judged_fields.add((record_id, name))
+            self.account.release(words_in(page.values.get(name) or ""))
+            self.account.edits[word] = record_id
+            self.account.judged_fields.add((record_id, name))
             return f"{name}: {word}"
 
         return page.with_value(name, word, ORDER), account_for_it
@@ -265,7 +246,7 @@ class Team:
         first, *others = page.values.get("edges") or [None]
 
         def account_for_it():
-            self.deleted_edges.update([(record_id, f"edges/{first['kind']} {first['to']}")] if first else ())
+            self.account.deleted_edges.update([(record_id, f"edges/{first['kind']} {first['to']}")] if first else ())
             return first and first["to"]
 
         return page.with_value("edges", others or None), account_for_it
@@ -284,19 +265,7 @@ class Team:
             one.proposed for one in proposals(store) if one.proposed.unit(record_id) != one.reviewed.unit(record_id)
         ]
         snapshots = [*pending, store.snapshot(store.tip)] if reviewed or not pending else pending
-        return {word for snapshot in snapshots for word in _words(snapshot, record_id)}
-
-    def _release(self, words):
-        for word in words:
-            self.edits.pop(word, None)
-
-    def _word(self):
-        self.counts["words"] += 1
-        return f"word{self.counts['words']}z"
+        return {word for snapshot in snapshots for word in words_of(snapshot, record_id)}
 
     def _tell(self, who, *what):
         self.story.append(" ".join(map(str, (who.path.name, *what))))
-
-
-def _words(snapshot, record_id):
-    return _WORD.findall("".join(snapshot.shelf.read(file.blob).decode() for file in snapshot.unit(record_id) if file))
