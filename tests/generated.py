@@ -32,10 +32,11 @@ def _pages(group):
     for name in group.command.list_commands(group):
         command = group.command.get_command(group, name)
         context = click.Context(command, parent=group, info_name=name, help_option_names=[])
-        if isinstance(command, click.Group):
-            yield from _pages(context)
-        else:
+        is_group = isinstance(command, click.Group)
+        if not is_group or command.invoke_without_command:
             yield f"## {context.command_path}\n\n```text\n{context.get_help()}\n```\n"
+        if is_group:
+            yield from _pages(context)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@ import os
 import subprocess
 from collections.abc import Mapping
 from pathlib import Path
+from subprocess import PIPE
+from typing import ClassVar
 
 from kb.base.errors import KbError
 
@@ -24,6 +26,19 @@ class GitFailed(KbError):
         super().__init__(f"git {command} failed: {reason}")
         self.status = status
         self.reason = reason
+
+
+class Children:
+    """The git processes that are running. A server gives them less time, and ends them when it ends."""
+
+    running: ClassVar[set["subprocess.Popen[bytes]"]] = set()
+    most_seconds = LOCAL_SECONDS
+
+    @classmethod
+    def end(cls) -> None:
+        # Unlike a kill, this lets git take its lock files away.
+        for child in list(cls.running):
+            child.terminate()
 
 
 class Git:
@@ -67,14 +82,27 @@ class Git:
         command = ["git", *_SETTINGS, *args]
         name = args[2] if args[0] == "-c" else args[0]
         try:
-            done = subprocess.run(
-                command, cwd=self.folder, env=environment, input=stdin, capture_output=True, timeout=seconds
-            )
+            done = _run(command, self.folder, environment, stdin, min(seconds, Children.most_seconds))
         except FileNotFoundError as error:
             raise KbError("git is not installed, or is not on PATH.", "Install git 2.31 or later.") from error
         except subprocess.TimeoutExpired as error:
-            raise GitFailed(name, -1, f"no answer within {seconds:.0f} seconds") from error
+            raise GitFailed(name, -1, f"no answer within {error.timeout:.0f} seconds") from error
         if done.returncode:
             reason = done.stderr.decode("utf-8", "replace").strip().removeprefix("fatal: ")
             raise GitFailed(name, done.returncode, reason or f"exit status {done.returncode}")
         return done.stdout
+
+
+def _run(
+    command: list[str], folder: Path, environment: Mapping[str, str], stdin: bytes, seconds: float
+) -> "subprocess.CompletedProcess[bytes]":
+    with subprocess.Popen(command, cwd=folder, env=environment, stdin=PIPE, stdout=PIPE, stderr=PIPE) as child:
+        Children.running.add(child)
+        try:
+            output, errors = child.communicate(stdin, seconds)
+        except BaseException:
+            child.kill()
+            raise
+        finally:
+            Children.running.discard(child)
+    return subprocess.CompletedProcess(command, child.returncode, output, errors)

@@ -80,4 +80,7 @@ def _describe(git: Git) -> list[str]:
         ) from failure
     if answer.startswith("--path-format"):
         raise KbError("This version of git is too old for kb.", "Install git 2.31 or later.")
-    return answer.split("\n")
+    lines = answer.split("\n")
+    if lines[3:4] not in (["true"], ["false"]):
+        raise KbError(f"git gave an answer that kb cannot read: {answer[:80]!r}", "Check which `git` is first on PATH.")
+    return lines

@@ -1,7 +1,7 @@
-"""What a check judges: the staged files, a branch since its base, or the whole working tree."""
+"""What a check judges: the staged files, a branch since its base, the whole working tree, or a plan."""
 
 import copy
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -29,7 +29,7 @@ class Version(NamedTuple):
 class Change:
     """`after` holds each file that the change adds or alters, and `before` what it was in each parent that had it."""
 
-    def __init__(self, repository: Repository, mode: Literal["staged", "diff", "all"]) -> None:
+    def __init__(self, repository: Repository, mode: Literal["staged", "diff", "all", "planned"]) -> None:
         if repository.top is None and mode != "diff":
             raise KbError("A bare repository has no files to check.", "Use `kb check --diff BASE`.")
         self.repository = repository
@@ -40,7 +40,7 @@ class Change:
         self.before: dict[str, list[Version]] = {}
         self.removed: list[str] = []
         # In a hook, the environment names the index of the commit being made. This git alone gets to see it.
-        self._git = Git(repository.top) if repository.top else repository.git
+        self._git = Git(repository.top) if repository.top and mode == "staged" else repository.git
         self._contents: dict[str, bytes | str] = {}
 
     @classmethod
@@ -70,18 +70,36 @@ class Change:
         change.after = {path: Version(path, "") for path in change.files}
         return change
 
+    @classmethod
+    def planned(cls, repository: Repository, contents: Mapping[str, bytes] | None) -> "Change":
+        """HEAD with these files in it, or else with what is not committed yet. Nothing is written."""
+        change, head = cls(repository, "planned"), repository.commit_of("HEAD")
+        committed = change._files_in(head) if head else {}
+        change.parents = [head] if head else []
+        renamed: dict[str, str] = {}
+        if contents is None:
+            on_disk = change._files_on_disk()
+            differences = dict(change._differences((head,))) if head else {}
+            renamed = {path: old.path for path, (_, old) in differences.items() if old}
+            change.after = {path: Version(path, "") for path in on_disk if path in differences or path not in committed}
+            change.removed = sorted(committed.keys() - on_disk.keys())
+        for path, data in (contents or {}).items():
+            change.after[path] = Version(path, f"planned {path}")
+            change._contents[change.after[path].blob] = data if len(data) <= _MOST_BYTES else _TOO_LARGE
+        for path in change.after:
+            old = renamed.get(path, path)
+            change.before[path] = [Version(old, committed[old])] if old in committed else []
+        kept = {path: committed[path] for path in committed.keys() - set(change.removed)}
+        change.files = kept | {path: version.blob for path, version in change.after.items()}
+        return change
+
     @cached_property
     def files(self) -> dict[str, str]:
         """Every plain file once the change is made, with its blob."""
-        if self.mode == "diff":
-            rows = self._git.run("ls-tree", "-r", "-z", "--full-tree", "HEAD").split("\0")
-            return {row[53:]: row[12:52] for row in rows if row.startswith(_PLAIN_FILE)}
         if self.mode == "staged":
             rows = self._git.run("ls-files", "--stage", "-z").split("\0")
             return {row[50:]: row[7:47] for row in rows if row.startswith(_PLAIN_FILE)}
-        listed = self._git.run("ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")
-        on_disk = {path: self._git.folder / path for path in listed}
-        return {path: "" for path, file in on_disk.items() if file.is_file() and not file.is_symlink()}
+        return self._files_in("HEAD") if self.mode == "diff" else self._files_on_disk()
 
     @cached_property
     def paths(self) -> list[str]:
@@ -113,6 +131,15 @@ class Change:
         if isinstance(content := self._contents[version.blob], str):
             raise Unreadable(content)
         return content
+
+    def _files_in(self, commit: str) -> dict[str, str]:
+        rows = self._git.run("ls-tree", "-r", "-z", "--full-tree", commit).split("\0")
+        return {row[53:]: row[12:52] for row in rows if row.startswith(_PLAIN_FILE)}
+
+    def _files_on_disk(self) -> dict[str, str]:
+        listed = self._git.run("ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")
+        on_disk = {path: self._git.folder / path for path in listed}
+        return {path: "" for path, file in on_disk.items() if file.is_file() and file.resolve() == file}
 
     def _compare(self, comparisons: list[tuple[str, ...]]) -> None:
         """A merge brings about only what differs from every parent."""

@@ -9,7 +9,7 @@ import pygit2
 from kb.base.errors import Unreadable
 from kb.check.change import Change
 from kb.pipeline.graph.extraction import Extraction, read_graph
-from kb.store.objects import Files
+from kb.store.objects import Files, Objects
 from kb.store.store import Store
 
 
@@ -21,14 +21,15 @@ class Side(NamedTuple):
 class Sides:
     def __init__(self, change: Change) -> None:
         self._change = change
-        # Files that git does not have yet are held in memory.
-        self.store = Store(change.repository, dry=change.mode == "all")
+        self.store = Store(change.repository)
 
     @cached_property
     def files(self) -> Files:
-        if self._change.mode != "all":
+        if self._change.mode in ("staged", "diff"):
             return self._change.files
-        files, objects = {}, self.store.objects
+        # Files that git does not have yet are held in memory.
+        objects = self.store.objects = Objects(self.store.repository, dry=True)
+        files = {path: blob for path, blob in self._change.files.items() if path not in self._change.after}
         for path, version in self._change.after.items():
             with contextlib.suppress(Unreadable):
                 blob = str(pygit2.hash(data := self._change.read(version)))

@@ -51,7 +51,7 @@ class Verdict:
         found = [finding for finding in found if not finding.waiver]
         # The rules that the change itself does away with, each with how.
         self.lifted: dict[Rule, str] = {}
-        if change.mode == "diff" or (found and change.mode == "staged"):
+        if change.mode == "diff" or (found and change.mode != "all"):
             from kb.check.lifting import lifted_rules
 
             broken = dict.fromkeys(finding.rule for finding in found)

@@ -16,6 +16,7 @@ _SECTIONS = {
     "Write": ("new", "edit", "supersede"),
     "Code and system": ("graph", "flow", "path", "impact", "calls", "callers", "callees", "export"),
     "Enforce": ("check", "rule", "hook", "ci"),
+    "For coding agents": ("context", "mcp", "watch"),
     "Set up and check": ("init", "config", "index", "validate"),
 }
 

@@ -98,6 +98,8 @@ def _state(catalog: Catalog, contents: Iterable[int]) -> State:
         # A problem may pass without any ref moving, as when a partial clone downloads a blob.
         stamp="" if catalog.problems else lexical.stamp_of(store.repository, store.refs, store.source_branch),
         source_branch=store.source_branch,
+        commit=catalog.commit,
+        code_commit=catalog.code_commit,
         digest=digest_of(contents),
         has_proposals=bool(store.topics),
         problems=[msgspec.structs.replace(problem, file=printable(problem.file)) for problem in catalog.problems],

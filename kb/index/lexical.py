@@ -23,7 +23,7 @@ F = TypeVar("F")
 V = TypeVar("V")
 
 # Raise this when the schema, the terms, or anything that a summary derives changes.
-VERSION = 1
+VERSION = 2
 ANALYZER = "words"
 STATE, MANIFEST = "kb:state", "kb:manifest"
 
@@ -37,6 +37,8 @@ class State(msgspec.Struct, kw_only=True):
 
     stamp: str
     source_branch: str | None
+    commit: str | None
+    code_commit: str | None
     digest: str
     has_proposals: bool
     problems: list[Problem]

@@ -32,6 +32,9 @@ class Answer(NamedTuple):
     problems: list[Problem]
     # What the reader should know about this answer, such as that vectors are missing.
     notes: list[str]
+    # Of the knowledge, and of the code that its sources were looked up in.
+    commit: str | None
+    code_commit: str | None
 
 
 def search(
@@ -63,7 +66,7 @@ def search(
         ]
         if not ranking.has_word_match and index.state.has_proposals and scope == REVIEWED:
             notes += _pending_notes(repository, question, filters, progress)
-        return Answer(hits, index.state.problems, notes)
+        return Answer(hits, index.state.problems, notes, index.state.commit, index.state.code_commit)
 
     return with_lexical(repository, scope, progress, answer_from)
 

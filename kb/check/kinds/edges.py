@@ -25,7 +25,7 @@ def examine(trials: list[Trial], change: Change, book: Rulebook) -> None:
         if trial.rule.applies_to and next(trial.rule.reach.among(change.paths), None) is None:
             trial.failures.append(no_file(trial.rule, change))
     trials = [trial for trial in trials if not trial.failures]
-    if change.mode == "staged":
+    if change.mode in ("staged", "planned"):
         # Reading the graph takes far longer than all else in a commit, so it is spared where nothing can come of it.
         added = _added_code(change)
         trials = [trial for trial in trials if added is None or _may_concern(trial.rule, added, book)]

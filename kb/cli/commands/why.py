@@ -7,7 +7,7 @@ from kb.cli.output import styled
 from kb.cli.progress import with_progress
 from kb.index.catalog import Catalog
 from kb.index.scope import Scope
-from kb.query.governance.ground import Ground
+from kb.query.governance.ground import in_words
 from kb.query.history.rules import rules_in_words
 from kb.query.why import Governing, why
 from kb.store.store import Store
@@ -45,7 +45,7 @@ def command(
 
 
 def _described(decision: Governing) -> str:
-    grounds = [_in_words(ground) for ground in decision.applies]
+    grounds = [in_words(ground) for ground in decision.applies]
     if len(grounds) > _GROUNDS_SHOWN + 1:
         grounds[_GROUNDS_SHOWN:] = [f"and in {len(grounds) - _GROUNDS_SHOWN:,} more ways"]
     rows = [
@@ -64,18 +64,6 @@ def _described(decision: Governing) -> str:
         *(f"{styled(label.ljust(8), dim=True)} {styled(text)}" for label, text in rows),
     ]
     return "\n  ".join([f"{styled(decision.title, bold=True)}  {styled(decision.id, dim=True)}", *lines])
-
-
-def _in_words(ground: Ground) -> str:
-    words = {
-        "comment": f"{ground.path}:{ground.line} names {ground.match}",
-        "applies_to": f"to {ground.match}",
-        "rule": f"by a rule, to {ground.match}",
-        "service": f"to the service {ground.match}",
-    }[ground.by]
-    if not ground.through:
-        return words
-    return f"{words}, which it replaced" if ground.by == "comment" else f"{words}, in place of {ground.through}"
 
 
 def _shortened(text: str) -> str:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +56,7 @@ class LocalEmbedder:
     @cached_property
     def _model(self) -> "_Model":
         try:
-            return _Model(self._model_file(), self._folder / _TOKENIZER_FILE)
+            return _loaded(self._model_file(), self._folder / _TOKENIZER_FILE, self.identity)
         except Exception as error:
             mend = "Check its files." if self._is_folder else "Delete that folder, and `kb index` downloads it again."
             raise Unavailable(f"The model in {self._folder} cannot be loaded: {error}", mend) from error
@@ -101,6 +101,12 @@ class _Model:
         output = self._session.run(None, {given.name: known[given.name] for given in self._session.get_inputs()})[0]
         pooled: Vectors = output[0].mean(axis=0) if output.ndim == 3 else output[0]
         return pooled
+
+
+@lru_cache(maxsize=1)
+def _loaded(model: Path | None, tokenizer: Path, identity: str | None) -> _Model:
+    """A server keeps its model from one question to the next, until that is replaced."""
+    return _Model(model, tokenizer)
 
 
 def _open_session(model: Path | None) -> Any:

@@ -30,3 +30,15 @@ def breadth(ground: Ground) -> tuple[int, bool, int, int]:
 def is_literal(step: str) -> bool:
     """Whether one step of a pattern can match nothing but itself."""
     return not any(mark in step for mark in "*?[\\")
+
+
+def in_words(ground: Ground) -> str:
+    words = {
+        "comment": f"{ground.path}:{ground.line} names {ground.match}",
+        "applies_to": f"to {ground.match}",
+        "rule": f"by a rule, to {ground.match}",
+        "service": f"to the service {ground.match}",
+    }[ground.by]
+    if not ground.through:
+        return words
+    return f"{words}, which it replaced" if ground.by == "comment" else f"{words}, in place of {ground.through}"

@@ -1,0 +1,89 @@
+"""Times the MCP server's handshake and a warm search, as ratios within one run. Exits with 1 if a target is missed."""
+
+import argparse
+import asyncio
+import compileall
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from mcp import Client, StdioServerParameters
+
+import kb
+from benchmarks.corpus import Writer, write_documents
+from benchmarks.ten_thousand import KB, ROUNDS, Bench
+
+EMPTY_SERVER = "from mcp.server import MCPServer; MCPServer('empty').run()"
+HANDSHAKE_TARGET = 1.3
+SEARCH_TARGET = 0.2
+
+Row = tuple[str, float, str, float, float]
+
+
+def server(bench: Bench, command: str, *arguments: str) -> Client:
+    return Client(
+        StdioServerParameters(command=command, args=list(arguments), cwd=bench.repository, env=bench.environment)
+    )
+
+
+async def handshake_seconds(client: Client) -> float:
+    """From starting the process to having its list of tools."""
+    started = time.perf_counter()
+    async with client:
+        await client.list_tools()
+        return time.perf_counter() - started
+
+
+async def handshakes(bench: Bench) -> Row:
+    commands = [(KB, "mcp"), (sys.executable, "-c", EMPTY_SERVER)]
+    rounds = [[await handshake_seconds(server(bench, *command)) for command in commands] for _ in range(ROUNDS)]
+    own, empty = map(statistics.median, zip(*rounds, strict=True))
+    return "handshake", own, "an empty server", empty, HANDSHAKE_TARGET
+
+
+async def searches(bench: Bench, name: str, *, by_meaning: bool) -> Row:
+    """Each question is new. git grep gets one word of it, and only lists the files, which is its quickest."""
+    writer, rounds = Writer(), []
+    async with server(bench, KB, "mcp") as client:
+        for _ in range(ROUNDS + 1):
+            question = f"why do we retry a refund after {writer.words(4)}"
+            started = time.perf_counter()
+            reply = (await client.call_tool("search_knowledge", {"query": question})).structured_content
+            seconds = time.perf_counter() - started
+            assert reply["items"] and by_meaning != bool(reply["notes"]), reply
+            rounds.append((seconds, bench.seconds("git", "grep", "-l", "-i", "-F", "refund", "knowledge")))
+    own, grep = map(statistics.median, zip(*rounds[1:], strict=True))
+    return name, own, "git grep", grep, SEARCH_TARGET
+
+
+async def measure(bench: Bench, records: int) -> list[Row]:
+    write_documents(bench.repository, records)
+    bench.run("git", "init", "--quiet", "--initial-branch", "main")
+    bench.commit()
+    for command in (["scan"], ["approve", "--all"]):
+        bench.run(KB, *command)
+    # Packed, as in any clone. git grep is much slower on loose objects.
+    bench.run("git", "gc", "--quiet")
+    rows = [await handshakes(bench), await searches(bench, "warm search, before there are vectors", by_meaning=False)]
+    bench.run(KB, "index")
+    return [*rows, await searches(bench, "warm search", by_meaning=True)]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--records", type=int, default=10_000)
+    records = parser.parse_args().records
+    compileall.compile_dir(Path(kb.__file__).parent, quiet=1)
+    with tempfile.TemporaryDirectory() as scratch:
+        rows = asyncio.run(measure(Bench(Path(scratch)), records))
+    print(f"| kb mcp, on {records:,} records | Time | Against | Ratio | Target |\n|---|---|---|---|---|")
+    for name, seconds, baseline, baseline_seconds, target in rows:
+        against = f"{baseline}, {baseline_seconds:.3f} s"
+        print(f"| {name} | {seconds:.3f} s | {against} | {seconds / baseline_seconds:.3g} | {target} |")
+    return int(any(seconds / baseline > target for _, seconds, _, baseline, target in rows))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

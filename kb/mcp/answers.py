@@ -1,0 +1,76 @@
+"""What each tool does. Every call looks at the repository afresh, so a merge shows in the very next reply."""
+
+from pathlib import Path
+
+from kb.base.errors import KbError
+from kb.base.repository import Repository
+from kb.index.filters import Filters
+from kb.index.scope import Scope
+from kb.mcp import tools
+from kb.mcp.checking import checked
+from kb.mcp.proposing import proposed
+from kb.query.briefing.asking import Asking
+from kb.query.briefing.code import found_in_code, impact_of
+from kb.query.briefing.context import context
+from kb.query.briefing.items import Sheet
+from kb.query.briefing.parts import all_services, one_service
+from kb.query.briefing.records import found_by_search, governing_code, record_with_history
+
+
+def asking_for(folder: Path, call: tools.Call) -> Asking:
+    repository = Repository(folder, elsewhere=True)
+    if checkout := getattr(call, "checkout", "") or _holder_of_paths(repository, call):
+        folder = folder / checkout
+        other = Repository(folder, elsewhere=True)
+        if other.common_dir != repository.common_dir:
+            raise KbError(
+                f"{folder} is not a worktree of the repository that this server reads.", "Leave out `checkout`."
+            )
+        repository = other
+    scope = Scope(pending=getattr(call, "include_unreviewed", False))
+    return Asking(repository, folder, scope, unverified=getattr(call, "include_unverified", False))
+
+
+def answer(asking: Asking, call: tools.Call) -> Sheet:
+    match call:
+        case tools.GetArchitectureContext():
+            return context(asking, call.feature_description, call.paths, call.top_k_services)
+        case tools.SearchKnowledge():
+            filters = Filters(status=call.status, service=_listed(call.service_id), current=call.current_only)
+            return found_by_search(asking, call.query, call.top_k, filters)
+        case tools.ReadRecord():
+            return record_with_history(asking, call.id)
+        case tools.Why():
+            return governing_code(asking, call.path)
+        case tools.Impact():
+            return impact_of(asking, call.target, call.depth)
+        case tools.CheckChange():
+            return checked(asking, call.files)
+        case tools.GraphQuery():
+            return one_service(
+                asking, call.service_id, dependencies=call.include_dependencies, methods=call.include_methods
+            )
+        case tools.ListServices():
+            return all_services(asking)
+        case tools.CodeSearch():
+            return found_in_code(asking, call.query, call.top_k, _listed(call.service_id))
+        case tools.ProposeDecision():
+            return proposed(asking, call)
+    raise NotImplementedError(type(call).__name__)
+
+
+def _listed(name: str | None) -> list[str]:
+    return [name] if name else []
+
+
+def _holder_of_paths(repository: Repository, call: tools.Call) -> str:
+    """An agent in a worktree of its own often gives full paths, and so says where it is."""
+    given = [getattr(call, "path", ""), getattr(call, "target", ""), *getattr(call, "paths", ())]
+    full = [
+        Path(path) for path in (*given, *(file.path for file in getattr(call, "files", ()))) if Path(path).is_absolute()
+    ]
+    if not full:
+        return ""
+    listing = repository.git.run("worktree", "list", "--porcelain").split("\n")
+    worktrees = [line.removeprefix("worktree ") for line in listing if line.startswith("worktree ")]
+    return max((top for top in worktrees if full[0].is_relative_to(top)), key=len, default="")

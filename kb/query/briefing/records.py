@@ -1,0 +1,108 @@
+"""Answers about decisions."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from kb.index.filters import Filters
+from kb.query.briefing.asking import Asking, shortened
+from kb.query.briefing.items import Commits, Item, Sheet, clipped
+from kb.query.governance.ground import in_words
+from kb.query.history.events import Event
+from kb.query.history.log import log
+from kb.query.history.rules import rules_in_words
+from kb.query.listing import show_record
+from kb.query.search import search
+from kb.query.why import Governing, why
+from kb.records.summary import Summary
+
+LINE_LETTERS = 200
+PASSAGE_LETTERS = 300
+_GROUNDS_SHOWN = 2
+
+
+def record_item(section: str, summary: Summary, *lines: str) -> Item:
+    source = summary.sources[0] if summary.sources else None
+    stale = [f"Stale: {summary.stale_reason}"] if summary.stale else []
+    return Item(
+        section=section,
+        id=summary.id,
+        title=f"{summary.number}: {summary.title}" if summary.number else summary.title,
+        status=summary.status,
+        date=summary.day.isoformat() if summary.day else None,
+        grounding=summary.grounding,
+        source="#".join(filter(None, [source.path, source.anchor])) if source else summary.file,
+        stale=summary.stale,
+        # One that calls itself superseded points to whatever it names, adopted or not.
+        replaced_by=summary.replaced_by or (() if summary.current else summary.superseded_by),
+        unreviewed=summary.pending,
+        text="\n".join(filter(None, [*lines, *stale])),
+    )
+
+
+def found_by_search(asking: Asking, query: str, count: int, filters: Filters) -> Sheet:
+    """It opens nothing but the index, which knows the commits that it was built from."""
+    filters = filters._replace(grounding=asking.groundings)
+    answer = search(
+        asking.repository, query, count=count, filters=filters, scope=asking.scope, progress=asking.progress
+    )
+    items = [record_item("results", hit, clipped(hit.snippet, LINE_LETTERS)) for hit in answer.results]
+    commits = Commits(shortened(answer.commit), shortened(answer.code_commit))
+    return Sheet(commits, items, [*answer.notes, *map(str, answer.problems)])
+
+
+def record_with_history(asking: Asking, name: str) -> Sheet:
+    shown = show_record(asking.store, name, asking.scope)
+    asking.catalog, summary = shown.catalog, shown.summary
+    details = {
+        "Supersedes": summary.supersedes,
+        "Applies to": summary.applies_to,
+        "Services": summary.services,
+        "Deciders": summary.deciders,
+        "Tags": summary.tags,
+        "Forbids": rules_in_words(summary),
+    }
+    header = [f"{label}: {'; '.join(values)}" for label, values in details.items() if values]
+    record = record_item("record", summary, *header, shown.body)
+    items = [record, *_relatives(asking, summary)]
+    story = log(asking.store, asking.scope, summary.id)
+    told = "\n".join(map(_told, story.events))
+    items += [replace(record, section="history", title="", text=told)] if told else []
+    return asking.sheet(items, [*story.notes, *map(str, story.problems)], reads_code=False)
+
+
+def governing_code(asking: Asking, target: str) -> Sheet:
+    answer = why(asking.catalog, target, asking.folder, asking.progress)
+    items = [record_item("decisions", one, *_reasons(one)) for one in answer.results]
+    return asking.sheet(items, [*answer.notes, *map(str, answer.problems)], reads_code=True)
+
+
+def labelled(label: str, text: str, letters: int = PASSAGE_LETTERS) -> str:
+    return f"{label}: {clipped(text, letters)}" if text.strip() else ""
+
+
+def some(names: Sequence[str], most: int) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
+def _relatives(asking: Asking, summary: Summary) -> Iterator[Item]:
+    for section, ids in (("successors", summary.superseded_by), ("predecessors", summary.supersedes)):
+        related = asking.catalog.summaries_of(one for one in ids if one in asking.catalog.headers)
+        yield from (record_item(section, one) for one in related.values() if asking.may_see(one))
+
+
+def _told(event: Event) -> str:
+    remarks = [", ".join(field.name for field in event.fields), event.superseded_by, event.pull_request, event.reason]
+    remark = clipped("; ".join(filter(None, remarks)), LINE_LETTERS)
+    who = event.by.name if event.by else "someone"
+    return f"{event.date:%Y-%m-%d} {event.action} ({who}, {event.commit[:7]})" + (f": {remark}" if remark else "")
+
+
+def _reasons(decision: Governing) -> list[str]:
+    return [
+        labelled("Decided", decision.decision),
+        labelled("Why", decision.why),
+        labelled("Applies", some(list(map(in_words, decision.applies)), _GROUNDS_SHOWN)),
+        labelled("Forbids", "; ".join(rules_in_words(decision))),
+        labelled("Replaced", ", ".join(f"{one.title} [{one.id}]" for one in decision.replaced)),
+    ]

@@ -1,0 +1,19 @@
+import pytest
+
+from tests.support.agents import over_stdio
+from tests.support.shop import SHOP
+
+
+@pytest.fixture
+def shop(repo):
+    """The sample decisions and the shop's graph, reviewed. ADR-2 forbids pymongo in the order service."""
+    repo.commit(SHOP)
+    repo.settle()
+    repo.kb("rule", "add", "ADR-2", "--forbid-import", "pymongo", "--applies-to", "orders/", "--hint", "Use storage.")
+    return repo
+
+
+@pytest.fixture
+def agent(shop):
+    with over_stdio(shop.path) as agent:
+        yield agent
