@@ -1,0 +1,1 @@
+"""Keeps the caches level with the files and the refs, ahead of the readers that would otherwise do it."""
