@@ -1,11 +1,15 @@
 """Decisions that an agent proposes. They wait for a person in every review mode."""
 
 from kb.base.errors import KbError
+from kb.records.fields import hashes_of
 from kb.records.layout import Placer
-from kb.records.parsing import parse_record
+from kb.records.page import Page
+from kb.records.parsing import parse_record, write_yaml
+from kb.records.types import LedgerEntry, Origin
 from kb.store.authoring import Draft, Written, compose
 from kb.store.commits import Message
 from kb.store.desk import Desk
+from kb.store.objects import Changes
 from kb.store.proposal import Proposal
 from kb.store.store import Store
 
@@ -24,6 +28,14 @@ def suggest(store: Store, draft: Draft) -> Written:
             file := snapshot.unit(record_id).record
         ):
             return Written(record_id, file.path, desk.branch, record_id not in store.snapshot(store.reviewed).records)
-    file = store.shelf.file(Placer(snapshot.files).record_path(new.header.id), data)
-    desk.commit({file.path: file.blob}, Message("new", f"Propose “{new.header.title}”", records=[new.header.id]))
-    return Written(new.header.id, file.path, desk.branch, pending=True)
+    record_id, title, placer = new.header.id, new.header.title, Placer(snapshot.files)
+    path = placer.record_path(record_id)
+    # With an entry, a dismissal is remembered.
+    hashes = hashes_of(Page.parse(data, markdown=True).fields)
+    entry = LedgerEntry(
+        id=record_id, kind="decision", title=title, producer=AGENTS, source=Origin(path=path), fields=hashes
+    )
+    files = {path: data, placer.entry_path(record_id): write_yaml(entry)}
+    changes: Changes = {name: store.objects.write(content) for name, content in files.items()}
+    desk.commit(changes, Message("new", f"Propose “{title}”", records=[record_id]))
+    return Written(record_id, path, desk.branch, pending=True)

@@ -97,7 +97,7 @@ def test_no_reply_passes_its_budget(shop, count):
 
 def test_the_pages_together_are_the_whole_answer(agent):
     arguments = {"service_id": "orders", "include_methods": True}
-    pages = list(agent.pages("graph_query", **arguments, max_tokens=400))
+    pages = list(agent.pages("graph_query", **arguments, max_tokens=350))
     assert len(pages) > 2
     assert all(page["cut"] in page["text"] for page in pages[:-1])
     whole = agent.call("graph_query", **arguments)

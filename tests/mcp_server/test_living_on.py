@@ -34,10 +34,10 @@ def test_code_comes_from_the_caller_s_checkout_and_the_reply_says_which(shop, ag
     head = nested.commit({"orders/refunds.py": "def issue_refund():\n    pass\n"})
     here = agent.call("code_search", query="issue_refund")
     assert "issue_refund" not in here["text"]
-    assert here["commits"]["checkout"] == f"{shop.path} at {shop.git('rev-parse', 'HEAD')[:10]}"
+    assert here["commits"]["checkout"] == f"repo at {shop.git('rev-parse', 'HEAD')[:10]}"
     there = agent.call("code_search", query="issue_refund", checkout=".agents/task")
     assert there["items"][0]["id"] == "orders/refunds.py:issue_refund"
-    assert there["commits"]["checkout"] == f"{nested.path} at {head[:10]}"
+    assert there["commits"]["checkout"] == f"task at {head[:10]}"
     by_path = agent.call("why", path=str(nested.path / "orders/refunds.py"))
     assert (by_path["commits"], by_path["items"][0]["id"]) == (there["commits"], shop.id(POSTGRES))
     other = Repo.create(tmp_path / "other")

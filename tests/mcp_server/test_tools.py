@@ -141,7 +141,7 @@ def test_a_proposal_waits_for_a_person_and_is_stored_once(shop, decided_by, grou
         assert (item["unreviewed"], item["grounding"]) == (True, grounding)
         assert shop.git("rev-parse", "knowledge") == reviewed
         assert agent.ids("check_change", **CALLS["check_change"]) == [shop.id(POSTGRES)]
-        assert shop.rescan() == {"Use SQLite": "new"}
+        assert list(shop.rescan().values()) == ["new"]
         shop.kb("dismiss", item["id"], "--reason", "No.")
         assert "has dismissed" in agent.error("propose_decision", **draft)
 

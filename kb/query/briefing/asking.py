@@ -49,7 +49,7 @@ class Asking:
     @property
     def checkout(self) -> str:
         head = shortened(self.repository.commit_of("HEAD")) or "no commit"
-        return f"{self.repository.top} at {head}" if self.repository.top else ""
+        return f"{self.repository.top.name} at {head}" if self.repository.top else ""
 
     def may_see(self, summary: Summary) -> bool:
         return summary.grounding in self.groundings

@@ -12,7 +12,7 @@ from kb.query.briefing.code import hit_item, notes_on
 from kb.query.briefing.items import Item, Sheet, clipped, in_turns
 from kb.query.briefing.parts import neighbours, outline, part_item
 from kb.query.briefing.records import labelled, record_item
-from kb.query.code_search import CodeAnswer, search_code
+from kb.query.code_search import CodeHit, search_code
 from kb.query.history.rules import rules_in_words
 from kb.query.search import Hit, search
 from kb.query.system.evidence import Locator
@@ -23,11 +23,12 @@ from kb.records.page import BODY
 from kb.records.rules import bans_in
 from kb.records.summary import Summary
 from kb.records.vocabulary import SYSTEM_KINDS
+from kb.sources.ownership import is_test
 
 # Each section, with how many items it gets in a turn.
 _SHARES = {"rules": 2, "decisions": 2, "rejected": 1, "services": 1, "code": 1}
 _RECORDS_SEARCHED = 12
-_PASSAGES_SEARCHED = 8
+_PASSAGES_SEARCHED = 6
 # Of the best match's score. A search always has a tail that merely shares a word.
 _STILL_RELEVANT = 0.6
 _CODE_LETTERS = 120
@@ -45,9 +46,14 @@ class _Context:
         self._notes: list[str] = []
         self._paths: list[str] = []
         by_path = [record_id for path in paths for record_id in self._governing(path)]
+        words = set(question_terms(task))
+        self._nodes = {node.name: node for node in asking.system.nodes if node.kind in SYSTEM_KINDS}
+        self._weights = {name: _named_in(node, words) for name, node in self._nodes.items()}
+        for path in self._paths:
+            self._weigh_holders(None, path.rstrip("/"), _HOLDS_A_PATH)
         self._hits, self._code = self._search_records(), self._search_code()
         by_search = [hit.id for hit in self._hits if hit.current]
-        by_code = governing(self._catalog, {hit.path: None for hit in self._code.results if hit.repo is None})
+        by_code = governing(self._catalog, {hit.path: None for hit in self._code if hit.repo is None})
         # What both governs the paths and speaks of the task comes first.
         ranked = [*(one for one in by_search if one in by_path), *by_path, *by_search, *by_code]
         self._decisions = self._summaries(ranked)
@@ -58,10 +64,7 @@ class _Context:
             [record_item("decisions", one, *self._passages(one, Decided=BODY, Why=WHY)) for one in self._decisions],
             list(self._rejected()),
             list(self._services(most_services)),
-            [
-                hit_item(hit, clipped(hit.snippet.lstrip().partition("\n")[0], _CODE_LETTERS))
-                for hit in self._code.results
-            ],
+            [hit_item(hit, clipped(hit.snippet.lstrip().partition("\n")[0], _CODE_LETTERS)) for hit in self._code],
         ]
         items = in_turns(groups, list(_SHARES.values()))
         return self._asking.sheet(items, self._notes, reads_code=True, sections=tuple(_SHARES))
@@ -86,16 +89,29 @@ class _Context:
         best = max((min(hit.score, 1) for hit in answer.results), default=0)
         return [hit for hit in answer.results if hit.score >= best * _STILL_RELEVANT]
 
-    def _search_code(self) -> CodeAnswer:
-        if self._asking.repository.top is None:
-            return CodeAnswer([], [], [])
-        answer = search_code(
-            self._asking.repository, self._task, count=_PASSAGES_SEARCHED, progress=self._asking.progress
-        )
-        self._notes += notes_on(answer)
-        best = max((min(hit.score, 1) for hit in answer.results), default=0)
-        hits = [hit for hit in answer.results if hit.score >= best * _STILL_RELEVANT]
-        return answer._replace(results=sorted(hits, key=lambda hit: not hit.path.startswith(tuple(self._paths))))
+    def _search_code(self) -> list[CodeHit]:
+        """What lies in the given paths comes first, and then what is in the services that the task is about."""
+        asking = self._asking
+        if asking.repository.top is None:
+            return []
+        about = [
+            node.name
+            for node in self._nodes.values()
+            if self._weights[node.name] >= _IS_NAMED and node.folder and not node.repo
+        ]
+        hits: dict[str, CodeHit] = {}
+        for services in (about, []) if about else ([],):
+            answer = search_code(
+                asking.repository, self._task, count=_PASSAGES_SEARCHED, services=services, progress=asking.progress
+            )
+            self._notes += notes_on(answer)
+            best = max((min(hit.score, 1) for hit in answer.results), default=0)
+            hits |= {hit.id: hit for hit in answer.results if hit.score >= best * _STILL_RELEVANT}
+        return sorted(hits.values(), key=lambda hit: (is_test(hit.path), not hit.path.startswith(tuple(self._paths))))
+
+    def _weigh_holders(self, repo: str | None, path: str, weight: float) -> None:
+        for node in self._asking.system.services_holding(repo, path):
+            self._weights[node.name] += weight
 
     def _summaries(self, ids: Sequence[str]) -> list[Summary]:
         # The branch may have moved between the search and this.
@@ -125,13 +141,9 @@ class _Context:
         return [labelled(label, values.get(name) or "") for label, name in fields.items()]
 
     def _services(self, most: int) -> Iterator[Item]:
-        system, words = self._asking.system, set(question_terms(self._task))
-        nodes = {node.name: node for node in system.nodes if node.kind in SYSTEM_KINDS}
-        weights = {name: _named_in(node, words) for name, node in nodes.items()}
-        places = [(None, path.rstrip("/"), _HOLDS_A_PATH) for path in self._paths]
-        for repo, path, weight in (*places, *((hit.repo, hit.path, min(hit.score, 1)) for hit in self._code.results)):
-            for node in system.services_holding(repo, path):
-                weights[node.name] += weight
+        system, nodes, weights = self._asking.system, self._nodes, self._weights
+        for hit in self._code:
+            self._weigh_holders(hit.repo, hit.path, min(hit.score, 1))
         for name, count in Counter(name for one in self._decisions for name in one.services if name in nodes).items():
             weights[name] += _IS_DECIDED_ON * min(count, 2)
         locator = Locator(system)

@@ -28,8 +28,8 @@ _HIDDEN = re.compile("[\u200b\u2060-\u2064\ufeff\U000e0000-\U000e007f]")
 
 
 def page(sheet: Sheet, max_tokens: int, cursor: str = "") -> Reply:
-    pager = _Pager(sheet, max_tokens, cursor)
-    if reply := pager.whole_items() or pager.part_of_an_item():
+    noted, pager = (_Pager(sheet, max_tokens, cursor, room) for room in (max_tokens * _SHARE_FOR_NOTES, 0))
+    if reply := noted.whole_items() or pager.whole_items() or noted.part_of_an_item() or pager.part_of_an_item():
         return reply
     if pager.fits(empty := pager.nothing()):
         return empty
@@ -41,12 +41,12 @@ def size_of(reply: Reply) -> int:
 
 
 class _Pager:
-    def __init__(self, sheet: Sheet, max_tokens: int, cursor: str) -> None:
+    def __init__(self, sheet: Sheet, max_tokens: int, cursor: str, room_for_notes: float) -> None:
         self._sheet, self._budget = sheet, max_tokens
         self._seal = f"{zlib.crc32(ascii([(item.id, len(item.text)) for item in sheet.items]).encode()) % 10_000}"
         self._start, self._offset = self._position(cursor)
         self._left = len(sheet.items) - self._start
-        self._notes = [] if cursor else _notes_within(sheet.notes, max_tokens * _SHARE_FOR_NOTES)
+        self._notes = [] if cursor else _notes_within(sheet.notes, room_for_notes)
         self._item = cache(self._cleaned)
 
     def fits(self, reply: Reply) -> bool:
@@ -63,16 +63,18 @@ class _Pager:
         length = len(self._item(0).text) if self._left else 0
         lengths = range(_LEAST_LETTERS_PER_PAGE, min(length, self._budget * _MOST_LETTERS_PER_TOKEN))
         count = bisect.bisect(lengths, False, key=lambda letters: not self.fits(self._with_part(letters)))
-        return self._with_part(lengths[count - 1]) if count else None
+        if not count:
+            return None
+        most = lengths[count - 1]
+        between_words = self._with_part(self._item(0).text.rfind(" ", most // 2, most) + 1 or most)
+        return between_words if self.fits(between_words) else self._with_part(most)
 
     def nothing(self) -> Reply:
         cut = f"all of {counted(self._left, 'item')}; raise max_tokens to {self.least_budget()}."
         return self._reply([], cut, None)
 
     def least_budget(self) -> int:
-        """With room for the notes that a larger budget lets in."""
-        least = self._with_part(_LEAST_LETTERS_PER_PAGE * 2) if self._left else self._with_items(0)
-        return int(size_of(least) / (1 - _SHARE_FOR_NOTES)) + 1
+        return size_of(self._with_part(_LEAST_LETTERS_PER_PAGE * 2) if self._left else self._with_items(0))
 
     def _with_items(self, count: int) -> Reply:
         items, rest = list(map(self._item, range(count))), self._sheet.items[self._start + count :]

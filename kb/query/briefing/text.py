@@ -13,7 +13,7 @@ _LOOKS_LIKE_THE_FENCE = re.compile(rf"<(?=[\W_]{{0,8}}{_TAG})", re.IGNORECASE)
 def as_text(reply: Reply) -> str:
     commits = reply.commits
     lines = [f"Knowledge {commits.knowledge or 'none'}, code {commits.code or 'none'}."]
-    inside = [f"Code was read from the working tree: {commits.checkout}"] if commits.checkout else []
+    inside = [f"Code is from the working tree {commits.checkout}."] if commits.checkout else []
     for section, items in groupby(reply.items, lambda item: item.section):
         inside += [f"## {section}", *map(_described, items)]
     inside += [f"Note: {note}" for note in reply.notes]
