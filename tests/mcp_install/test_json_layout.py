@@ -33,6 +33,7 @@ def test_the_entry_is_laid_out_like_its_neighbours(project):
         '{\n  "servers": {\n    "a": {}, /* one\n    two */ // three\n  }\n}\n',
         '{\r  "servers": {\r    "a": {} // why\r  }\r}\r',
         '{"servers": {\n  "a": {}}}',
+        '{\r\n  "servers": {\n    "a": {}\n  }\r\n}',
         '{"servers": {"kb": 1}, "servers": {"a": {"kb": "\\", // }"}}}',
     ],
 )
@@ -50,6 +51,13 @@ def test_a_file_without_servers_gets_the_section(project, before):
     install(project, "vscode")
     assert project.read(FILE).startswith(before.rstrip("}"))
     assert list(json_editing.read(project.read(FILE))["servers"]) == ["kb"]
+
+
+def test_comments_are_warned_of_where_the_client_refuses_them(project):
+    project.write({FILE: "{} // ours", ".mcp.json": "{} // ours"})
+    assert "comments" not in install(project, "vscode").err
+    assert "Claude Code cannot read .mcp.json" in install(project, "claude").err
+    assert project.read(".mcp.json").endswith("} // ours")
 
 
 def test_comments_inside_the_entry_outlive_an_update(project):

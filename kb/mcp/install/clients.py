@@ -15,6 +15,7 @@ class Client(NamedTuple):
     # Besides its settings and their folder, what shows that a project uses it.
     signs: tuple[str, ...] = ()
     states_type: bool = True
+    needs_strict_json: bool = False
     # The variable that names the open folder, where the server may be started in another.
     project_folder: str | None = None
     user_folder: str | None = None
@@ -38,6 +39,7 @@ CLIENTS = {
         "mcpServers",
         "Start a new session, and approve the server if asked. /mcp shows it.",
         signs=(".claude", "CLAUDE.md"),
+        needs_strict_json=True,
     ),
     "cursor": Client(
         "Cursor",

@@ -81,6 +81,8 @@ def _install(file: SettingsFile, client: Client, choices: Choices, outcome: Outc
     servers = _servers(data, client)
     if file.encoding != "utf-8":
         outcome.warnings.append(f"{outcome.file} is in {file.encoding}. Save it as UTF-8 for {client.title}.")
+    if client.needs_strict_json and not json_editing.is_strict(file.text):
+        outcome.warnings.append(f"{client.title} cannot read {outcome.file} until its comments and trailing commas go.")
     present = servers.get(choices.name)
     if choices.name not in servers:
         text = syntax.put(file.text, keys, outcome.entry)

@@ -38,7 +38,7 @@ class _Container(NamedTuple):
 
 
 def read(text: str) -> dict[str, Any]:
-    plain = _blanked(_TRAILING_COMMA, _blanked(_COMMENT, text))
+    plain = _plain(text)
     try:
         data = json.loads(plain) if plain.strip() else {}
     except json.JSONDecodeError as error:
@@ -48,6 +48,10 @@ def read(text: str) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise Unreadable("it does not hold a JSON object")
     return data
+
+
+def is_strict(text: str) -> bool:
+    return _plain(text) == text
 
 
 def put(text: str, keys: Keys, value: Any) -> str:
@@ -82,13 +86,18 @@ def _without_gap(before: str, after: str) -> tuple[str, str]:
     """The two sides of a removed item, without the spaces or the line that it leaves empty."""
     starts_line = _indent_before(before, len(before)) is not None
     rest = after.lstrip(" \t")
-    if starts_line and (blank_line := re.match(r"\r\n?|\n", rest)):
-        return before.rstrip(" \t"), rest[blank_line.end() :]
-    if rest.startswith(("]", "}")) and "//" not in _line_up_to(before, len(before.rstrip())):
+    if starts_line and rest.startswith(("\r", "\n")):
+        return before.rstrip(" \t").removesuffix("\n").removesuffix("\r"), rest
+    may_follow_comment = starts_line and "//" in _line_up_to(before, len(before.rstrip()))
+    if rest.startswith(("]", "}")) and not may_follow_comment:
         return before.rstrip(), after
     if not starts_line and rest.startswith(("\r", "\n", "/")):
         return before.rstrip(" \t"), after
     return before, rest
+
+
+def _plain(text: str) -> str:
+    return _blanked(_TRAILING_COMMA, _blanked(_COMMENT, text))
 
 
 def _blanked(pattern: re.Pattern[str], text: str) -> str:
