@@ -49,7 +49,10 @@ def dismiss(store: Store, selection: Selection, reason: str) -> Dismissal:
 def _decline(store: Store, proposal: Proposal, chosen: list[Change], reason: str) -> None:
     on_knowledge, on_proposal = proposal.mark_changes, Changes()
     for change in chosen:
-        unit = _declined(store.shelf, change, reason)
+        pushed = proposal.with_remote.entries.get(change.id)
+        # Somebody may have dismissed it on the remote while it was being edited here. Both reasons stay.
+        theirs = pushed.dismissed if pushed and change.action == "new" else None
+        unit = _declined(store.shelf, change, f"{theirs}; {reason}" if theirs else reason)
         on_knowledge |= change.before.changes_to(unit)
         on_proposal |= change.after.changes_to(unit)
     ids = [change.id for change in chosen]
