@@ -55,10 +55,11 @@ class Build:
         """A bare repository has no code, which is an error only if nothing else was asked for."""
         if self.only != "symbols" and not self.repository.top:
             return {}
-        from kb.index.symbols import open_symbols
+        from kb.index.symbols import clear_away_gone, open_symbols
 
         with open_symbols(self.repository, self.progress, rebuild=self._rebuilds("symbols")) as index:
             result = {"files": len(index.files()), "symbols": index.count(), "problems": index.problems()}
+            clear_away_gone(self.repository)
             if self.only == "symbols" or not result["files"]:
                 return result
             from kb.index.code.update import CodeCache
@@ -67,6 +68,7 @@ class Build:
             if self._rebuilds("lexical"):
                 cache.rebuild()
             result["code_passages"] = cache.read(lambda words: len(words.contents()))
+            cache.clear_away_gone()
             return result if self.only == "lexical" else result | self._embed_code(cache, most_embedded)
 
     def _embed_code(self, cache: "CodeCache", most: int | None) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import pytest
 
 from tests.code_search.conftest import CART, titles
 from tests.support.embedding_server import EmbeddingServer
+from tests.support.repos import Repo
 
 
 @pytest.fixture
@@ -54,3 +55,11 @@ def test_a_failing_model_leaves_the_words(code, server):
     server.failure = (400, {"error": {"message": "No such model."}})
     assert "Searched by words alone" in notes(code)
     assert titles(code, "receipt") == ["send_receipt"]
+
+
+def test_a_new_worktree_embeds_only_its_own_passages(code, server):
+    code.kb("index")
+    code.git("worktree", "add", "--quiet", "../agent")
+    agent = Repo(code.path.parent / "agent")
+    agent.write({"shop/paper.py": "def send():\n    pass\n"})
+    assert agent.json("index")["code_embedded"] == 1

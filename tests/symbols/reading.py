@@ -16,3 +16,10 @@ def calls(repo, files, *, guesses=False):
     with indexed(repo, files) as index:
         assert not index.problems()
         return {f"{':'.join(edge.source)} -> {':'.join(edge.target)}" for edge in index.calls(guesses=guesses)}
+
+
+def everything(repository, **options):
+    with open_symbols(repository, **options) as index:
+        symbols = [index.symbols_in(path) for path in index.files()]
+        links = index.calls(guesses=True), index.imports(), index.inheritance(), index.unresolved()
+        return index.files(), symbols, links, index.problems()

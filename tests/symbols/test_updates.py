@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kb.base.repository import Repository
-from kb.index.symbols import open_symbols, worktree
+from kb.index.symbols import worktree
 from kb.index.symbols.workers import WORTH_SPREADING
 from tests.support.repos import Repo
-from tests.symbols.reading import calls
+from tests.symbols.reading import calls, everything
 
 PAIR = {"lib.py": "def total(): ...\n", "use.py": "from lib import total\ntotal()\n"}
 EDGE = {"use.py: -> lib.py:total"}
@@ -75,13 +75,6 @@ IMPORTERS = {
     **dict.fromkeys(["x/lib.go", "y/lib.go"], "package lib\nfunc F() {}\n"),
     "x/lib.rs": "pub fn f() {}",
 }
-
-
-def everything(repository, **options):
-    with open_symbols(repository, **options) as index:
-        symbols = [index.symbols_in(path) for path in index.files()]
-        links = index.calls(guesses=True), index.imports(), index.inheritance(), index.unresolved()
-        return index.files(), symbols, links, index.problems()
 
 
 def test_an_update_equals_a_full_build(tmp_path):

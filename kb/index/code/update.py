@@ -14,11 +14,13 @@ from kb.base.text import decode_as_saved, unix_lines
 from kb.index.code.cards import card_of, precedence
 from kb.index.code.chunks import Chunk, chunks_of
 from kb.index.code.files import read_as_indexed
+from kb.index.code.seeding import copy_closest
 from kb.index.code.words import CodeIndex, CodeState, IndexedFile
 from kb.index.fresh import mending
 from kb.index.lexical import STATE
 from kb.index.symbols import SymbolIndex
 from kb.index.symbols.database import database_path
+from kb.index.symbols.siblings import Siblings
 from kb.index.terms import indexable, name_words
 from kb.index.writing import WRITER_BYTES, commit, create, digest_of, key_of, new_document, open_if_sound
 from kb.records.types import Problem
@@ -38,6 +40,7 @@ class CodeCache:
         self.cache_dir = repository.cache_dir / "code"
         # Passages follow the symbols, so there is one index for each worktree and each version of those.
         self._folder = self.cache_dir / f"words-{_VERSION}" / database_path(repository.cache_dir, self.top).stem
+        self._siblings = Siblings(repository.cache_dir, self.top)
 
     def read(self, use: Callable[[CodeIndex], T]) -> T:
         return mending(self._current, self.rebuild, use)
@@ -49,12 +52,22 @@ class CodeCache:
         with taking_turns(self._folder.with_suffix(".lock")):
             return self._update(None)
 
+    def clear_away_gone(self) -> None:
+        """Removes the indexes of worktrees that are no more."""
+        self._siblings.clear_away(self._folder.parent)
+
     def _current(self) -> CodeIndex:
         index = self.as_it_is()
         if index and not index.outdated(self.symbols.files()):
             return index
         with taking_turns(self._folder.with_suffix(".lock")):
-            return self._update(self.as_it_is())
+            index = self.as_it_is() or self._copied()
+            return index if index and not index.outdated(self.symbols.files()) else self._update(index)
+
+    def _copied(self) -> CodeIndex | None:
+        copy_closest(self._siblings.counterparts(self._folder), self.symbols.files(), self._folder)
+        self.clear_away_gone()
+        return self.as_it_is()
 
     def _update(self, old: CodeIndex | None) -> CodeIndex:
         blobs = self.symbols.files()

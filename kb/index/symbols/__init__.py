@@ -6,11 +6,23 @@ from contextlib import closing, contextmanager
 from kb.base.progress import Progress, silently
 from kb.base.repository import Repository
 from kb.index.symbols.contents import SYNTAX_ERROR
+from kb.index.symbols.database import database_path
 from kb.index.symbols.reader import Edge, End, Problem, SymbolIndex, Unresolved
 from kb.index.symbols.session import Session
+from kb.index.symbols.siblings import Siblings
 from kb.sources.code.symbol import Symbol
 
-__all__ = ["SYNTAX_ERROR", "Edge", "End", "Problem", "Symbol", "SymbolIndex", "Unresolved", "open_symbols"]
+__all__ = [
+    "SYNTAX_ERROR",
+    "Edge",
+    "End",
+    "Problem",
+    "Symbol",
+    "SymbolIndex",
+    "Unresolved",
+    "clear_away_gone",
+    "open_symbols",
+]
 
 
 @contextmanager
@@ -20,3 +32,9 @@ def open_symbols(
     """The index is brought up to date at the first question."""
     with closing(Session(repository, progress, rebuild=rebuild)) as session:
         yield SymbolIndex(session)
+
+
+def clear_away_gone(repository: Repository) -> None:
+    """Removes the databases of worktrees that are no more. Making a new one does that too."""
+    if top := repository.top:
+        Siblings(repository.cache_dir, top).clear_away(database_path(repository.cache_dir, top).parent)

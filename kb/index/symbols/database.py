@@ -1,11 +1,12 @@
 """The SQLite file: where it is, its tables, and starting it again."""
 
 import sqlite3
-import zlib
+from collections.abc import Callable
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
 from kb.base.locks import PATIENCE_SECONDS, taking_turns
+from kb.index.symbols.siblings import name_of
 
 # Raise it with any change to the tables, the queries, the extractor or the resolver.
 _VERSION = 4
@@ -42,12 +43,10 @@ class Damaged(Exception):
 
 def database_path(cache_dir: Path, top: Path) -> Path:
     """Each worktree has its own."""
-    return cache_dir / "symbols" / f"{zlib.crc32(bytes(top)):08x}-{_VERSION}.sqlite"
+    return cache_dir / "symbols" / f"{name_of(top)}-{_VERSION}.sqlite"
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    if not path.exists():
-        _create(path)
     return sqlite3.connect(f"{path.as_uri()}?mode=rw", timeout=PATIENCE_SECONDS, isolation_level=None, uri=True)
 
 
@@ -63,15 +62,18 @@ def discard(path: Path, cause: Exception) -> None:
     _remove(path)
 
 
-def _create(path: Path) -> None:
+def create(path: Path, copy_into: Callable[[Path], bool]) -> None:
+    """It starts empty, unless `copy_into` can fill the file that it is given."""
     with alone(path):
         if path.exists():
             return
         draft = path.with_suffix(".draft")
         _remove(draft)
         _remove(path)
-        with closing(sqlite3.connect(draft)) as database:
-            database.executescript(f"PRAGMA synchronous = OFF; {_SCHEMA}")
+        if not copy_into(draft):
+            _remove(draft)
+            with closing(sqlite3.connect(draft)) as database:
+                database.executescript(f"PRAGMA synchronous = OFF; {_SCHEMA}")
         draft.replace(path)
 
 

@@ -2,13 +2,16 @@
 
 import sqlite3
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from kb.base.errors import KbError
 from kb.base.progress import Progress
 from kb.base.repository import Repository
-from kb.index.symbols.database import Damaged, alone, connect, database_path, discard
+from kb.index.symbols.database import Damaged, alone, connect, create, database_path, discard
 from kb.index.symbols.fresh import refresh
+from kb.index.symbols.seeding import copy_closest
+from kb.index.symbols.siblings import Siblings
 
 _FAILURES = (sqlite3.DatabaseError, Damaged)
 
@@ -20,7 +23,9 @@ class Session:
         self._git, self._top, self._progress = repository.git, repository.top, progress
         self._path = database_path(repository.cache_dir, repository.top)
         self._database: sqlite3.Connection | None = None
+        self._siblings = Siblings(repository.cache_dir, repository.top)
         self._rebuild = rebuild
+        self._may_copy = not rebuild
 
     def rows(self, query: str, values: Sequence[object] = ()) -> list[Any]:
         def answer() -> list[Any]:
@@ -37,6 +42,8 @@ class Session:
             except _FAILURES as error:
                 self.close()
                 discard(self._path, error)
+                # The damage may have come with a copy.
+                self._may_copy = False
             return answer()
 
     def close(self) -> None:
@@ -46,9 +53,16 @@ class Session:
 
     def _opened(self) -> sqlite3.Connection:
         if not self._database:
+            self._siblings.enrol()
+            if not self._path.exists():
+                create(self._path, self._copy_into)
+                self._siblings.clear_away(self._path.parent)
             self._database = connect(self._path)
             self._database.executescript("PRAGMA synchronous = OFF; PRAGMA cache_size = -32000")
             refresh(self._database, self._git, self._top, self._progress, rebuild=self._rebuild)
             # All answers then come from one state, whatever other processes write.
             self._database.execute("BEGIN")
         return self._database
+
+    def _copy_into(self, draft: Path) -> bool:
+        return self._may_copy and copy_closest(self._siblings.counterparts(self._path), self._git, draft)

@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -16,6 +17,7 @@ _MOST_WORKERS = 8
 _ITEMS_PER_MESSAGE = 4
 
 _work: Callable[[Any], Any]
+_environment_lock = threading.Lock()
 
 
 def spread(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
@@ -29,11 +31,27 @@ def spread(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
 
     # Forking is much the quickest, but is only safe on Linux, and with no other thread.
     method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
-    pool = ProcessPoolExecutor(min(cores, _MOST_WORKERS), get_context(method), _start, (work,))
+    with _importing_safely():
+        pool = ProcessPoolExecutor(min(cores, _MOST_WORKERS), get_context(method), _start, (work,))
     try:
-        yield from pool.map(_do, items, chunksize=_ITEMS_PER_MESSAGE)
+        with _importing_safely():
+            results = pool.map(_do, items, chunksize=_ITEMS_PER_MESSAGE)
+        yield from results
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _importing_safely() -> Iterator[None]:
+    """A spawned Python first looks for modules in the current folder, which may be the untrusted repository."""
+    with _environment_lock:
+        was_set = os.environ.get("PYTHONSAFEPATH")
+        os.environ["PYTHONSAFEPATH"] = was_set or "1"
+        try:
+            yield
+        finally:
+            if not was_set:
+                del os.environ["PYTHONSAFEPATH"]
 
 
 def _start(work: Callable[[Any], Any]) -> None:

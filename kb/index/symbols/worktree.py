@@ -47,6 +47,12 @@ def stamps(git: Git, top: Path) -> dict[str, str]:
     return found
 
 
+def staged_blobs(git: Git) -> dict[str, str]:
+    """What the files most likely hold, without reading any."""
+    rows = (row.partition("\t") for row in git.run("ls-files", "-z", "--stage").split("\0") if row)
+    return {path: facts.split()[1] for facts, _, path in rows}
+
+
 def is_manifest(path: str) -> bool:
     """Whether it is a build file that says where imports lead."""
     return bool(_MANIFEST.fullmatch(path, path.rfind("/") + 1))
