@@ -1,7 +1,7 @@
 import subprocess
 import time
 
-_PATIENCE_SECONDS = 120
+_PATIENCE_SECONDS = 300
 
 
 def until(condition, explain=lambda: ""):

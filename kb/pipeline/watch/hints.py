@@ -24,6 +24,8 @@ EVENTS: list[type[events.FileSystemEvent]] = [
     events.DirDeletedEvent,
     events.EventsLostEvent,
 ]
+# Python does not wake for a signal that comes just as it starts to wait.
+_LONGEST_SLEEP_SECONDS = 1.0
 _QUIET_SECONDS = 0.25
 # Files that never stop changing must not put the update off for ever.
 _MOST_SECONDS_TO_SETTLE = 5.0
@@ -74,13 +76,15 @@ class Hints(events.FileSystemEventHandler):
                 self._folders.update(folders)
                 self._arrived.set()
 
-    def take(self, seconds: float | None) -> tuple[Hint, set[Path]]:
+    def take(self, seconds: float) -> tuple[Hint, set[Path]]:
         """Waits for a hint, and then for things to settle. Also gives the folders that came, went or moved."""
-        if self._arrived.wait(seconds):
-            deadline = time.monotonic() + _MOST_SECONDS_TO_SETTLE
+        deadline = time.monotonic() + seconds
+        while not self._arrived.wait(_LONGEST_SLEEP_SECONDS):
+            if time.monotonic() >= deadline:
+                return NOTHING, set()
+        deadline = time.monotonic() + _MOST_SECONDS_TO_SETTLE
+        while self._arrived.wait(_QUIET_SECONDS) and time.monotonic() < deadline:
             self._arrived.clear()
-            while self._arrived.wait(_QUIET_SECONDS) and time.monotonic() < deadline:
-                self._arrived.clear()
         with self._lock:
             taken = self._hints, self._folders
             self._hints, self._folders = NOTHING, set()

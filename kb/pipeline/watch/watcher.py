@@ -1,5 +1,6 @@
 """The loop: wait for a hint, do the chores that it calls for, and outlive their failures."""
 
+import math
 import os
 import time
 from collections.abc import Iterator
@@ -52,7 +53,7 @@ class _Watcher:
         self._log.say("watching", f"Watching {self._folder}. Ctrl-C stops.", folder=str(self._folder))
         while True:
             if self._lookout:
-                hint, folders = self._hints.take(self._retry_seconds if self._failed else None)
+                hint, folders = self._hints.take(self._retry_seconds if self._failed else math.inf)
                 self._lookout.forget(folders)
                 self._round(hint | self._failed)
             else:
@@ -88,8 +89,8 @@ class _Watcher:
             hint = EVERYTHING
         if Hint.REFS in hint:
             # The user may have changed git's settings.
-            self._repository.__dict__.pop("config", None)
-            self._repository.__dict__.pop("remotes", None)
+            for name in ("config", "remotes"):
+                self._repository.__dict__.pop(name, None)
             if self._scans:
                 with self._surviving(Hint.REFS), self._stopping.carefully() as progress:
                     self._chores.propose(self._repository, progress)
