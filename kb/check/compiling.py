@@ -14,11 +14,12 @@ from kb.records.rules import Ban, Written, bans_in, faults_in
 from kb.records.summary import NEVER_ADOPTED
 from kb.records.types import Decision
 from kb.sources.inventory.dependencies import MANIFEST_NAMES
+from kb.sources.ownership import is_foreign
 from kb.store.snapshot import Snapshot
 from kb.store.store import Store
 
 _REASON_LETTERS = 300
-_EVERYWHERE = Reach("", "", ("",))
+_EVERYWHERE = Reach("", "", ("",), ())
 
 
 def compile_rulebook(store: Store) -> Rulebook:
@@ -71,7 +72,9 @@ def _reason(page: Page) -> str:
 def _reach(ban: Ban) -> Reach:
     prefixes = set(map(_prefix, ban.applies_to)) or {""}
     outermost = (one for one in prefixes if not any(one != other and one.startswith(other) for other in prefixes))
-    return Reach(as_expression(ban.applies_to), as_expression(ban.exceptions), tuple(sorted(outermost)))
+    steps = (step for pattern in ban.applies_to for step in pattern.split("/"))
+    foreign = tuple(f"/{step}/" for step in steps if is_foreign(f"{step}/"))
+    return Reach(as_expression(ban.applies_to), as_expression(ban.exceptions), tuple(sorted(outermost)), foreign)
 
 
 def _prefix(pattern: str) -> str:

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from kb.check.change import Change
 from kb.check.rules import Rule, Rulebook
 from kb.pipeline.decisions.extraction import Extraction, extract
+from kb.pipeline.decisions.identity import sketch_of
+from kb.records.likeness import SIMILAR, likeness
 from kb.records.rules import Ban, bans_in
 from kb.records.summary import NEVER_ADOPTED, RETIRED
 from kb.sources.documents import FoundDecision, Place
@@ -48,9 +50,10 @@ def _what_becomes_of(rule: Rule, earlier: Extraction, later: Extraction) -> str 
         return None
     same = [one for one in later.decisions if one.place == place]
     known = {one.place for one in earlier.decisions}
-    moved = [one for one in later.decisions if one.title == old.title and one.place not in known]
+    moved = [one for one in later.decisions if one.place not in known and _is_alike(one, old)]
     if (new := next(iter(same or moved), None)) is None:
-        return "deletes the decision"
+        # A rule that a person attached to the record outlives the document.
+        return "deletes the decision" if _stated(rule, old) else None
     if (successors := _successors(new, later)) and not _successors(old, earlier):
         return f"supersedes the decision by “{successors[0].title}”"
     if new.status != old.status and new.status in (*RETIRED, "proposed"):
@@ -58,6 +61,11 @@ def _what_becomes_of(rule: Rule, earlier: Extraction, later: Extraction) -> str 
     if _stated(rule, old) - _stated(rule, new):
         return "edits the rule" if _stated(rule, new) else "removes the rule"
     return None
+
+
+def _is_alike(one: FoundDecision, other: FoundDecision) -> bool:
+    """As a scan would judge, which then keeps the record and its rules."""
+    return one.title == other.title or likeness(sketch_of(one), sketch_of(other)) >= SIMILAR
 
 
 def _successors(decision: FoundDecision, found: Extraction) -> list[FoundDecision]:

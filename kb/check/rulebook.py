@@ -12,7 +12,7 @@ from kb.check.rules import Reach, Rule, Rulebook, Ruling
 from kb.store.names import Names
 
 # Raise this whenever a record may compile differently.
-_VERSION = 1
+_VERSION = 2
 _CHECKSUM_BYTES = 4
 
 

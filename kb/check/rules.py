@@ -35,12 +35,13 @@ class Reach(NamedTuple):
     excluded: str
     # Each covered path begins with one of these, which spares most rules compiling anything.
     prefixes: tuple[str, ...]
+    # The vendored and generated folders that its patterns name. Others are left out.
+    foreign: tuple[str, ...]
 
     def covers(self, path: str) -> bool:
         if not path.startswith(self.prefixes) or (self.included and not _matches(self.included, path)):
             return False
-        # Vendored and generated files count only for a rule that is aimed at them.
-        if is_foreign(path) and not any(is_foreign(prefix) and path.startswith(prefix) for prefix in self.prefixes):
+        if is_foreign(path) and not any(folder in f"/{path}" for folder in self.foreign):
             return False
         return not self.exempts(path)
 

@@ -9,6 +9,7 @@ from kb.base.errors import Unreadable
 from kb.base.text import decode_text
 from kb.check.change import Change, Version
 from kb.check.rules import Rule
+from kb.sources.code.grammars import language_of
 
 _GLANCE_BYTES = 8000
 _LINE_BYTES = 2000
@@ -53,7 +54,8 @@ class Text:
             try:
                 return cls(version, decode_text(data).encode())
             except Unreadable:
-                return None
+                if not language_of(version.path):
+                    return None
         return cls(version, data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n"))
 
     @cached_property
@@ -109,6 +111,9 @@ def _try_on_file(trials: list[Trial], change: Change, text: Text, earlier: list[
         return [match._replace(key=(text.path, *match.key)) for match in search(side, trial)] if side else []
 
     for trial in trials:
+        # The decision's own document is exempt when it moves, too.
+        if any(old.path == trial.rule.decision.source for old in earlier):
+            continue
         try:
             found = matches(text, trial)
         except Unreadable as error:

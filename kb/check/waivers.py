@@ -13,7 +13,8 @@ from kb.sources.ownership import is_foreign
 
 MARKER = "kb-allow"
 _WAIVER = rf"(?:#|//|/\*|--|;|%|^\*)\s*{MARKER}[:\s]\s*(?P<name>\w[\w/.-]*)(?P<reason>.*?)(?=(?:#|//)\s*{MARKER}|$)"
-_AROUND_A_REASON = r"^[\s:—–-]+|\s*(?:\*/|-->|#\}|%>).*$"
+_AROUND_A_REASON = r"^[\s:—–-]*(?:(?:#\D|//).*)?|\s*(?:\*/|-->|#\}|%>).*$"
+_BEFORE_A_COMMENT = r"""(?:"[^"]*"|'[^']*'(?!\w)|`[^`]*`|(?!#|//|/\*|--\s|[;%]\s*kb-|^\*).)*+"""
 _SHORTEST_PREFIX = 6
 
 
@@ -51,6 +52,7 @@ def all_waivers(change: Change) -> Iterator[tuple[Match, Waiver]]:
 
 
 def _waivers_in(line: str) -> Iterator[Waiver]:
-    for found in re.finditer(_WAIVER, line) if MARKER in line else ():
+    comment = line[len(code[0]) :] if MARKER in line and (code := re.match(_BEFORE_A_COMMENT, line)) else ""
+    for found in re.finditer(_WAIVER, comment):
         reason = re.sub(_AROUND_A_REASON, "", found["reason"]).strip()
         yield Waiver(found["name"].rstrip(".-"), reason if re.search(r"\w", reason) else "")

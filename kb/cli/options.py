@@ -56,6 +56,9 @@ def kind_option(*others: str) -> Callable[[F], F]:
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+unverified_option = click.option(
+    "--unverified", is_flag=True, help="Add records from a model or from outside the team."
+)
 offline_option = click.option("--offline", is_flag=True, help="Do not ask the remote whether it has the branch.")
 
 scope_options = _all_of(

@@ -35,12 +35,27 @@ def checked(asking: Asking, files: Sequence[PlannedFile]) -> Sheet:
         for findings in by_cause(found)
     ]
     items += [item("not checked", rule.decision.id, f"{rule}: {why}") for rule, why in verdict.unchecked if rule]
+    items += [_unknown_rules(why) for rule, why in verdict.unchecked if not rule]
     rules = sum(not trial.failures for trial in verdict.trials)
     summary = (
         f"{counted(len(verdict.violations), 'new violation')} in {counted(len(verdict.change.after), 'file')}, "
         f"with {rules} of {counted(len(verdict.trials), 'rule')} checked."
     )
-    return asking.sheet(items, [summary, *(str(one) for one in verdict.unchecked if not one.rule)], reads_code=True)
+    return asking.sheet(items, [summary], reads_code=True)
+
+
+def _unknown_rules(why: str) -> Item:
+    """An item and no note, because a note may be cut."""
+    return Item(
+        section="not checked",
+        date=None,
+        source=None,
+        stale=False,
+        text=why,
+        id="a broken record",
+        status="unknown",
+        grounding="stated",
+    )
 
 
 def _inside(asking: Asking, name: str) -> str:

@@ -2,6 +2,8 @@
 
 import datetime
 
+from msgspec.structs import replace
+
 from kb.base.errors import KbError
 from kb.base.patterns import compile_patterns
 from kb.base.redaction import redact_tokens
@@ -35,7 +37,7 @@ def proposed(asking: Asking, call: ProposeDecision) -> Sheet:
     after = Asking(asking.repository, asking.folder, PENDING)
     summary = after.catalog.summaries_of([written.id])[written.id]
     state = f"It waits for review on {written.branch}. Tell the user." if written.pending else "It is recorded already."
-    return after.sheet([record_item("proposed", summary, state)], [], reads_code=False)
+    return after.sheet([replace(record_item("proposed", summary, state), title="")], [], reads_code=False)
 
 
 def _cleaned(text: str) -> str:

@@ -26,6 +26,7 @@ _FOR_AN_AGENT = {
     r"`kb graph (\S+)` shows": r"graph_query with service_id \1 shows",
     r"`kb list` shows every record\.": "Give some words to search for.",
     r"`kb restore .*": "Only a person can bring it back.",
+    r"Add --unverified": "Set include_unverified",
     r"--service\b": "service_id",
     r"Run kb inside one, name one .*": "Ask the user to start the server in one, or as `kb -C DIR mcp`.",
 }
@@ -66,6 +67,8 @@ def parsed(tool: type[Call], arguments: dict[str, Any]) -> Call:
 def explained(error: BaseException, max_tokens: object = None) -> str:
     if isinstance(error, KbError):
         lines = [error.message, *error.hints]
+    elif isinstance(error, ValueError) and "null" in str(error):
+        lines = ["An argument holds a NUL character.", "Leave it out."]
     elif isinstance(error, OSError):
         lines = [str(error), "Ask the user to check that kb may write to the git directory, and that there is room."]
     else:

@@ -73,6 +73,7 @@ class Why(Call, kw_only=True):
 
     path: Annotated[Words, Meta(description="A file, `file:line`, a folder, or the name of a function or class.")]
     include_unreviewed: Unreviewed = False
+    include_unverified: Unverified = False
     checkout: Checkout = ""
 
 
@@ -146,6 +147,8 @@ class ProposeDecision(Call, kw_only=True):
     applies_to: Annotated[tuple[Words, ...], Meta(max_length=20, description="Path patterns, as in .gitignore.")] = ()
     supersedes: Annotated[tuple[Words, ...], Meta(max_length=20, description="Ids of decisions that it replaces.")] = ()
     decided_by: Annotated[Literal["user", "agent"], Meta(description="`user` only if a person said so.")] = "agent"
+    # The reply must fit, since by then the record is written.
+    max_tokens: Annotated[int, Meta(ge=400)] = DEFAULT_TOKENS
 
 
 READERS: dict[str, type[Call]] = {

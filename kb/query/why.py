@@ -45,9 +45,17 @@ class Answer(NamedTuple):
     notes: list[str]
 
 
-def why(catalog: Catalog, target: str, folder: Path, progress: Progress = silently, count: int | None = None) -> Answer:
+def why(
+    catalog: Catalog,
+    target: str,
+    folder: Path,
+    progress: Progress = silently,
+    count: int | None = None,
+    *,
+    unverified: bool = False,
+) -> Answer:
     """`target` is a symbol, or a path as seen from `folder`, with or without a line."""
-    code, jurisdiction = Code(catalog, folder, progress), Jurisdiction(catalog)
+    code, jurisdiction = Code(catalog, folder, progress), Jurisdiction(catalog, unverified=unverified)
     places, unread = code.places(target), list[Problem]()
     if target.casefold() in {
         name.casefold() for one in catalog.headers.values() for name in (one.id, one.number or "")

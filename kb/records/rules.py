@@ -15,6 +15,8 @@ FORBID = "forbid_"
 KEYS = tuple(field.encode_name for field in msgspec.structs.fields(Rule))
 KINDS = tuple(key.removeprefix(FORBID) for key in KEYS if key.startswith(FORBID))
 
+_MISNAMED = {"pip:": "pypi:", "python:": "pypi:", "node:": "npm:", "golang:": "go:", "ruby:": "gem:", "rust:": "cargo:"}
+
 Written = Mapping[str, Any]
 
 
@@ -67,5 +69,7 @@ def _faults_of(ban: Ban) -> Iterator[str]:
         ends = ban.target.split("->")
         if len(ends) > 2 or any(len(end.split()) != 1 for end in ends):
             yield f"write the edge `{ban.target}` as `SOURCE -> TARGET`, or as a target alone"
+    elif ban.kind == "dependency" and (meant := _MISNAMED.get(ban.target[: ban.target.find(":") + 1])):
+        yield f"write `{meant}` before the dependency `{ban.target.partition(':')[2]}`, or nothing"
     elif len(ban.target.split()) > 1 or "," in ban.target or not any(map(str.isalnum, ban.target)):
         yield f"`{ban.target}` is not the name of one {ban.kind}; give several as a list"

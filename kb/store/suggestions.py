@@ -28,6 +28,11 @@ def suggest(store: Store, draft: Draft) -> Written:
             file := snapshot.unit(record_id).record
         ):
             return Written(record_id, file.path, desk.branch, record_id not in store.snapshot(store.reviewed).records)
+    for record_id in snapshot.records.keys() - store.snapshot(store.tip).records.keys():
+        if snapshot.title(record_id).casefold() == new.header.title.casefold():
+            raise KbError(
+                f"{record_id} has that title and waits for review.", "The user can correct it with `kb edit`."
+            )
     record_id, title, placer = new.header.id, new.header.title, Placer(snapshot.files)
     path = placer.record_path(record_id)
     # With an entry, a dismissal is remembered.

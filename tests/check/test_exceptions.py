@@ -69,7 +69,7 @@ def test_a_change_that_does_away_with_a_rule_warns_and_passes(ruled, files, how)
         {SUCCESSOR: successor("Proposed")},
         {POSTGRES: RULED.replace("Use orders.db.", "Ask first.")},
         {POSTGRES: RULED.replace(", motor", "")},
-        {POSTGRES: None, "docs/adr/0002-postgres.md": RULED},
+        {POSTGRES: None, "docs/adr/0002-postgres.md": RULED.replace("Use PostgreSQL", "Use Postgres")},
         {POSTGRES: RULED.replace("motor]", "motor")},
     ],
     ids=["proposal", "hint", "other rule", "moved", "broken"],
@@ -99,6 +99,8 @@ def test_a_waiver_with_a_reason(ruled, path, text):
         "\nimport pymongo  # kb-allow ADR-3: another decision\n",
         "import os  # kb-allow ADR-2: another line\nimport pymongo\n",
         "\nimport pymongo; x = 'kb-allow ADR-2: no comment'\n",
+        "\nimport pymongo; x = '# kb-allow ADR-2: in a text'\n",
+        "\nimport pymongo  # kb-allow ADR-2  # noqa: F401\n",
     ],
 )
 def test_what_is_no_waiver(ruled, text):
@@ -127,3 +129,15 @@ def test_waivers_are_listed_with_their_state(ruled):
         "no such rule",
     ]
     assert f"{DB}:1  ADR-2  a" in ruled.kb("rule", "waivers").out
+
+
+def test_a_decision_s_document_may_move_although_it_spells_what_it_forbids(ruled):
+    ruled.forbid("pattern", "forbid_import")
+    ruled.git("mv", "docs/adr", "docs/decisions")
+    ruled.check(violations=[])
+
+
+def test_deleting_a_document_lifts_no_rule_that_a_person_attached(ruled):
+    ruled.forbid("import", "beanie")
+    ruled.stage({POSTGRES: None, DB: "import beanie\n"})
+    ruled.check(violations=[f"{DB}:1"])

@@ -15,6 +15,9 @@ IMPORTS = [
     ("a.py", "pymongo", ["x = 'pymongo'", "import a as pymongo", "from a import pymongo", "__import__('pymongo')!"]),
     ("a.py", "os.path", ["import os", "from os import (", "  sep,", "  path as p,!", ")", "import os.path!"]),
     ("src/orders/a.py", "billing", ["from ..billing import x!", "from .billing import y", "from .. import billing!"]),
+    ("a.py", "urllib.request", ["import urllib", "urllib.request.urlopen(a)!", "a.urllib.request", "urllib.parse"]),
+    ("a.js", "lodash", ["import(/* lazy */ 'lodash')!", "require('lodash.merge')", "import './lodash.config' // \0"]),
+    ("A.java", "java.util.Date", ["import java.util.*;", "import java.sql.Date;", "class A { Date d; }"]),
     ("a.py", "mongo*", ["import mongoengine!", "import pymongo"]),
     ("a.ts", "lodash", ["import a from 'lodash/fp'!", "import b from 'lodash-es'", "export * from 'lodash'!"]),
     ("a.tsx", "fs", ["const a = require('node:fs')!", "await import(`fs`)!", "log('fs')", "export default 'fs'"]),
@@ -151,3 +154,23 @@ class TestEdges:
 
     def test_a_source_that_is_no_service_is_not_checked(self, ruled):
         assert "not checked" in ruled.forbid("edge", "wbe -> db").err
+
+
+def test_an_old_match_of_a_pattern_may_be_edited(ruled):
+    ruled.commit({DB: "URL = 'redis://old'\n"})
+    ruled.forbid("pattern", r"redis://\w+")
+    ruled.stage({DB: "URL = 'redis://new'\n"})
+    ruled.check(violations=[])
+
+
+@pytest.mark.parametrize("pattern", ["vendor/", "services/orders/vendor/**"])
+def test_vendored_files_count_where_a_pattern_names_their_folder(ruled, pattern):
+    ruled.forbid("import", "pymongo", "--applies-to", pattern, within="services/**")
+    ruled.stage({"services/orders/vendor/a.py": "import pymongo\n", "services/dist/a.py": "import pymongo\n"})
+    ruled.check(violations=["services/orders/vendor/a.py:1"])
+
+
+def test_a_slip_in_a_target_is_pointed_out(ruled):
+    ruled.commit(SHOP)
+    assert "nothing called dbb" in ruled.forbid("edge", "web -> dbb").err
+    assert "`pypi:`" in ruled.kb("rule", "add", "ADR-2", "--forbid-dependency", "pip:flask", status=2).err

@@ -47,6 +47,8 @@ def test_code_comes_from_the_caller_s_checkout_and_the_reply_says_which(shop, ag
 def test_bad_calls_are_errors_that_say_what_to_do(shop, agent):
     assert f"Did you mean {shop.id(POSTGRES)}?" in agent.error("read_record", id="use-postgres-for-order")
     assert "Did you mean orders?" in agent.error("graph_query", service_id="order")
+    assert "Did you mean orders?" in agent.error("search_knowledge", query="orders", service_id="order")
+    assert "NUL" in agent.error("why", path="a\0b")
     assert "missing required field `query`" in agent.error("search_knowledge")
     assert "The arguments are" in agent.error("search_knowledge", query="x", limit=3)
     assert "top_k" in agent.error("code_search", query="x", top_k=0)
@@ -62,6 +64,8 @@ def test_a_broken_record_is_named_and_the_rest_is_served(shop, agent):
     assert f"{record['file']}:6" in agent.error("read_record", id=record["id"])
     reply = agent.call("search_knowledge", query="orders")
     assert reply["items"] and f"{record['file']}:6" in reply["text"]
+    shop.edit_record(POSTGRES, "status: accepted", "status: agreed")
+    assert agent.ids("check_change", "not checked", max_tokens=400) == ["a broken record"]
 
 
 def test_damaged_caches_are_mended(shop, agent):

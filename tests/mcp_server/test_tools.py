@@ -101,6 +101,8 @@ def test_unreviewed_and_model_records_come_only_on_request(shop, agent):
     for tool in set(CALLS) - {"read_record", "check_change"}:
         assert hidden not in agent.ids(tool, **CALLS[tool])
     assert hidden in agent.ids("search_knowledge", query="PostgreSQL", include_unverified=True)
+    assert "include_unverified" in agent.call("why", path="orders/app.py")["text"]
+    assert agent.ids("why", path="orders/app.py", include_unverified=True) == [hidden]
     unasked = agent.call("search_knowledge", query="pricing engine")
     assert (unasked["items"], "include_unreviewed" in unasked["text"]) == ([], True)
     assert "include_unreviewed" in agent.error("read_record", id="ADR-4")
@@ -142,6 +144,9 @@ def test_a_proposal_waits_for_a_person_and_is_stored_once(shop, decided_by, grou
         assert shop.git("rev-parse", "knowledge") == reviewed
         assert agent.ids("check_change", **CALLS["check_change"]) == [shop.id(POSTGRES)]
         assert list(shop.rescan().values()) == ["new"]
+        assert "waits for review" in agent.error("propose_decision", **draft | {"why": "It is tiny."})
+        context = {"feature_description": "orders", "paths": ["orders"], "include_unreviewed": True}
+        assert agent.ids("get_architecture_context", "rules", **context) == [shop.id(POSTGRES)]
         shop.kb("dismiss", item["id"], "--reason", "No.")
         assert "has dismissed" in agent.error("propose_decision", **draft)
 

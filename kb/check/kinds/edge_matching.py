@@ -38,6 +38,12 @@ def match_edges(trials: list[Trial], change: Change) -> None:
             trial.known += matches(rule, earlier)
 
 
+def unknown_targets(rules: list[Rule], change: Change) -> list[str]:
+    """A rule may well forbid what is not there, but so does a slip of the pen."""
+    wanted = (rule.target.rpartition("->")[2].strip() for rule in rules if rule.kind == "edge")
+    return [name for name in wanted if not any(_answers_to(node, name) for node in change.sides.after.graph.nodes)]
+
+
 def _false_edges(store: Store) -> set[tuple[str, str]]:
     """Those that a reviewer deleted from the graph."""
     reviewed = store.snapshot(store.reviewed)

@@ -35,27 +35,38 @@ class Imported(NamedTuple):
     relative: bool = False
 
 
-def segments(name: str) -> list[str]:
-    return re.findall(r"[^\s./:\\]+", name.removeprefix("node:"))
+def segments(name: str, language: str = "") -> list[str]:
+    """In JavaScript a dot is part of a name: `lodash.merge` is a package of its own."""
+    if language in ("javascript", "typescript", "tsx"):
+        return re.findall(r"[^\s/]+", re.sub(r"^node:|(?<=\w)\.[cm]?[jt]sx?$", "", name))
+    return re.findall(r"[^\s./:\\]+", name)
 
 
 def imported_at(language: str, node: Node, path: str, data: bytes, wanted: list[str]) -> Imported | None:
     if string := _nearest(node, _STRINGS.__contains__, within=2):
-        return _in_string(string, path)
+        return _in_string(string, path, language)
     if language == "python":
-        return _in_python(node, path)
+        is_qualified = len(wanted) > 1 and node.parent and node.parent.type == "attribute"
+        return Imported(segments(_text(node.parent))) if is_qualified else _in_python(node, path)
     if not node.type.endswith(("identifier", "name")) or language not in (*_OPENS, "swift", "rust", "php"):
         return None
     if found := _in_dotted_name(language, node, wanted):
         return found
-    opens = _OPENS.get(language, "").format(re.escape(".".join(wanted[:-1]))).encode()
-    is_type = _text(node) == wanted[-1] and node.parent and not _is_qualified(node)
-    return Imported(wanted) if opens and is_type and re.search(opens, data) else None
+    is_type = language in _OPENS and _text(node) == wanted[-1] and not _is_qualified(node)
+    return Imported(wanted) if is_type and _is_opened(language, wanted, data) else None
 
 
-def _in_string(string: Node, path: str) -> Imported | None:
+def _is_opened(language: str, wanted: list[str], data: bytes) -> bool:
+    """A class that is imported by name hides one of an opened package."""
+    opens = _OPENS[language].format(re.escape(".".join(wanted[:-1])))
+    by_name = rf"import\s+[\w.]+\.{re.escape(wanted[-1])}\b"
+    opened, named = (re.search(rf"(?m)^[ \t]*{statement}".encode(), data) for statement in (opens, by_name))
+    return bool(opened and not named)
+
+
+def _in_string(string: Node, path: str, language: str) -> Imported | None:
     parent, name = string.parent, _text(string).strip("\"'`<>")
-    if parent and parent.type in ("arguments", "argument_list") and parent.named_children[0] == string:
+    if parent and parent.type in ("arguments", "argument_list") and _first_argument(parent) == string:
         call = parent.parent
         loader = _text(call and (call.child_by_field_name("function") or call.child_by_field_name("method")))
         if loader not in _LOADERS:
@@ -63,12 +74,18 @@ def _in_string(string: Node, path: str) -> Imported | None:
         name = f"./{name}" if loader == "require_relative" else name
     elif not (parent and _TAKES_A_MODULE.fullmatch(parent.type)) or parent.child_by_field_name("value") == string:
         return None
-    return _from_folder(path, name) if name.startswith(("./", "../")) else _through_alias(name)
+    return _from_folder(path, name, language) if name.startswith(("./", "../")) else _through_alias(name, language)
 
 
-def _through_alias(name: str) -> Imported:
+def _first_argument(arguments: Node) -> Node | None:
+    return next((child for child in arguments.named_children if child.type != "comment"), None)
+
+
+def _through_alias(name: str, language: str) -> Imported:
     """By custom `@/` and `~/` stand for the root of the sources."""
-    return Imported(["src", *segments(name[2:])], True) if name.startswith(("@/", "~/")) else Imported(segments(name))
+    if name.startswith(("@/", "~/")):
+        return Imported(["src", *segments(name[2:], language)], relative=True)
+    return Imported(segments(name, language))
 
 
 def _in_python(node: Node, path: str) -> Imported | None:
@@ -117,8 +134,9 @@ def _is_qualified(node: Node) -> bool:
     return node.prev_sibling is not None and node.prev_sibling.type == "."
 
 
-def _from_folder(path: str, relative: str) -> Imported:
-    return Imported(segments(posixpath.normpath(posixpath.join(posixpath.dirname(path), relative))), relative=True)
+def _from_folder(path: str, relative: str, language: str = "") -> Imported:
+    whole = posixpath.normpath(posixpath.join(posixpath.dirname(path), relative))
+    return Imported(segments(whole, language), relative=True)
 
 
 def _nearest(node: Node | None, is_wanted: Callable[[str], object], within: int) -> Node | None:

@@ -40,7 +40,7 @@ def _search(text: Text, trial: Trial, *, thorough: bool) -> Iterator[Match]:
     if len(text.data) > MAX_CODE_BYTES:
         raise Unreadable("the file is too large to parse")
     text.kept = text.kept or parse(language, _scripts_in(text.data) if text.path.endswith(_WITH_SCRIPTS) else text.data)
-    wanted, seen = segments(target.rstrip("*")), set()
+    wanted, seen = segments(target.rstrip("*"), language), set()
     wanted[-1] += "*" * (target.endswith("*") and target.rstrip("*").endswith(wanted[-1]))
     for found in re.finditer(re.escape(word), text.data):
         node = text.kept.root_node.descendant_for_byte_range(found.start(), found.end())

@@ -39,5 +39,5 @@ def _search(text: Text, trial: Trial) -> Iterator[Match]:
         allowed = (min(after, limit) - start) / _SLOWEST_BYTES_PER_SECOND + _SECONDS_FOR_A_MATCH * bool(found)
         trial.seconds = max(0.0, trial.seconds + time.process_time() - began - allowed)
         if found:
-            yield text.match(text.line_at(found.start()), found[0].decode(errors="replace").strip())
+            yield text.match(text.line_at(found.start()))
         start = after

@@ -19,7 +19,7 @@ from kb.query.briefing.text import as_text
 @click.option("--max-tokens", type=click.IntRange(1), default=CONTEXT_TOKENS, metavar="N", show_default=True)
 @click.option("--services", type=click.IntRange(0), default=10, metavar="N", help="The most services to name.")
 @click.option("--cursor", default="", help="Go on where an earlier answer was cut.")
-@click.option("--unverified", is_flag=True, help="Add records that came from a model or from outside the team.")
+@options.unverified_option
 @options.scope_options
 @options.json_option
 @click.pass_obj

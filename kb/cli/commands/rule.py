@@ -8,6 +8,7 @@ from kb.check.change import Change
 from kb.check.compiling import reasons_to_be_idle, rules_of
 from kb.check.data import finding_as_json, rule_as_json
 from kb.check.editing import RuleEditor
+from kb.check.kinds.edge_matching import unknown_targets
 from kb.check.rulebook import rules_in_force
 from kb.check.rules import Rule
 from kb.check.verdict import Verdict
@@ -60,6 +61,7 @@ def add(
     change.progress = with_progress
     today = Verdict(change, rules_in_force(repository)._replace(rules=rules, problems=[]))
     written = None if dry_run else Writer(repository).run(lambda store: RuleEditor(store, name).add(rule))
+    output.warn(f"the code has nothing called {name} today" for name in unknown_targets(rules, change))
     output.warn([*today.unchecked, *([f"the rule is not in force, because {editor.idle}"] if editor.idle else [])])
     if as_json:
         results = [written._asdict()] if written else []

@@ -19,11 +19,18 @@ _LONGEST_PASSAGE = 300
 @click.command("why")
 @click.argument("target", metavar="PATH[:LINE]|SYMBOL")
 @click.option("-n", "count", type=click.IntRange(0), metavar="N", help="Show only the best N; 0 is all. In text, 10.")
+@options.unverified_option
 @options.scope_options
 @options.json_option
 @click.pass_context
 def command(
-    context: click.Context, target: str, count: int | None, pending: bool, at: str | None, as_json: bool
+    context: click.Context,
+    target: str,
+    count: int | None,
+    unverified: bool,
+    pending: bool,
+    at: str | None,
+    as_json: bool,
 ) -> None:
     """Show the decisions that govern a file, a folder or a function.
 
@@ -31,7 +38,14 @@ def command(
     "see ADR-12". The most specific comes first. A path need not exist yet.
     """
     catalog = Catalog(Store(options.repository()), Scope(pending, at))
-    answer = why(catalog, target, context.obj, with_progress, count if count is not None or as_json else 10)
+    answer = why(
+        catalog,
+        target,
+        context.obj,
+        with_progress,
+        count if count is not None or as_json else 10,
+        unverified=unverified,
+    )
     output.warn_briefly([*answer.problems, *answer.notes], "--json lists them.")
     if as_json:
         output.print_json(answer._asdict())

@@ -31,6 +31,7 @@ class Asking:
         self.repository = repository
         self.folder = folder
         self.scope = scope
+        self.unverified = unverified
         self.groundings = [name for name in GROUNDINGS if unverified or name not in UNSTATED_GROUNDINGS]
         self.progress = progress
 

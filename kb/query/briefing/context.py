@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
+from kb.index.catalog import Catalog
 from kb.index.filters import Filters
+from kb.index.scope import REVIEWED
 from kb.index.terms import question_terms
 from kb.query.briefing.asking import Asking
 from kb.query.briefing.code import hit_item, notes_on
 from kb.query.briefing.items import Item, Sheet, clipped, in_turns
 from kb.query.briefing.parts import neighbours, outline, part_item
-from kb.query.briefing.records import labelled, record_item
+from kb.query.briefing.records import labelled, record_item, verb_for
 from kb.query.code_search import CodeHit, search_code
 from kb.query.history.rules import rules_in_words
 from kb.query.search import Hit, search
@@ -56,12 +58,15 @@ class _Context:
         by_code = governing(self._catalog, {hit.path: None for hit in self._code if hit.repo is None})
         # What both governs the paths and speaks of the task comes first.
         ranked = [*(one for one in by_search if one in by_path), *by_path, *by_search, *by_code]
-        self._decisions = self._summaries(ranked)
+        self._decisions = sorted(self._summaries(ranked), key=lambda one: one.status == "proposed")
 
     def sheet(self, most_services: int) -> Sheet:
         groups = [
             list(self._rules()),
-            [record_item("decisions", one, *self._passages(one, Decided=BODY, Why=WHY)) for one in self._decisions],
+            [
+                record_item("decisions", one, *self._passages(one, **{verb_for(one): BODY}, Why=WHY))
+                for one in self._decisions
+            ],
             list(self._rejected()),
             list(self._services(most_services)),
             [hit_item(hit, clipped(hit.snippet.lstrip().partition("\n")[0], _CODE_LETTERS)) for hit in self._code],
@@ -70,7 +75,9 @@ class _Context:
         return self._asking.sheet(items, self._notes, reads_code=True, sections=tuple(_SHARES))
 
     def _governing(self, path: str) -> list[str]:
-        answer = why(self._catalog, path, self._asking.folder, self._asking.progress)
+        answer = why(
+            self._catalog, path, self._asking.folder, self._asking.progress, unverified=self._asking.unverified
+        )
         self._paths += answer.paths
         self._notes += [*answer.notes, *map(str, answer.problems)]
         return [decision.id for decision in answer.results]
@@ -119,11 +126,18 @@ class _Context:
         return list(filter(self._asking.may_see, self._catalog.summaries_of(known).values()))
 
     def _rules(self) -> Iterator[Item]:
-        """Those of the decisions at hand, and then those that hold everywhere."""
-        everywhere = [header.id for header in self._catalog.headers.values() if _holds_everywhere(header)]
-        for one in self._summaries([*(one.id for one in self._decisions if one.rules), *everywhere]):
-            if one.current and one.status == "accepted":
+        """Those of the decisions at hand, and then those that hold everywhere. What is pending changes none."""
+        reviewed = Catalog(self._asking.store, REVIEWED) if self._asking.scope.pending else self._catalog
+        headers = reviewed.headers
+        in_force = {key: one for key, one in headers.items() if one.rules and one.current and one.status == "accepted"}
+        by_path = governing(reviewed, dict.fromkeys(self._paths)) if self._asking.scope.pending else {}
+        at_hand = [*(one.id for one in self._decisions), *by_path, *(hit.id for hit in self._hits)]
+        everywhere = [key for key, header in in_force.items() if _holds_everywhere(header)]
+        for one in reviewed.summaries_of(filter(in_force.__contains__, [*at_hand, *everywhere])).values():
+            if self._asking.may_see(one):
                 yield record_item("rules", one, *(f"Forbids {rule}" for rule in rules_in_words(one)))
+            else:
+                self._notes.append("A record from a model or from outside has rules in force. Add --unverified.")
 
     def _rejected(self) -> Iterator[Item]:
         retired = {one.id: one for one in self._summaries([hit.id for hit in self._hits if not hit.current])}

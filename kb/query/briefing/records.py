@@ -46,6 +46,9 @@ def found_by_search(asking: Asking, query: str, count: int, filters: Filters) ->
     answer = search(
         asking.repository, query, count=count, filters=filters, scope=asking.scope, progress=asking.progress
     )
+    if filters.service and not answer.results and asking.system.nodes:
+        # Nothing found for a misspelt service would read as nothing decided.
+        asking.system.require(filters.service[0])
     items = [record_item("results", hit, clipped(hit.snippet, LINE_LETTERS)) for hit in answer.results]
     commits = Commits(shortened(answer.commit), shortened(answer.code_commit))
     return Sheet(commits, items, [*answer.notes, *map(str, answer.problems)])
@@ -66,19 +69,23 @@ def record_with_history(asking: Asking, name: str) -> Sheet:
     record = record_item("record", summary, *header, shown.body)
     items = [record, *_relatives(asking, summary)]
     story = log(asking.store, asking.scope, summary.id)
-    told = "\n".join(map(_told, story.events))
+    told = "\n".join(_told(event, summary.id) for event in story.events)
     items += [replace(record, section="history", title="", text=told)] if told else []
     return asking.sheet(items, [*story.notes, *map(str, story.problems)], reads_code=False)
 
 
 def governing_code(asking: Asking, target: str) -> Sheet:
-    answer = why(asking.catalog, target, asking.folder, asking.progress)
+    answer = why(asking.catalog, target, asking.folder, asking.progress, unverified=asking.unverified)
     items = [record_item("decisions", one, *_reasons(one)) for one in answer.results]
     return asking.sheet(items, [*answer.notes, *map(str, answer.problems)], reads_code=True)
 
 
 def labelled(label: str, text: str, letters: int = PASSAGE_LETTERS) -> str:
     return f"{label}: {clipped(text, letters)}" if text.strip() else ""
+
+
+def verb_for(summary: Summary) -> str:
+    return "Only proposed" if summary.status == "proposed" else "Decided"
 
 
 def some(names: Sequence[str], most: int) -> str:
@@ -91,8 +98,9 @@ def _relatives(asking: Asking, summary: Summary) -> Iterator[Item]:
         yield from (record_item(section, one) for one in related.values() if asking.may_see(one))
 
 
-def _told(event: Event) -> str:
-    remarks = [", ".join(field.name for field in event.fields), event.superseded_by, event.pull_request, event.reason]
+def _told(event: Event, record_id: str) -> str:
+    other = event.id if event.id != record_id else event.superseded_by and f"by {event.superseded_by}"
+    remarks = [", ".join(field.name for field in event.fields), other, event.pull_request, event.reason]
     remark = clipped("; ".join(filter(None, remarks)), LINE_LETTERS)
     who = event.by.name if event.by else "someone"
     return f"{event.date:%Y-%m-%d} {event.action} ({who}, {event.commit[:7]})" + (f": {remark}" if remark else "")
@@ -100,7 +108,7 @@ def _told(event: Event) -> str:
 
 def _reasons(decision: Governing) -> list[str]:
     return [
-        labelled("Decided", decision.decision),
+        labelled(verb_for(decision), decision.decision),
         labelled("Why", decision.why),
         labelled("Applies", some(list(map(in_words, decision.applies)), _GROUNDS_SHOWN)),
         labelled("Forbids", "; ".join(rules_in_words(decision))),

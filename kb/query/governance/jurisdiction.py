@@ -14,9 +14,12 @@ from kb.records.summary import Summary
 from kb.records.types import Problem
 from kb.records.vocabulary import UNSTATED_GROUNDINGS
 
+_LEFT_OUT = "A record from a model or from outside the team applies here too. Add --unverified to see it."
+
 
 class Jurisdiction:
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Catalog, *, unverified: bool = False) -> None:
+        self._unverified = unverified
         self._headers = catalog.headers
         self._patterns = Patterns(self._headers.values())
         self._services = Services(catalog, (header for header in self._headers.values() if header.current))
@@ -73,8 +76,10 @@ class Jurisdiction:
         return {record_id: grounds[record_id] for record_id in sorted(grounds, key=rank)}
 
     def _add(self, header: Summary, ground: Ground, named: str) -> None:
-        if header.grounding not in UNSTATED_GROUNDINGS:
+        if self._unverified or header.grounding not in UNSTATED_GROUNDINGS:
             self._grounds[header.id][ground if named == header.id else replace(ground, through=named)] = None
+        elif _LEFT_OUT not in self.notes:
+            self.notes.append(_LEFT_OUT)
 
     def _in_force(self, record_id: str) -> Iterator[Summary]:
         """The decision itself, or else what has replaced it in the end."""
