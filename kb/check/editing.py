@@ -39,7 +39,7 @@ class RuleEditor:
         added = self.compiled(rule)
         same = [old for old in self._rules if _identity(old) == _identity(rule)]
         rules = [rule if old in same else old for old in self._rules] if same else [*self._rules, rule]
-        return self._write(rules, f"Forbid {', '.join(map(str, added))}")
+        return self._write(rules, f"Forbid {added[0]}" if len(added) == 1 else f"Add {len(added)} rules")
 
     def remove(self, targets: Sequence[str]) -> Written:
         present = [rule.target for rule in rules_of(self._desk.snapshot, self.id)]
@@ -51,7 +51,7 @@ class RuleEditor:
 
     def _write(self, rules: list[Stored], subject: str) -> Written:
         data = self._page.with_value("rules", rules or None, ORDER).render()
-        message = Message("edit", f"{subject} under “{self._header.title}”", records=[self.id])
+        message = Message("edit", f"{subject} under {self._header.number or self._header.title}", records=[self.id])
         self._desk.commit({self._file.path: self._store.objects.write(data)}, message)
         return Written(self.id, self._file.path, self._desk.branch, self._desk.pending)
 

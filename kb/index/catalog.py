@@ -185,5 +185,5 @@ def _notes(store: Store) -> list[str]:
     if store.by_pull_request and local and not (remote and is_ancestor(local, remote)):
         return [f"In pull-request mode only the remote's `{branch}` counts as reviewed, and it lacks commits of yours."]
     if remote and store.tip and not is_ancestor(remote, store.tip):
-        return [f"`{branch}` and the remote's copy have diverged, and only yours was read. `kb scan` joins them."]
+        return [f"`{branch}` and the remote's copy have diverged, and only yours was read. `kb sync` joins them."]
     return []

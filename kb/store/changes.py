@@ -116,6 +116,10 @@ def tally(changes: Sequence[Change]) -> str:
 
 
 def headline(verb: str, changes: Sequence[Change]) -> str:
+    if len(changes) > 1 and {change.action for change in changes} == {"new"}:
+        kinds = {change.kind for change in changes}
+        noun = "decisions" if kinds == {"decision"} else "records" if "decision" in kinds else "parts of the graph"
+        return f"{verb} {len(changes):,} new {noun}"
     if len(changes) != 1:
         return f"{verb} {counted(len(changes), 'record')}: {tally(changes)}" if changes else f"{verb} other files"
     (change,) = changes
@@ -126,7 +130,16 @@ def headline(verb: str, changes: Sequence[Change]) -> str:
 
 def itemised(changes: Sequence[Change]) -> str:
     """The body of a commit message."""
-    lines = [f"- {change.action}: {change.title}{change.detail}" for change in changes[:_LISTED_IN_A_COMMIT]]
+    lines = list(map(_item, changes[:_LISTED_IN_A_COMMIT]))
     if len(changes) > _LISTED_IN_A_COMMIT:
         lines.append(f"- and {len(changes) - _LISTED_IN_A_COMMIT:,} more")
     return "\n".join(lines)
+
+
+def _item(change: Change) -> str:
+    record = change.proposed.records.get(change.id) if change.action == "new" else None
+    replaced = [change.proposed.known_as(old).number or old for old in record.header.supersedes] if record else []
+    name = " ".join(filter(None, [change.known_as.number, change.title]))
+    return f"- {change.action}: {name}{change.detail}" + (
+        f", which supersedes {', '.join(replaced)}" if replaced else ""
+    )

@@ -13,6 +13,8 @@ from kb.store.store import Store
 ACTION = "Kb-Action"
 PROPOSED_BY = "Kb-Proposed-By"
 _SUBJECT_LETTERS = 72
+# More trailers than this would bury the story in `git log`.
+_RECORDS_NAMED = 50
 
 
 class RefMoved(KbError):
@@ -32,7 +34,10 @@ class Message:
         subject = " ".join(self.subject.split())
         if len(subject) > _SUBJECT_LETTERS:
             subject = f"{subject[: _SUBJECT_LETTERS - 1].rstrip()}…"
-        trailers = [f"{ACTION}: {self.action}", *(f"Kb-Record: {record_id}" for record_id in self.records)]
+        trailers = [
+            f"{ACTION}: {self.action}",
+            *(f"Kb-Record: {record_id}" for record_id in self.records[:_RECORDS_NAMED]),
+        ]
         if self.code_commit:
             trailers.append(f"Kb-Code-Commit: {self.code_commit}")
         if self.proposed_by:

@@ -98,7 +98,8 @@ class Proposal:
         ids = " ".join(dict.fromkeys(c.subject for c in self.conflicts if c.subject in self.proposed.units))
         by_hand = f"Settle it in .knowledge/: `git switch {self.branch}`, `git merge {self.store.names.branch}`."
         hints = ["`kb sync` shows both sides, and how to choose." if self.store.names.remote else by_hand]
-        if ids:
+        # A dismissal drops all that waits for a record, which may be a colleague's work.
+        if ids and not self.remote_is_open:
             hints.append(f"Or keep what is reviewed with `kb dismiss {ids}`.")
         if ids and not self.store.by_pull_request:
             hints.append("Or take the proposal's side of a record with `kb approve ID`.")

@@ -59,6 +59,9 @@ def sync(repository: Repository, choices: Choices, *, pushing: bool) -> Synced:
             )
         synced.warnings += filter(None, [rewritten, _uncommitted(store)])
         synced.warnings += map(str, store.snapshot(store.tip).problems)
+        if store.by_pull_request and before and not store.repository.is_ancestor(before, store.tip):
+            # The user's own commits have moved to a proposal, which is no news from the remote.
+            before = published
         changes = changes_from(store.snapshot(before), store.snapshot(store.tip), topic="")
         synced.received = [change for change in changes if change.action != "noted"]
         return synced
