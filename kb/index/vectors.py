@@ -3,6 +3,7 @@
 import hashlib
 import io
 from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -65,10 +66,10 @@ class Sidecar(Generic[T]):
     def saved_table(self, index: WordIndex[T, Any]) -> Table | None:
         """All vectors of this very state in one mapped file, so that a search need not gather them."""
         try:
-            table: Table = np.load(self._table_path(index), mmap_mode="r")
+            status = (path := self._table_path(index)).stat()
+            return _mapped(path, (status.st_ino, status.st_size, status.st_mtime_ns))
         except (OSError, ValueError, EOFError):
             return None
-        return table
 
     def gather_table(self, index: WordIndex[T, Any]) -> Table | None:
         """Whatever vectors there are. The table is saved if none is missing."""
@@ -92,13 +93,16 @@ class Sidecar(Generic[T]):
         (asked,) = _unit_length(self._embedder.embed([question[:_LONGEST_TEXT]], patient=False))
         if asked.shape != table["vector"].shape[1:]:
             raise _changed_size()
-        cosines, owners = table["vector"] @ asked, np.asarray(table["content"])
+        # Not `@`, whose threads go on spinning afterwards and slow the rest of the search.
+        cosines, owners = np.vecdot(table["vector"], asked), np.ascontiguousarray(table["content"])
         starts = np.flatnonzero(np.r_[True, owners[1:] != owners[:-1]])
         counts = np.diff(np.r_[starts, len(owners)])
         best = np.maximum.reduceat(cosines, starts)
         second = np.maximum.reduceat(np.where(cosines == np.repeat(best, counts), -1, cosines), starts)
         means = (best + np.where(second == -1, best, second)) / 2
-        return dict(zip(owners[starts].tolist(), means.tolist(), strict=True))
+        # Nearest first, which spares the ranking most of its own sort.
+        order = np.argsort(-means, kind="stable")
+        return dict(zip(owners[starts[order]].tolist(), means[order].tolist(), strict=True))
 
     def _embed(self, batch: dict[int, list[str]], patient: bool) -> None:
         vectors = _unit_length(
@@ -127,6 +131,13 @@ def texts_of(stored: Stored) -> list[str]:
     parts = [decision, reasons.partition("\n")[2].partition("\n## ")[0]]
     cards = [plain(f"{stored.summary.title}. {part}")[:_LONGEST_TEXT] for part in parts]
     return list(dict.fromkeys([*cards, *islice(passages(stored.text or stored.body), _MOST_PASSAGES)]))
+
+
+@lru_cache(maxsize=2)
+def _mapped(path: Path, stamp: tuple[int, ...]) -> Table:
+    """A server keeps the mapping while the file stays the same, since touching its pages anew is slow."""
+    table: Table = np.asarray(np.load(path, mmap_mode="r"))
+    return table
 
 
 def _unit_length(vectors: Vectors) -> Vectors:

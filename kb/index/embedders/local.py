@@ -49,6 +49,8 @@ class LocalEmbedder:
         import numpy as np
 
         model = self._model
+        if len(texts) == 1:
+            return np.stack([model.embed(texts[0])])
         # A quantised model's result depends on what shares its batch, so each text runs alone and the cores share them.
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             return np.stack(list(pool.map(model.embed, texts)))
