@@ -93,9 +93,7 @@ class Evaluator:
         if isinstance(value, Container):
             if value.declared and (gives_an_item(name) or gives_the_items(name)):
                 return (CollectionMethod(self._item(value, None) if gives_an_item(name) else (value,)),)
-            return (
-                self._variables.any_of(value.path, (item for key, item in value.contents.items if key == name)) or None
-            )
+            return self._variables.once(self._entries, value, name) or None
         if isinstance(value, Definition) and scopes.holds_members(value.scope):
             return self._classes.member(value, name)
         return None
@@ -149,9 +147,16 @@ class Evaluator:
         if not isinstance(value, Container):
             # A class with type arguments is still that class.
             return tuple(classes_among((value,)))
-        chosen = (item for held_at, item in value.contents.items if _may_be_at(key, held_at))
-        values = self._variables.any_of(value.path, chosen)
+        # A container's items may be made from its own items, and following each of them anew would never end.
+        values = self._variables.once(self._items, value, key) or ()
         return instances(values) if value.declared else values
+
+    def _items(self, container: Container, key: str | None) -> Values:
+        chosen = (item for held_at, item in container.contents.items if _may_be_at(key, held_at))
+        return self._variables.any_of(container.path, chosen)
+
+    def _entries(self, container: Container, name: str) -> Values:
+        return self._variables.any_of(container.path, (item for key, item in container.contents.items if key == name))
 
     def _passed(self, path: str, parameter: ex.Parameter) -> Values:
         arguments = []
