@@ -127,7 +127,7 @@ def test_a_bare_repository_has_no_code(tmp_path):
     assert "no working tree" in Repo.create(tmp_path / "bare", "--bare").kb("calls", status=2).err
 
 
-def test_a_list_that_is_made_from_its_own_items_is_followed_to_an_end(code):
-    source = "def save(): ...\nrows = [save, rows[i], rows[j], rows[k]]\nrows[i]()\n"
+def test_a_table_that_is_made_from_its_own_items_is_followed_to_an_end(code):
+    source = "def save(): ...\nrows = {a: save, b: rows[i], c: rows[j], d: rows[k]}\nrows[i]()\n"
     with indexed(code, {"a.py": source}) as index:
         assert [edge.target.name for edge in index.calls()] == ["save"]
