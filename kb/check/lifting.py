@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterable
 
 from kb.check.change import Change
-from kb.check.rules import Rule, Rulebook
+from kb.check.rules import Rule
 from kb.pipeline.decisions.extraction import Extraction, extract
 from kb.pipeline.decisions.identity import sketch_of
 from kb.records.likeness import SIMILAR, likeness
@@ -14,10 +14,10 @@ from kb.sources.documents import FoundDecision, Place
 from kb.store.objects import Files
 
 
-def lifted_rules(rules: Iterable[Rule], change: Change, book: Rulebook) -> dict[Rule, str]:
+def lifted_rules(rules: Iterable[Rule], change: Change, base: str) -> dict[Rule, str]:
     """Each with what the change does to it."""
     sourced = [rule for rule in rules if rule.decision.source]
-    if not sourced or not (base := _base(change, book)):
+    if not sourced:
         return {}
     store, after = change.sides.store, change.sides.files
     before = store.objects.files(base)
@@ -31,16 +31,6 @@ def lifted_rules(rules: Iterable[Rule], change: Change, book: Rulebook) -> dict[
 
     earlier, later = read(before), read(after)
     return {rule: reason for rule in sourced if (reason := _what_becomes_of(rule, earlier, later))}
-
-
-def _base(change: Change, book: Rulebook) -> str | None:
-    """Locally, what the last scan has not seen counts, so that the document may have changed a commit earlier."""
-    repository = change.repository
-    if change.mode == "diff":
-        return change.parents[0]
-    head = repository.commit_of("HEAD")
-    is_known = head and book.scanned and change.sides.store.objects.has(book.scanned)
-    return (repository.git.ask("merge-base", "HEAD", book.scanned or "") if is_known else None) or head
 
 
 def _what_becomes_of(rule: Rule, earlier: Extraction, later: Extraction) -> str | None:

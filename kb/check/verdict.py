@@ -8,6 +8,7 @@ from kb.check.change import Change
 from kb.check.kinds import try_rules
 from kb.check.rules import Rule, Rulebook
 from kb.check.trial import Match, Trial
+from kb.sources.code.grammars import language_of
 
 _FAILURES_SHOWN = 3
 _QUOTE_LETTERS = 160
@@ -51,11 +52,11 @@ class Verdict:
         found = [finding for finding in found if not finding.waiver]
         # The rules that the change itself does away with, each with how.
         self.lifted: dict[Rule, str] = {}
-        if change.mode == "diff" or (found and change.mode != "all"):
+        doubted = book.rules if change.mode == "diff" else list(dict.fromkeys(finding.rule for finding in found))
+        if doubted and (base := _base_for_documents(change, book)):
             from kb.check.lifting import lifted_rules
 
-            broken = dict.fromkeys(finding.rule for finding in found)
-            self.lifted = lifted_rules(book.rules if change.mode == "diff" else broken, change, book)
+            self.lifted = lifted_rules(doubted, change, base)
         self.violations = [finding for finding in found if finding.rule not in self.lifted]
         self.excused = [finding for finding in found if finding.rule in self.lifted]
 
@@ -65,6 +66,22 @@ def by_cause(findings: list[Finding]) -> list[list[Finding]]:
     for finding in findings:
         groups[finding.rule, finding.target].append(finding)
     return list(groups.values())
+
+
+def _base_for_documents(change: Change, book: Rulebook) -> str | None:
+    """What to compare the decisions' documents with. None where none can have changed, since reading them is slow.
+
+    Locally, all that the last scan has not seen counts, so a document may have changed a commit earlier.
+    """
+    repository = change.repository
+    if change.mode == "diff":
+        return change.parents[0]
+    if change.mode == "all" or not (head := repository.commit_of("HEAD")):
+        return None
+    scanned = book.scanned and repository.commit_of(book.scanned)
+    base = (scanned and repository.git.ask("merge-base", head, scanned)) or head
+    committed = repository.git.run("diff-tree", "-r", "-z", "--name-only", base, head).split("\0")[:-1]
+    return None if all(map(language_of, (*committed, *change.after, *change.removed))) else base
 
 
 def _new_findings(trial: Trial) -> list[Finding]:

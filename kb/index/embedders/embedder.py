@@ -24,7 +24,7 @@ class Embedder(Protocol):
         """Differs for any two models whose vectors cannot be compared. None until the model is installed."""
 
     def install(self) -> None:
-        """Downloads whatever is needed. Only `kb index` does that, never a reader."""
+        """Downloads whatever is needed. Only `kb index` and `kb watch` do that, never a reader."""
 
     def embed(self, texts: Sequence[str], *, patient: bool) -> Vectors:
         """One row for each text. Unless `patient`, somebody is waiting for an answer, so failure must be quick."""
