@@ -27,6 +27,15 @@ class Repository:
         self.top = folder.resolve().joinpath(*way_up).resolve() if in_worktree == "true" else None
         self.git = Git(self.top or Path(git_dir), Path(git_dir))
 
+    def afresh(self) -> "Repository | None":
+        """For a server's next question: all is read again but where it lies. None if it is there no more."""
+        if not self.git_dir.is_dir() or (self.top and not (self.top / ".git").exists()):
+            return None
+        fresh = object.__new__(Repository)
+        fresh.__dict__ = {name: value for name, value in vars(self).items() if name not in vars(Repository)}
+        fresh.shallow = (self.common_dir / "shallow").exists()
+        return fresh
+
     @cached_property
     def config(self) -> dict[str, str]:
         settings = (item.partition("\n") for item in self.git.run("config", "--list", "-z").split("\0"))

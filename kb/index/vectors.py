@@ -3,6 +3,7 @@
 import hashlib
 import io
 from collections.abc import Callable, Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -89,18 +90,16 @@ class Sidecar(Generic[T]):
         return table
 
     def closeness(self, table: Table, question: str) -> dict[int, float]:
-        """For each content, the mean cosine of its two nearest texts: one alone may be a passing remark."""
+        """Nearest first, each content with the mean cosine of its two nearest texts: one may be a passing remark."""
         (asked,) = _unit_length(self._embedder.embed([question[:_LONGEST_TEXT]], patient=False))
         if asked.shape != table["vector"].shape[1:]:
             raise _changed_size()
-        # Not `@`, whose threads go on spinning afterwards and slow the rest of the search.
-        cosines, owners = np.vecdot(table["vector"], asked), np.ascontiguousarray(table["content"])
+        cosines, owners = _products(table["vector"], asked), np.ascontiguousarray(table["content"])
         starts = np.flatnonzero(np.r_[True, owners[1:] != owners[:-1]])
         counts = np.diff(np.r_[starts, len(owners)])
         best = np.maximum.reduceat(cosines, starts)
         second = np.maximum.reduceat(np.where(cosines == np.repeat(best, counts), -1, cosines), starts)
         means = (best + np.where(second == -1, best, second)) / 2
-        # Nearest first, which spares the ranking most of its own sort.
         order = np.argsort(-means, kind="stable")
         return dict(zip(owners[starts[order]].tolist(), means[order].tolist(), strict=True))
 
@@ -138,6 +137,15 @@ def _mapped(path: Path, stamp: tuple[int, ...]) -> Table:
     """A server keeps the mapping while the file stays the same, since touching its pages anew is slow."""
     table: Table = np.asarray(np.load(path, mmap_mode="r"))
     return table
+
+
+def _products(vectors: Vectors, asked: Vectors) -> Vectors:
+    """On two cores, but not with `@`, whose threads go on spinning afterwards and slow the rest of the search."""
+    half = len(vectors) // 2
+    with ThreadPoolExecutor(1) as pool:
+        first = pool.submit(np.vecdot, vectors[:half], asked)
+        second = np.vecdot(vectors[half:], asked)
+        return np.concatenate([first.result(), second])
 
 
 def _unit_length(vectors: Vectors) -> Vectors:

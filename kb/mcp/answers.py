@@ -17,8 +17,7 @@ from kb.query.briefing.parts import all_services, one_service
 from kb.query.briefing.records import found_by_search, governing_code, record_with_history
 
 
-def asking_for(folder: Path, call: tools.Call) -> Asking:
-    repository = Repository(folder, elsewhere=True)
+def asking_for(repository: Repository, folder: Path, call: tools.Call) -> Asking:
     if checkout := getattr(call, "checkout", "") or _holder_of_paths(repository, call):
         folder = folder / checkout
         other = Repository(folder, elsewhere=True)

@@ -3,12 +3,14 @@
 import bisect
 import logging
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from kb.base.errors import KbError
+from kb.base.repository import Repository
 from kb.index.background import VectorFiller
 from kb.mcp.answers import answer, asking_for
 from kb.mcp.tools import LEAST_TOKENS, Call
@@ -36,10 +38,15 @@ _log = logging.getLogger(__name__)
 class Replier:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._repository: Repository | None = None
+        self._beside = ThreadPoolExecutor()
         self._filler: VectorFiller | None = None
 
     def reply(self, call: Call) -> Reply:
-        asking = asking_for(self._folder, call)
+        self._repository = (self._repository and self._repository.afresh()) or Repository(self._folder, elsewhere=True)
+        # Every answer needs git's settings and its refs, and the two can be read at once.
+        self._beside.submit(getattr, self._repository, "config")
+        asking = asking_for(self._repository, self._folder, call)
         sheet = answer(asking, call)
         if any(note.startswith("No vectors yet") for note in sheet.notes):
             self._filler = self._filler or VectorFiller(asking.repository)

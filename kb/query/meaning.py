@@ -21,7 +21,7 @@ _WORDS_ALONE = "Searched by words alone."
 
 
 class Meaning(NamedTuple):
-    # By content key.
+    # By content key, nearest first.
     closeness: dict[int, float]
     note: str | None = None
 

@@ -3,6 +3,7 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice, takewhile
 from typing import Any, NamedTuple, TypeVar
 
 from kb.index.filters import Filters
@@ -35,12 +36,11 @@ class Ranked(NamedTuple):
 def nearest_matches(
     index: WordIndex[Any, F], closeness: Mapping[int, float], terms: Sequence[str], filters: F, wanted: int
 ) -> list[Match]:
-    """The nearest documents that pass the filters. A narrow filter makes it look further."""
-    near = [content for content, cosine in closeness.items() if cosine >= _LEAST_CLOSENESS]
-    near.sort(key=closeness.__getitem__, reverse=True)
+    """The nearest documents that pass the filters. A narrow filter makes it look further. `closeness` is in order."""
+    near = takewhile(lambda content: closeness[content] >= _LEAST_CLOSENESS, closeness)
     matches: list[Match] = []
-    for start in range(0, len(near), _LOOKED_UP_AT_ONCE):
-        matches += index.among(near[start : start + _LOOKED_UP_AT_ONCE], terms, filters)
+    while batch := list(islice(near, _LOOKED_UP_AT_ONCE)):
+        matches += index.among(batch, terms, filters)
         if len(matches) >= wanted:
             break
     return matches
@@ -73,7 +73,7 @@ class Ranking:
         by_words = self._index.matching(self._question.terms, self._filters, wanted)
         self.has_word_match = bool(by_words)
         most = by_words[0].score if by_words else 1.0
-        nearest = max(closeness.values(), default=1 - _WORDS)
+        nearest = next(iter(closeness.values()), 1 - _WORDS)
         by_meaning = nearest_matches(self._index, closeness, self._question.terms, self._filters, wanted)
         for match in {match.key: match for match in (*by_meaning, *by_words)}.values():
             words = match.score / most
