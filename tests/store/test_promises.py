@@ -140,7 +140,7 @@ def test_a_record_is_stale_when_its_source_changes_or_goes(approved):
 
 def test_commits_name_their_records_and_the_code(approved):
     message = approved.git("log", "-1", "--format=%an%n%B", "knowledge")
-    assert message.startswith("Test\nApprove 3 records")
+    assert message.startswith("Test\nApprove 3 new decisions")
     assert f"Kb-Record: {approved.id(QUEUE)}" in message
     assert f"Kb-Code-Commit: {approved.git('rev-parse', 'main')}" in message
 
