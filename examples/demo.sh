@@ -33,6 +33,9 @@ show 'kb graph'
 show 'kb list'
 show 'kb search -n 2 "why did we leave MongoDB?"'
 show 'kb search -n 1 "what keeps a slow SMTP host from blocking a purchase?"'
+show 'kb rule add ADR-2 --forbid-import pymongo --applies-to services --hint "Write SQL."'
+show 'echo "import pymongo" >services/orders/refunds.py && git add --all && kb check --staged' || true
+show 'kb context "store refunds" --max-tokens 1200'
 show 'git --no-pager log --oneline knowledge'
 
 printf '\nThe repository is in %s. Try `kb -C %s show ADR-2`, or look in %s/.knowledge.\n' "$folder" "$folder" "$folder"

@@ -66,3 +66,4 @@ def test_the_demo_answers_its_question_with_the_current_decision(tmp_path, monke
         printed = subprocess.check_output(["sh", ROOT / "examples/demo.sh", tmp_path / "demo"], text=True)
     assert "1. Use PostgreSQL for orders" in printed.partition("leave MongoDB")[2]
     assert "1. Send mail through a queue" in printed
+    assert "forbids the import pymongo" in printed

@@ -35,10 +35,11 @@ class RuleEditor:
         return list(compile_rules(self._header, self._page, self._file.path, [rule]))
 
     def add(self, rule: Stored) -> Written:
-        """It takes the place of one that forbids the same in the same paths."""
+        """It takes the place of one that forbids the same, in the same paths or in none of its own."""
         added = self.compiled(rule)
-        same = [old for old in self._rules if _identity(old) == _identity(rule)]
-        rules = [rule if old in same else old for old in self._rules] if same else [*self._rules, rule]
+        replaced = (_identity(rule), _identity(rule | {"applies_to": None}))
+        same = [old for old in self._rules if _identity(old) in replaced]
+        rules = self._rules if rule in self._rules else [*(old for old in self._rules if old not in same), rule]
         return self._write(rules, f"Forbid {added[0]}" if len(added) == 1 else f"Add {len(added)} rules")
 
     def remove(self, targets: Sequence[str]) -> Written:

@@ -48,3 +48,9 @@ def test_in_pull_request_mode_a_rule_waits_for_review(ruled, remote):
     ruled.stage({DB: "import pymongo\n"})
     ruled.check(violations=[])
     assert [rule["why_not"] for rule in ruled.rules("list", "--pending")["results"]] == ["it is not reviewed"]
+
+
+def test_a_rule_that_its_decision_s_paths_do_not_suit_can_be_given_others(ruled):
+    assert "--applies-to" in ruled.kb("rule", "add", "ADR-2", "--forbid-dependency", "pymongo").out
+    ruled.forbid("dependency", "pymongo", within="services")
+    assert [rule["applies_to"] for rule in ruled.rules("list")["results"]] == [["services"]]

@@ -74,6 +74,8 @@ def add(
             f"Today that is broken in {counted(len(found), 'place')}, in {counted(trial.examined, 'file')} read."
         )
         print_places(found)
+    if today.unchecked and "applies_to" not in rule and rules[0].applies_to:
+        output.say("Those paths are the decision's own. Give the rule others with --applies-to.")
     if today.violations:
         output.say("Only new violations stop a commit. `kb check --all` lists these again.")
     report("Updated", [written] if written else [], as_json=False)
