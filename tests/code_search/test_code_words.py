@@ -2,6 +2,7 @@
 
 import pytest
 
+from kb.base.files import replace_file
 from tests.code_search.conftest import CART, hits, titles
 from tests.support.repos import Repo
 from tests.support.shop import SHOP
@@ -63,7 +64,7 @@ def test_a_damaged_index_is_rebuilt(code, pattern):
     files = list((code.path / ".git/kb/code").rglob(pattern))
     assert files
     for file in files:
-        file.write_bytes(b"damaged")
+        replace_file(file, b"damaged")
     assert hits(code, "total") == before
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from kb.base.files import replace_file
 from kb.base.progress import silently
 from kb.base.repository import Repository
 from kb.index.code.update import CodeCache
@@ -64,5 +65,6 @@ def test_a_worktree_that_is_gone_serves_once_more_and_is_cleared_away(code, agen
 def test_damage_is_not_inherited(code, agent, pattern):
     expected = found(code)
     for file in folders(code)[0].glob(pattern):
-        file.write_bytes(b"\xff" * 40 + file.read_bytes()[40:])
+        # Not in place: a thread of tantivy's may still have it mapped, and would die of the truncation.
+        replace_file(file, b"\xff" * 40 + file.read_bytes()[40:])
     assert found(agent) == expected

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from kb.base.files import replace_file
 from tests.support.agents import PROGRAM, over_stdio
 from tests.support.repos import Repo
 from tests.support.samples import CACHE, CACHE_TEXT, POSTGRES, QUEUE
@@ -72,7 +73,7 @@ def test_damaged_caches_are_mended(shop, agent):
     arguments = {"feature_description": "save orders"}
     before = agent.call("get_architecture_context", **arguments)
     for file in filter(Path.is_file, list((shop.path / ".git/kb").rglob("*"))):
-        file.write_bytes(b"damage" * 20)
+        replace_file(file, b"damage" * 20)
     assert agent.call("get_architecture_context", **arguments) == before
     shutil.rmtree(shop.path / ".git/kb")
     (shop.path / ".git/kb").write_text("in the way")

@@ -8,6 +8,7 @@ import sys
 import pytest
 from filelock import FileLock
 
+from kb.base.files import replace_file
 from tests.support.samples import CACHE, CACHE_TEXT, MONGO, POSTGRES, QUEUE
 
 KILLED_IN_MID_WRITE = """
@@ -48,7 +49,7 @@ def test_each_damaged_cache_file_is_rebuilt(approved, damage):
     for position in range(len(cache_files(approved))):
         files = sorted(cache_files(approved), key=lambda path: (path.suffix, path.name))
         file = files[position % len(files)]
-        file.write_bytes(damage(file.read_bytes()))
+        replace_file(file, damage(file.read_bytes()))
         assert (approved.search("orders"), approved.records()) == expected, file
 
 
