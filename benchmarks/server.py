@@ -1,25 +1,18 @@
 """Times the MCP server's handshake and a warm search, as ratios within one run. Exits with 1 if a target is missed."""
 
-import argparse
 import asyncio
-import compileall
 import statistics
 import sys
-import tempfile
 import time
-from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 
-import kb
 from benchmarks.corpus import Writer, write_documents
-from benchmarks.ten_thousand import KB, ROUNDS, Bench
+from benchmarks.ten_thousand import KB, ROUNDS, Bench, Row, report
 
 EMPTY_SERVER = "from mcp.server import MCPServer; MCPServer('empty').run()"
 HANDSHAKE_TARGET = 1.3
 SEARCH_TARGET = 0.2
-
-Row = tuple[str, float, str, float, float]
 
 
 def server(bench: Bench, command: str, *arguments: str) -> Client:
@@ -71,19 +64,5 @@ async def measure(bench: Bench, records: int) -> list[Row]:
     return [*rows, await searches(bench, "warm search", by_meaning=True)]
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--records", type=int, default=10_000)
-    records = parser.parse_args().records
-    compileall.compile_dir(Path(kb.__file__).parent, quiet=1)
-    with tempfile.TemporaryDirectory() as scratch:
-        rows = asyncio.run(measure(Bench(Path(scratch)), records))
-    print(f"| kb mcp, on {records:,} records | Time | Against | Ratio | Target |\n|---|---|---|---|---|")
-    for name, seconds, baseline, baseline_seconds, target in rows:
-        against = f"{baseline}, {baseline_seconds:.3f} s"
-        print(f"| {name} | {seconds:.3f} s | {against} | {seconds / baseline_seconds:.3g} | {target} |")
-    return int(any(seconds / baseline > target for _, seconds, _, baseline, target in rows))
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(report(lambda scratch, records: asyncio.run(measure(Bench(scratch), records)), __doc__, "kb mcp, on"))

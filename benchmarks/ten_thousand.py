@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import kb
@@ -18,6 +19,9 @@ KB = str(Path(sys.executable).with_name("kb"))
 QUESTION = "why do we retry a payment refund after the gateway timeout?"
 ROUNDS = 21
 RESCANS = 5
+
+# What was timed and its seconds, the same for its baseline, and the target for their ratio.
+Row = tuple[str, float, str, float, float]
 
 
 class Bench:
@@ -56,7 +60,7 @@ class Bench:
         return [statistics.median(column) for column in zip(*rounds, strict=True)]
 
 
-def measure(scratch: Path, records: int) -> list[tuple[str, float, str, float, float]]:
+def measure(scratch: Path, records: int) -> list[Row]:
     bench = Bench(scratch)
     documents = write_documents(bench.repository, records)
     bench.run("git", "init", "--quiet", "--initial-branch", "main")
@@ -73,15 +77,16 @@ def measure(scratch: Path, records: int) -> list[tuple[str, float, str, float, f
     ]
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+def report(measure: Callable[[Path, int], list[Row]], description: str | None, heading: str) -> int:
+    """Measures in a scratch folder and prints the table. Gives the exit status."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--records", type=int, default=10_000)
     records = parser.parse_args().records
     # Installing a wheel compiles it. A checkout may never have been compiled, which no user would see.
     compileall.compile_dir(Path(kb.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         rows = measure(Path(scratch), records)
-    print(f"| On {records:,} records | Time | Against | Ratio | Target |\n|---|---|---|---|---|")
+    print(f"| {heading} {records:,} records | Time | Against | Ratio | Target |\n|---|---|---|---|---|")
     for name, seconds, baseline, baseline_seconds, target in rows:
         against = f"{baseline}, {baseline_seconds:.3f} s"
         print(f"| {name} | {seconds:.3f} s | {against} | {seconds / baseline_seconds:.3g} | {target} |")
@@ -89,4 +94,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(report(measure, __doc__, "On"))

@@ -53,6 +53,11 @@ class Repository:
         rows = (line.split(" ") for line in listing.split("\n") if line)
         return {name: target or commit for name, commit, target in rows}
 
+    def files_in(self, commit: str) -> dict[str, str]:
+        """The commit's plain files, each with its blob. Links and submodules are left out, so none is ever followed."""
+        listing = self.git.run("ls-tree", "-r", "-z", "--full-tree", commit)
+        return {row[53:]: row[12:52] for row in listing.split("\0") if row.startswith("100")}
+
     def hide(self, pattern: str) -> None:
         """Keeps something at the top of a worktree out of `git status`, without touching a tracked file."""
         exclude, line = self.common_dir / "info" / "exclude", f"/{pattern}".encode()

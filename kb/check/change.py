@@ -74,7 +74,7 @@ class Change:
     def planned(cls, repository: Repository, contents: Mapping[str, bytes] | None) -> "Change":
         """HEAD with these files in it, or else with what is not committed yet. Nothing is written."""
         change, head = cls(repository, "planned"), repository.commit_of("HEAD")
-        committed = change._files_in(head) if head else {}
+        committed = repository.files_in(head) if head else {}
         change.parents = [head] if head else []
         renamed: dict[str, str] = {}
         if contents is None:
@@ -99,7 +99,7 @@ class Change:
         if self.mode == "staged":
             rows = self._git.run("ls-files", "--stage", "-z").split("\0")
             return {row[50:]: row[7:47] for row in rows if row.startswith(_PLAIN_FILE)}
-        return self._files_in("HEAD") if self.mode == "diff" else self._files_on_disk()
+        return self.repository.files_in("HEAD") if self.mode == "diff" else self._files_on_disk()
 
     @cached_property
     def paths(self) -> list[str]:
@@ -131,10 +131,6 @@ class Change:
         if isinstance(content := self._contents[version.blob], str):
             raise Unreadable(content)
         return content
-
-    def _files_in(self, commit: str) -> dict[str, str]:
-        rows = self._git.run("ls-tree", "-r", "-z", "--full-tree", commit).split("\0")
-        return {row[53:]: row[12:52] for row in rows if row.startswith(_PLAIN_FILE)}
 
     def _files_on_disk(self) -> dict[str, str]:
         listed = self._git.run("ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")

@@ -9,7 +9,7 @@ import msgspec
 from kb.base.errors import KbError
 from kb.base.expressions import compile_expression
 from kb.base.patterns import as_expression
-from kb.records.types import Rule
+from kb.records.types import Decision, Rule
 
 FORBID = "forbid_"
 KEYS = tuple(field.encode_name for field in msgspec.structs.fields(Rule))
@@ -33,6 +33,10 @@ def bans_in(rule: Written, inherited: Sequence[str]) -> list[Ban]:
     applies_to = tuple(pattern for pattern in patterns if not pattern.startswith("!"))
     exceptions = (*(pattern[1:] for pattern in patterns if pattern.startswith("!")), *texts(rule.get("except")))
     return [Ban(kind, target, applies_to, exceptions) for kind in KINDS for target in texts(rule.get(FORBID + kind))]
+
+
+def bans_of(header: Decision) -> list[Ban]:
+    return [ban for rule in msgspec.to_builtins(header.rules) for ban in bans_in(rule, header.applies_to)]
 
 
 def faults_in(rule: Written, inherited: Sequence[str] = ()) -> list[str]:

@@ -4,7 +4,7 @@ import hashlib
 from functools import cached_property
 
 from kb.records import layout
-from kb.store.changes import Change
+from kb.store.changes import Change, changes_from
 from kb.store.merge import Merge
 from kb.store.objects import changes_between
 from kb.store.proposal import Proposal
@@ -24,10 +24,7 @@ class Offer:
 
     @cached_property
     def changes(self) -> list[Change]:
-        before, after = self.before.units, self.after.units
-        changed = (record_id for record_id in before | after if before.get(record_id) != after.get(record_id))
-        found = (Change(record_id, self.topic, self.before, self.after) for record_id in changed)
-        return sorted(found, key=lambda change: (change.known_as.path, change.id))
+        return changes_from(self.before, self.after, self.topic)
 
     @property
     def other_files(self) -> list[str]:

@@ -74,9 +74,7 @@ class Objects:
         return next((name for name in self._repository.remotes if config.get(f"remote.{name}.promisor")), None)
 
     def files(self, commit: str) -> Files:
-        """The commit's plain files. Links and submodules are left out, so none is ever followed."""
-        listing = self._repository.git.run("ls-tree", "-r", "-z", "--full-tree", commit)
-        return {row[53:]: row[12:52] for row in listing.split("\0") if row.startswith("100")}
+        return self._repository.files_in(commit)
 
     def opaque_paths(self, commit: str) -> list[str]:
         """The links and submodules."""

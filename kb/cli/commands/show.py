@@ -9,7 +9,7 @@ from kb.cli.describing import cautions, facts_line, place_of
 from kb.cli.output import styled
 from kb.index.scope import Scope
 from kb.query.listing import Shown, show_record
-from kb.records.rules import bans_in
+from kb.records.rules import bans_of
 from kb.store.store import Store
 
 _WIDEST_TEXT = 100
@@ -49,9 +49,7 @@ def _print_record(shown: Shown) -> None:
         "id": [summary.id],
         "supersedes": [f"{snapshot.title(record_id)} ({record_id})" for record_id in summary.supersedes],
         "applies to": summary.applies_to,
-        "forbids": [
-            f"{ban.kind} {ban.target}" for rule in msgspec.to_builtins(summary.rules) for ban in bans_in(rule, ())
-        ],
+        "forbids": [f"{ban.kind} {ban.target}" for ban in bans_of(summary)],
         "services": summary.services,
         "tables": summary.entities,
         "deciders": summary.deciders,

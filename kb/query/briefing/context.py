@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-import msgspec
-
 from kb.index.catalog import Catalog
 from kb.index.filters import Filters
 from kb.index.scope import REVIEWED
@@ -22,7 +20,7 @@ from kb.query.why import governing, why
 from kb.records.fields import REJECTED, WHY
 from kb.records.graph import Node
 from kb.records.page import BODY
-from kb.records.rules import bans_in
+from kb.records.rules import bans_of
 from kb.records.summary import Summary
 from kb.records.vocabulary import SYSTEM_KINDS
 from kb.sources.ownership import is_test
@@ -174,5 +172,4 @@ def _named_in(node: Node, words: set[str]) -> float:
 
 
 def _holds_everywhere(header: Summary) -> bool:
-    bans = (ban for rule in header.rules for ban in bans_in(msgspec.to_builtins(rule), header.applies_to))
-    return any(not ban.applies_to for ban in bans)
+    return any(not ban.applies_to for ban in bans_of(header))
