@@ -1,0 +1,1 @@
+"""The one runtime through which every chat model is called, and the agents that it runs."""
