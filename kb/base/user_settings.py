@@ -20,6 +20,8 @@ class UserSettings(Struct, kw_only=True):
     embedding_key_variable: str = "KB_EMBEDDING_KEY"
     # The folders in which linked repositories are checked out.
     checkouts: tuple[str, ...] = ()
+    # Further folders in which to look for a project's chats, beside the tools' own.
+    chat_folders: tuple[str, ...] = ()
     # The user's own GitHub Enterprise and GitLab servers. Naming one is what lets kb send it a token.
     github_url: str | None = None
     gitlab_url: str | None = None

@@ -25,13 +25,16 @@ auto = false
 [advice]
 detachedHead = false
 """
+_TOOLS = ("CLAUDE_", "CODEX_", "COPILOT_", "CURSOR_", "VSCODE_")
+_PREFIXES = ("GIT_", "KB_", "XDG_", "OPENAI_", "ANTHROPIC_", "OLLAMA_", *_TOOLS)
 
 
 def isolate(home, monkeypatch):
     home.mkdir(parents=True)
     (home / ".gitconfig").write_text(_GITCONFIG)
     for name in list(os.environ):
-        if name.startswith(("GIT_", "KB_", "XDG_", "OPENAI_")) or name in (
+        if name.startswith(_PREFIXES) or name in (
+            "APPDATA",
             "CI",
             "EMAIL",
             "HF_HOME",

@@ -1,0 +1,1 @@
+"""The subcommands of `kb chats`, one in each module."""

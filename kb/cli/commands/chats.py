@@ -1,0 +1,12 @@
+import click
+
+from kb.cli.chats import listing, show
+
+
+@click.group("chats")
+def command() -> None:
+    """Read this project's conversations with coding agents."""
+
+
+command.add_command(listing.command)
+command.add_command(show.command)
