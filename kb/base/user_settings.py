@@ -1,14 +1,19 @@
 """The user's own settings. Endpoints and keys come only from here, never from a repository."""
 
 import os
+import re
 from pathlib import Path
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 from platformdirs import PlatformDirs
 
 from kb.base.errors import KbError, Unreadable
 from kb.base.text import decode_text
+
+_PROVIDERS = ("openai", "anthropic", "ollama")
+_VARIABLES = ("embedding_url", "embedding_model", "model", "model_url", "model_provider")
 
 
 class UserSettings(Struct, kw_only=True):
@@ -25,21 +30,53 @@ class UserSettings(Struct, kw_only=True):
     # The user's own GitHub Enterprise and GitLab servers. Naming one is what lets kb send it a token.
     github_url: str | None = None
     gitlab_url: str | None = None
+    # The chat model. Without one, kb calls none.
+    model: str | None = None
+    model_provider: Literal["openai", "anthropic", "ollama"] = "openai"
+    model_url: str | None = None
+    model_key_variable: str = "KB_MODEL_KEY"
+    # In tokens. Without it, the size that is listed for the model, or else a modest one.
+    model_context: Annotated[int, Meta(ge=1024)] | None = None
+    # Room for a model to think in, on top of each agent's limit for its reply.
+    model_reasoning_tokens: Annotated[int, Meta(ge=0)] = 0
+    # Without it, one request at a time to a server on this machine, and a few to any other.
+    model_concurrency: Annotated[int, Meta(ge=1, le=64)] | None = None
+    model_timeout: Annotated[float, Meta(gt=0, le=86_400)] = 300.0
+    # Each is AGENT=MODEL.
+    agent_models: tuple[str, ...] = ()
+    # Each is MODEL=INPUT/OUTPUT, in US dollars for a million tokens.
+    model_prices: tuple[str, ...] = ()
+    max_cost_per_run: Annotated[float, Meta(ge=0)] = 2.0
+    max_cost_per_day: Annotated[float, Meta(ge=0)] = 10.0
+    # These two hold for models whose price is unknown.
+    max_tokens_per_run: Annotated[int, Meta(ge=0)] = 2_000_000
+    max_tokens_per_day: Annotated[int, Meta(ge=0)] = 10_000_000
+    spending_warning_percent: Annotated[int, Meta(ge=0, le=100)] = 80
 
 
 def settings_path() -> Path:
     return PlatformDirs("kb", appauthor=False).user_config_path / "config.yaml"
 
 
+def cache_folder() -> Path:
+    return PlatformDirs("kb", appauthor=False).user_cache_path
+
+
 def models_folder() -> Path:
-    return PlatformDirs("kb", appauthor=False).user_cache_path / "models"
+    return cache_folder() / "models"
+
+
+def audit_path() -> Path:
+    return PlatformDirs("kb", appauthor=False).user_state_path / "runs.sqlite"
 
 
 def load_user_settings() -> UserSettings:
-    """`KB_EMBEDDING_URL` and `KB_EMBEDDING_MODEL` win over the file."""
+    """Variables such as `KB_MODEL` and `KB_EMBEDDING_URL` win over the file."""
     path = settings_path()
     settings = parse_user_settings(path.read_bytes()) if path.exists() else UserSettings()
-    variables = {key: os.environ.get(f"KB_{key.upper()}") for key in ("embedding_url", "embedding_model")}
+    variables = {key: os.environ.get(f"KB_{key.upper()}") for key in _VARIABLES}
+    if (provider := variables["model_provider"]) and provider not in _PROVIDERS:
+        raise KbError(f"KB_MODEL_PROVIDER is {provider!r}, but must be one of: {', '.join(_PROVIDERS)}.")
     return replace(settings, **{key: value for key, value in variables.items() if value})
 
 
@@ -52,3 +89,30 @@ def parse_user_settings(data: bytes) -> UserSettings:
         return convert(*read_mapping(decode_text(data)), UserSettings)
     except Unreadable as error:
         raise KbError(f"{settings_path()}:{error.line}: {error.message}", "Mend the file, or delete it.") from error
+
+
+def agent_models(settings: UserSettings) -> dict[str, str]:
+    found = _pairs(settings.agent_models, r"([\w-]+)=(\S+)", "agent_models", "AGENT=MODEL")
+    return {pair[1]: pair[2] for pair in found}
+
+
+def model_prices(settings: UserSettings) -> dict[str, tuple[float, float]]:
+    found = _pairs(settings.model_prices, r"(\S+)=(\d*\.?\d+)/(\d*\.?\d+)", "model_prices", "MODEL=INPUT/OUTPUT")
+    return {pair[1]: (float(pair[2]), float(pair[3])) for pair in found}
+
+
+def check_model_url(url: str) -> str:
+    # It is shown in errors and in the audit, so it may hold no password or query.
+    found = re.fullmatch(r"https?://(?:[\w.-]+|\[[\da-fA-F:]+\])(?::(\d{1,5}))?(?:/[^\s?#]*)?", url)
+    if not found or int(found[1] or 0) > 65_535:
+        raise KbError("model_url must be like https://HOST/v1, with no user name, password or query.")
+    return url.rstrip("/")
+
+
+def _pairs(items: tuple[str, ...], pattern: str, key: str, form: str) -> list[re.Match[str]]:
+    pairs = []
+    for item in items:
+        if not (found := re.fullmatch(pattern, item)):
+            raise KbError(f"{key} has {item!r}, but each must be written as {form}.")
+        pairs.append(found)
+    return pairs

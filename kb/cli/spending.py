@@ -1,0 +1,55 @@
+"""What the commands that may call a model share: their options, and the account of what a run took."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kb.base.text import counted
+from kb.cli import output
+from kb.cli.options import F
+
+if TYPE_CHECKING:
+    from kb.agents.runtime import Runtime
+
+dry_run_option = click.option("--dry-run", is_flag=True, help="Estimate the model's cost. Send and write nothing.")
+max_cost_option = click.option(
+    "--max-cost", type=click.FloatRange(0), metavar="DOLLARS", help="Stop before this run could cost more."
+)
+no_model_option = click.option("--no-model", is_flag=True, help="Call no model, even if one is configured.")
+
+
+def spending_options(function: F) -> F:
+    """Gives the command `dry_run`, `max_cost` and `no_model`."""
+    return dry_run_option(max_cost_option(no_model_option(function)))
+
+
+def print_usage(runtime: "Runtime | None") -> None:
+    if runtime is None:
+        return
+    usage = runtime.usage
+    spent = amounts(usage.tokens, usage.cost, usage.unpriced_tokens)
+    calls = counted(usage.calls, "model call")
+    parts = [calls if not usage.calls else f"{calls}, up to about {spent}" if runtime.dry_run else f"{calls}, {spent}"]
+    parts += [f"{counted(usage.cached, 'answer')} from the cache"] * bool(usage.cached)
+    parts += [f"{counted(usage.failed, 'input')} failed"] * bool(usage.failed)
+    output.note(f"{'Estimate: ' * runtime.dry_run}{'; '.join(parts)}.")
+    output.warn(usage.warnings)
+    if usage.stopped:
+        output.warn([f"Stopped with {counted(usage.skipped, 'input')} left. {usage.stopped}"])
+
+
+def usage_json(runtime: "Runtime | None") -> dict[str, Any] | None:
+    if runtime is None:
+        return None
+    usage = runtime.usage
+    return asdict(usage) | {"tokens": usage.tokens, "cost": round(usage.cost, 6), "estimated": runtime.dry_run}
+
+
+def amounts(tokens: int, cost: float, unpriced_tokens: int) -> str:
+    from kb.agents.budget import dollars
+
+    if unpriced_tokens and unpriced_tokens == tokens:
+        return f"{counted(tokens, 'token')} at an unknown price"
+    rest = f" and {counted(unpriced_tokens, 'token')} at an unknown price" if unpriced_tokens else ""
+    return f"{counted(tokens, 'token')}, {dollars(cost)}{rest}"
