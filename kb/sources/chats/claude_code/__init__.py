@@ -1,0 +1,1 @@
+"""Claude Code: one log of JSON lines for each session."""
