@@ -49,7 +49,7 @@ def test_the_wheel_runs_the_main_job_outside_the_checkout(repo, tmp_path):
     subprocess.run(build, check=True, capture_output=True)
     (wheel,) = tmp_path.glob("*.whl")
     zipfile.ZipFile(wheel).extractall(site := tmp_path / "site")
-    assert (site / "kb/schemas/decision.schema.json").exists()
+    assert (site / "kb/schemas/record.schema.json").exists()
     assert (site / "kb/hooks/pre-commit").exists()
     # -S skips the link to the checkout, so that only the wheel can supply kb.
     environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(site), sysconfig.get_path("purelib")])}

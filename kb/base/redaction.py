@@ -1,11 +1,16 @@
 """Hides credentials in a line of code or configuration, before it enters a git object.
 
 A password can look like anything, so this goes by where it stands, and would rather hide too much.
+Prose has to stay readable, and is left to `privacy`.
 """
 
 import re
 
 MASK = "***"
+TOKEN_PREFIX = "gh[pousr]_|github_pat_|glpat-|xox[a-z]-|[sr]k[-_]|AIza"
+# The one group of each is a credential, in code and in prose alike.
+IN_WEBHOOKS = (r"/bot(\d+:[\w-]+)", r"(?:/webhooks/\d+|hooks\.slack\.com/services)/([\w/-]+)")
+IN_DATABASE_LOGINS = (r":(?<=[\w.-]:)([^\s\"'/@]{1,200})@(?:tcp|unix)\(", r"thin:\w{1,200}/([^\s@]{1,200})@")
 
 _SECRET_NAME = (
     r"(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|signature|sig|auth(?:orization)?|cookie|key)"
@@ -15,16 +20,14 @@ _SECRET_NAME = (
 )
 # Each hides its one group.
 _TOKENS = (
-    r"\b((?:AKIA|ASIA)[A-Z0-9]{16}|(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|[sr]k[-_]|AIza|eyJ)[\w.-]{16,})",
+    rf"\b((?:AKIA|ASIA)[A-Z0-9]{{16}}|(?:{TOKEN_PREFIX}|eyJ)[\w.-]{{16,}})",
     # A long segment of a path that has digits, unless it is words joined by hyphens.
     r"(?<!/)/((?=[\w-]*\d)(?![a-z]+(?:[-_][a-z]+\d?|[-_]v?\d{1,2})+(?![\w-]))[\w-]{20,}+)(?!\.)",
-    r"/bot(\d+:[\w-]+)",
-    r"(?:/webhooks/\d+|hooks\.slack\.com/services)/([\w/-]+)",
+    *IN_WEBHOOKS,
 )
 _PLACES = (
     r"://([^\s\"'@/:]*:[^\s\"']*|[^\s\"'@/]+)@(?=[\w$\[{])",
-    r"[\w.-]:([^\s\"'/@]+)@(?:tcp|unix)\(",
-    r"thin:\w+/([^\s@]+)@",
+    *IN_DATABASE_LOGINS,
     r"[?&][\w.-]+=([^\s\"'`&]+)",
     rf"(?i){_SECRET_NAME}\\?[\"']?\s*(?::=|=>|[:=,])\s*\\?\"([^\"]+)",
     rf"(?i){_SECRET_NAME}[\"']?\s*(?::=|=>|[:=,])\s*'([^']+)",
@@ -36,15 +39,16 @@ _PLACES = (
 
 
 def redact(line: str) -> str:
-    return _hide((*_PLACES, *_TOKENS), line)
+    return hide((*_PLACES, *_TOKENS), line)
 
 
 def redact_tokens(text: str) -> str:
     """Only what is a credential wherever it stands. For a route, which must stay recognisable."""
-    return _hide(_TOKENS, text)
+    return hide(_TOKENS, text)
 
 
-def _hide(patterns: tuple[str, ...], text: str) -> str:
+def hide(patterns: tuple[str, ...], text: str) -> str:
+    """Masks the one group of each pattern."""
     for pattern in patterns:
         text = re.sub(pattern, _masked, text)
     return text

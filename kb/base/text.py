@@ -45,6 +45,14 @@ def printable(text: str) -> str:
     return re.sub(_CONTROLS, "\ufffd", text)
 
 
+def clipped(text: str, letters: int) -> str:
+    """On one line. An ellipsis marks a cut."""
+    line = " ".join(text[: letters * 4].split())
+    if len(line) <= letters and len(text) <= letters * 4:
+        return line
+    return f"{line[:letters].rsplit(' ', 1)[0]} …"
+
+
 def counted(count: int, noun: str) -> str:
     plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
     return f"{count:,} {noun if count == 1 else plural}"

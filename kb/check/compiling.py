@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 
 from kb.base.errors import KbError, Unreadable
 from kb.base.patterns import as_expression
+from kb.base.text import clipped
 from kb.check.rules import Reach, Rule, Rulebook, Ruling
 from kb.records import layout
 from kb.records.fields import WHY
 from kb.records.page import BODY, Page
 from kb.records.rules import Ban, Written, bans_in, faults_in
 from kb.records.summary import NEVER_ADOPTED
-from kb.records.types import Decision
+from kb.records.types import Header
 from kb.sources.inventory.dependencies import MANIFEST_NAMES
 from kb.sources.ownership import is_foreign
 from kb.store.snapshot import Snapshot
@@ -53,9 +54,9 @@ def rules_of(snapshot: Snapshot, record_id: str) -> list[Rule]:
     return list(compile_rules(header, page, file.path, page.values["rules"]))
 
 
-def compile_rules(header: Decision, page: Page, file: str, written: Iterable[Written]) -> Iterator[Rule]:
+def compile_rules(header: Header, page: Page, file: str, written: Iterable[Written]) -> Iterator[Rule]:
     source = header.sources[0] if header.sources else None
-    place = (source.path, source.anchor) if source else (None, "")
+    place = (source.path, source.anchor) if source and source.is_file else (None, "")
     ruling = Ruling(header.id, header.title, header.number, _reason(page), file, *place)
     for rule in written:
         fault, hint = "; ".join(faults_in(rule, header.applies_to)), " ".join((rule.get("hint") or "").split())
@@ -65,8 +66,7 @@ def compile_rules(header: Decision, page: Page, file: str, written: Iterable[Wri
 
 
 def _reason(page: Page) -> str:
-    text = " ".join((page.values.get(WHY) or page.values.get(BODY) or "").split())
-    return text if len(text) <= _REASON_LETTERS else f"{text[:_REASON_LETTERS].rpartition(' ')[0]} …"
+    return clipped(page.values.get(WHY) or page.values.get(BODY) or "", _REASON_LETTERS)
 
 
 def _reach(ban: Ban) -> Reach:
@@ -84,7 +84,7 @@ def _prefix(pattern: str) -> str:
 
 
 def _may_hold_rules(snapshot: Snapshot, path: str) -> bool:
-    if not layout.is_decision(path) or path not in snapshot.files:
+    if not layout.is_page(path) or path not in snapshot.files:
         return False
     try:
         return b"forbid" in snapshot.shelf.read(snapshot.files[path]).replace(b"\0", b"")

@@ -20,13 +20,14 @@ def day_of(summary: Summary) -> str:
     return f"first seen {summary.first_seen}" if summary.first_seen else "undated"
 
 
-def place_of(source: Source) -> str:
-    return f"{source.path}#{source.anchor}" if source.anchor else source.path
+def quoted(source: Source) -> str:
+    accepted = f", accepted with “{source.agreed}”" if source.agreed else ""
+    return f"“{' '.join((source.quote or '').split())}”{accepted} ({source.place})"
 
 
 def facts_line(summary: Summary) -> str:
-    status = styled(summary.status, fg=STATUS_COLOURS.get(summary.status))
-    source = place_of(summary.sources[0]) if summary.sources else summary.file
+    status = styled(summary.standing, fg=STATUS_COLOURS.get(summary.status))
+    source = summary.sources[0].place if summary.sources else summary.file
     return " · ".join([status, *(styled(fact) for fact in (day_of(summary), summary.number, source) if fact)])
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from kb.cli.describing import place_of
+from kb.cli.describing import quoted
 from kb.cli.output import say, styled
 from kb.store.changes import Change
 from kb.store.store import Store
@@ -29,8 +29,10 @@ def change_as_json(change: Change) -> dict[str, Any]:
 def print_changes(changes: Sequence[Change], most: int | None = None) -> None:
     for change in changes[:most]:
         action = styled(f"{change.action:<9}", fg=_COLOURS.get(change.action))
-        where = styled(f"{change.id}  {place_of(change.source) if change.source else ''}".rstrip(), dim=True)
+        where = styled(f"{change.id}  {change.source.place if change.source else ''}".rstrip(), dim=True)
         click.echo(f"  {action} {styled(change.title)}{styled(change.detail, fg='yellow')}\n  {'':<9} {where}")
+        for source in change.new_quotes:
+            say(f"  {'':<9} {quoted(source)}")
     if most is not None and len(changes) > most:
         say(f"  and {len(changes) - most:,} more, which `kb review --list` shows")
 

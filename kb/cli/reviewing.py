@@ -9,7 +9,7 @@ from rich.text import Text
 
 from kb.base.errors import Unreadable
 from kb.base.text import decode_text, printable
-from kb.cli.describing import place_of
+from kb.cli.describing import quoted
 from kb.index.catalog import Catalog
 from kb.records.page import is_section
 from kb.sources.documents import Excerpt
@@ -38,6 +38,8 @@ def draw(console: Console, catalog: Catalog, change: Change, position: str) -> N
 
 
 def source_of(catalog: Catalog, change: Change) -> Excerpt:
+    if change.source and (quotes := change.new_quotes or [change.source] * (not change.source.is_file)):
+        return Excerpt("\n\n".join(map(quoted, quotes)))
     try:
         excerpt = catalog.excerpt(change.source) if change.source else Excerpt("A person wrote this record.")
     except Unreadable as error:
@@ -62,7 +64,7 @@ def _record_lines(snapshot: Snapshot, record_id: str) -> list[str]:
         return printable(decode_text(snapshot.shelf.read(file.blob))).splitlines()
     page = snapshot.shelf.page(file)
     header = {key: value for key, value in page.values.items() if not is_section(key) and key != "id"}
-    header["sources"] = [place_of(source) for source in snapshot.records[record_id].header.sources]
+    header["sources"] = [source.place for source in snapshot.records[record_id].header.sources]
     lines = [f"{key}: {_in_one_line(value)}" for key, value in header.items() if value and (key, value) not in _USUAL]
     return printable("\n".join([*lines, "", page.body])).splitlines()
 
@@ -76,7 +78,7 @@ def _source_panel(console: Console, catalog: Catalog, change: Change, width: int
     lines = Text("\n".join(written[: height + 1])).wrap(console, width - 4)
     return Panel(
         Text("\n").join(lines[:height]),
-        title=Text(printable(place_of(change.source)) if change.source else "source"),
+        title=Text(printable(change.source.place) if change.source else "source"),
         subtitle="v shows all of it" if len(lines) > height else None,
         title_align="left",
         border_style="dim",

@@ -41,7 +41,7 @@ class Filters(NamedTuple):
 
 def labels_of(summary: Summary) -> set[str]:
     """A record belongs to the services that it lists, and to any whose folder it applies to or is filed in."""
-    paths = [*summary.applies_to, *(source.path.rpartition("/")[0] for source in summary.sources)]
+    paths = [*summary.applies_to, *(source.path.rpartition("/")[0] for source in summary.sources if source.is_file)]
     return {
         *(f"{name}:{getattr(summary, name)}" for name in ("kind", "status", "scope", "grounding")),
         *_labels("tag", summary.tags),

@@ -18,9 +18,15 @@ def stale_reasons(store: Store, snapshot: Snapshot, code: Files) -> dict[str, st
     for record_id, record in snapshot.records.items():
         entry = snapshot.entries.get(record_id)
         for source in record.header.sources:
-            if source.path not in code:
+            # A transcript is on one person's machine, for a while. Its quote stands without it.
+            if source.is_file and source.path not in code:
                 reasons[record_id] = f"{source.path} is gone"
-            elif entry and entry.source.path == source.path and _may_differ(source.path, source.blob, code):
+            elif (
+                entry
+                and source.is_file
+                and entry.source.path == source.path
+                and _may_differ(source.path, source.blob, code)
+            ):
                 suspects[record_id] = entry
     if suspects:
         reasons = _changed(Readings(store, code), suspects) | reasons

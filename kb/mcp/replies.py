@@ -11,10 +11,11 @@ import msgspec
 
 from kb.base.errors import KbError
 from kb.base.repository import Repository
+from kb.base.text import clipped
 from kb.index.background import VectorFiller
 from kb.mcp.answers import answer, asking_for
 from kb.mcp.tools import LEAST_TOKENS, Call
-from kb.query.briefing.items import DEFAULT_TOKENS, Reply, clipped
+from kb.query.briefing.items import DEFAULT_TOKENS, Reply
 from kb.query.briefing.paging import harmless, page
 from kb.query.briefing.text import fenced
 from kb.query.briefing.tokens import estimate

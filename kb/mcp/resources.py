@@ -5,10 +5,10 @@ from pathlib import Path
 from mcp import types
 
 from kb.base.repository import Repository
+from kb.base.text import clipped
 from kb.index.scope import REVIEWED
 from kb.mcp.tools import RECORD_URI
 from kb.query.briefing.asking import Asking
-from kb.query.briefing.items import clipped
 from kb.query.briefing.paging import harmless
 
 _PAGE = 100

@@ -66,7 +66,7 @@ def show_record(store: Store, name: str, scope: Scope) -> Shown:
     unit = snapshot.unit(record_id)
     assert unit.record
     version = version_of(store.shelf, unit)
-    edited = [label(field) for field in edited_fields(version.page, version.extracted)] if unit.entry else []
+    edited = [label(field) for field in edited_fields(version.page, version.extracted)] if version.extracted else []
     body, text = snapshot.records[record_id].body, store.shelf.read(unit.record.blob)
     return Shown(catalog.summaries[record_id], body, text, edited, catalog)
 

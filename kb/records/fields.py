@@ -8,13 +8,14 @@ import msgspec
 
 from kb.records.items import fact_in, is_item
 from kb.records.page import BODY, Page, as_prose
-from kb.records.types import Decision
+from kb.records.types import Header
 
 WHY = "## Why"
 REJECTED = "## Rejected"
-ORDER = (*Decision.__struct_fields__, BODY, WHY, REJECTED)
+SOLUTION = "## Solution"
+ORDER = (*Header.__struct_fields__, BODY, WHY, REJECTED, SOLUTION)
 
-_LEDGER_NAMES = {BODY: "body", WHY: "body.why", REJECTED: "body.rejected"}
+_LEDGER_NAMES = {BODY: "body", WHY: "body.why", REJECTED: "body.rejected", SOLUTION: "body.solution"}
 _FIELD_NAMES = {ledger_name: name for name, ledger_name in _LEDGER_NAMES.items()}
 _CANONICAL = msgspec.json.Encoder(order="sorted")
 
@@ -22,10 +23,12 @@ Fields = dict[str, Any]
 Hashes = Mapping[str, str]
 
 
-def decision_fields(header: Mapping[str, Any], decision: str, why: str, rejected: Sequence[str]) -> Fields:
+def record_fields(
+    header: Mapping[str, Any], body: str, why: str, rejected: Sequence[str], solution: str = ""
+) -> Fields:
     """A record's fields in their order, without the empty ones."""
     options = "\n".join(f"- {' '.join(option.split())}" for option in rejected if option.strip())
-    given = {**header, BODY: as_prose(decision), WHY: as_prose(why), REJECTED: options}
+    given = {**header, BODY: as_prose(body), WHY: as_prose(why), REJECTED: options, SOLUTION: as_prose(solution)}
     return {name: given[name] for name in ORDER if given.get(name)}
 
 

@@ -3,7 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from kb.records.types import CHAT
+
 EVIDENCE = "evidence"
+SOURCES = "sources"
 # The lists whose items are fields, with the keys that tell one item from another.
 _IDENTITY = {"edges": ("kind", "to"), "endpoints": ("route",)}
 
@@ -36,6 +39,9 @@ def fact_in(name: str, value: Any) -> Any:
     """A field less its evidence. Evidence supports a fact, and a change in it alone is no news."""
     if name == EVIDENCE:
         return None
+    if name == SOURCES and isinstance(value, list | tuple):
+        # A chat that says the same again is evidence too.
+        return [*value[:1], *(source for source in value[1:] if not source["path"].startswith(CHAT))]
     return {key: item for key, item in value.items() if key != EVIDENCE} if value and is_item(name) else value
 
 

@@ -10,20 +10,24 @@ from kb.records.types import ID_PATTERN
 
 SETTINGS = "kb.yaml"
 DECISIONS = "decisions"
+FACTS = "facts"
 GRAPH = "graph"
 LEDGER = "ledger"
 MARKS = "marks"
+PAGE_FOLDERS = (DECISIONS, FACTS)
+# As git takes them, from any working directory.
+RECORD_PATHSPECS = tuple(f":(top){folder}" for folder in (*PAGE_FOLDERS, GRAPH))
 
 # A commit rewrites every folder that it touches, and forges list only the first 1,000 names of one.
 FLAT_FOLDER_LIMIT = 500
 
 
 def is_record(path: str) -> bool:
-    return is_decision(path) or (path.startswith(f"{GRAPH}/") and path.endswith(".yaml"))
+    return is_page(path) or (path.startswith(f"{GRAPH}/") and path.endswith(".yaml"))
 
 
-def is_decision(path: str) -> bool:
-    return path.startswith(f"{DECISIONS}/") and path.endswith(".md") and not path.endswith("/README.md")
+def is_page(path: str) -> bool:
+    return path.partition("/")[0] in PAGE_FOLDERS and path.endswith(".md") and not path.endswith("/README.md")
 
 
 def is_entry(path: str) -> bool:
@@ -52,8 +56,8 @@ class Placer:
     def __init__(self, existing: Iterable[str]) -> None:
         self._occupancy = Counter(path.rpartition("/")[0] for path in existing)
 
-    def record_path(self, record_id: str) -> str:
-        return self._place(DECISIONS, record_id, ".md")
+    def record_path(self, record_id: str, kind: str = "decision") -> str:
+        return self._place(DECISIONS if kind == "decision" else f"{FACTS}/{kind}", record_id, ".md")
 
     def node_path(self, kind: str, node_id: str) -> str:
         return self._place(f"{GRAPH}/{kind}", node_id.removeprefix(f"{kind}-"), ".yaml")

@@ -27,13 +27,19 @@ class Merged(NamedTuple):
 
 
 NOTHING = Version(Page({}, {}))
+# Lists whose items stand alone, so that adding one disputes nothing.
+_GROWING = ("sources", "rules")
 
 
 def merge_pages(
     base: Version, ours: Version, theirs: Version, *, theirs_is_later: bool = True, keep_ours: bool = False
 ) -> Merged:
-    fields, conflicts = {}, []
+    fields: dict[str, Any] = {}
+    conflicts = []
     for name in ours.page.fields | theirs.page.fields:
+        if name in _GROWING and (joined := _joined(*(side.page.fields.get(name) for side in (base, ours, theirs)))):
+            fields[name] = joined
+            continue
         winner = _winner(name, base, ours, theirs, theirs if theirs_is_later else ours)
         if winner is None:
             conflicts.append(name)
@@ -57,6 +63,7 @@ def merge_entries(base: LedgerEntry | None, later: LedgerEntry, earlier: LedgerE
             merged[name] = "; ".join(sorted({part for reason in given for part in reason.split("; ")}))
         elif given:
             (merged[name],) = given
+    merged["turns"] = tuple(sorted({*later.turns, *earlier.turns}))
     merged["fields"] = {name: digest for name, digest in hashes.items() if digest}
     return LedgerEntry(**merged)
 
@@ -81,6 +88,16 @@ def _was_extracted_anew(name: str, base: Version, side: Version) -> bool:
 
 def _later_changes(base: Mapping[str, Any], later: Mapping[str, Any], earlier: Mapping[str, Any]) -> dict[str, Any]:
     return {name: (earlier if later.get(name) == base.get(name) else later).get(name) for name in {**later, **earlier}}
+
+
+def _joined(base: Any, ours: Any, theirs: Any) -> list[Any] | None:
+    """Both sides' items, if each changed the list and one of them only added to it."""
+    if not (base and ours and theirs) or base in (ours, theirs):
+        return None
+    for grown, other in ((theirs, ours), (ours, theirs)):
+        if grown[: len(base)] == base:
+            return [*other, *(item for item in grown[len(base) :] if item not in other)]
+    return None
 
 
 def _winner(name: str, base: Version, ours: Version, theirs: Version, later: Version) -> Version | None:

@@ -9,13 +9,13 @@ from kb.base.typed import convert
 from kb.base.yaml_writing import write_mapping
 from kb.records import layout
 from kb.records.page import Page, is_section
-from kb.records.types import FORMAT, Decision, Settings
+from kb.records.types import FORMAT, Header, Settings
 
 T = TypeVar("T", bound=msgspec.Struct)
 
 
 class Record(msgspec.Struct):
-    header: Decision
+    header: Header
     body: str
 
 
@@ -26,7 +26,7 @@ class NotKnowledge(KbError):
 def parse_record(data: bytes) -> Record:
     page = Page.parse(data, markdown=True)
     header = {name: value for name, value in page.values.items() if not is_section(name)}
-    return Record(convert(header, page.lines, Decision), page.body)
+    return Record(convert(header, page.lines, Header), page.body)
 
 
 def parse_yaml(data: bytes, target: type[T]) -> T:

@@ -9,7 +9,7 @@ import msgspec
 from kb.base.errors import KbError
 from kb.base.expressions import compile_expression
 from kb.base.patterns import as_expression
-from kb.records.types import Decision, Rule
+from kb.records.types import Header, Rule
 
 FORBID = "forbid_"
 KEYS = tuple(field.encode_name for field in msgspec.structs.fields(Rule))
@@ -35,7 +35,7 @@ def bans_in(rule: Written, inherited: Sequence[str]) -> list[Ban]:
     return [Ban(kind, target, applies_to, exceptions) for kind in KINDS for target in texts(rule.get(FORBID + kind))]
 
 
-def bans_of(header: Decision) -> list[Ban]:
+def bans_of(header: Header) -> list[Ban]:
     return [ban for rule in msgspec.to_builtins(header.rules) for ban in bans_in(rule, header.applies_to)]
 
 

@@ -5,9 +5,9 @@ import json
 import msgspec
 
 from kb.records.graph import Node
-from kb.records.types import Decision, LedgerEntry, Mark, Settings
+from kb.records.types import Header, LedgerEntry, Mark, Settings
 
-_TYPES = {"decision": Decision, "node": Node, "ledger-entry": LedgerEntry, "mark": Mark, "settings": Settings}
+_TYPES = {"record": Header, "node": Node, "ledger-entry": LedgerEntry, "mark": Mark, "settings": Settings}
 
 
 def schema_files() -> dict[str, str]:

@@ -4,14 +4,14 @@ import datetime
 from collections import defaultdict
 from collections.abc import Iterable
 
-from kb.records.types import Decision
+from kb.records.types import Header
 from kb.records.vocabulary import Kind
 
 RETIRED = ("superseded", "deprecated", "rejected", "withdrawn")
 NEVER_ADOPTED = ("proposed", "rejected", "withdrawn")
 
 
-class Summary(Decision, kw_only=True):
+class Summary(Header, kw_only=True):
     kind: Kind  # type: ignore[assignment]
     file: str
     # The tables that it names.
@@ -32,8 +32,13 @@ class Summary(Decision, kw_only=True):
     def day(self) -> datetime.date | None:
         return self.date or self.first_seen
 
+    @property
+    def standing(self) -> str:
+        """A fact seldom has a status, and goes by its kind."""
+        return self.kind if self.kind != "decision" and self.status == "unknown" else self.status
 
-def derive_standing(summaries: Iterable[Summary], settled: Iterable[Decision]) -> None:
+
+def derive_standing(summaries: Iterable[Summary], settled: Iterable[Header]) -> None:
     """Fills in successors, and who is current. Only the `settled` headers, which were reviewed, can retire a record."""
     by_id = {summary.id: summary for summary in summaries}
     stated, adopted = _successors(by_id.values()), _successors(h for h in settled if h.status not in NEVER_ADOPTED)
@@ -43,7 +48,7 @@ def derive_standing(summaries: Iterable[Summary], settled: Iterable[Decision]) -
         summary.current = summary.status not in RETIRED and not summary.replaced_by
 
 
-def _successors(headers: Iterable[Decision]) -> dict[str, set[str]]:
+def _successors(headers: Iterable[Header]) -> dict[str, set[str]]:
     successors = defaultdict(set)
     for header in headers:
         for replaced in set(header.supersedes) - {header.id}:

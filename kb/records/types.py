@@ -1,11 +1,11 @@
 """The types of the files on the knowledge branch. schemas/ is generated from them."""
 
 import datetime
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-from kb.records.vocabulary import Grounding, Kind, ReviewMode, Scope, Status
+from kb.records.vocabulary import Grounding, Kind, PageKind, ReviewMode, Scope, Status
 
 FORMAT = 1
 
@@ -13,15 +13,31 @@ ID_PATTERN = "^[a-z0-9][a-z0-9-]{0,99}$"
 Id = Annotated[str, Meta(pattern=ID_PATTERN, description="Lower-case letters, digits and hyphens.")]
 ObjectId = Annotated[str, Meta(pattern="^[0-9a-f]{40}$", description="A git object id.")]
 Texts = str | tuple[str, ...] | None
+# How the path of a source begins when it is a conversation, and not a file.
+CHAT = "chat:"
 
 
 class Source(Struct, kw_only=True, frozen=True):
     """Where a claim comes from."""
 
-    path: Annotated[str, Meta(description="A file on the source branch.")]
+    path: Annotated[str, Meta(description="A file on the source branch, or `chat:TOOL/CONVERSATION`.")]
     anchor: Annotated[str, Meta(description="The entry, where the file is a log of many decisions.")] = ""
     blob: ObjectId | None = None
-    quote: str | None = None
+    quote: Annotated[str, Meta(description="Its own words, checked to be there, with secrets hidden.")] | None = None
+    agreed: Annotated[str, Meta(description="How a person accepted it, if the quote is a model's.")] | None = None
+    tool: str | None = None
+    conversation: str | None = None
+    date: datetime.date | None = None
+
+    @property
+    def is_file(self) -> bool:
+        return not self.path.startswith(CHAT)
+
+    @property
+    def place(self) -> str:
+        if not self.is_file:
+            return " ".join(filter(None, [self.tool, "chat", f"of {self.date}" if self.date else ""]))
+        return f"{self.path}#{self.anchor}" if self.anchor else self.path
 
 
 class Rule(Struct, kw_only=True, frozen=True, omit_defaults=True):
@@ -38,11 +54,11 @@ class Rule(Struct, kw_only=True, frozen=True, omit_defaults=True):
     hint: Annotated[str, Meta(description="What to do instead.")] | None = None
 
 
-class Decision(Struct, kw_only=True):
-    """The front matter of decisions/<id>.md. Keys that kb does not know are kept."""
+class Header(Struct, kw_only=True):
+    """The front matter of a decision or a fact. Keys that kb does not know are kept."""
 
     id: Id
-    kind: Literal["decision"]
+    kind: PageKind
     title: Annotated[str, Meta(min_length=1)]
     number: Annotated[str, Meta(description="The team's own label, such as ADR-12.")] | None = None
     status: Annotated[Status, Meta(description="What the team says of it. This is not the state of review.")] = (
@@ -56,6 +72,7 @@ class Decision(Struct, kw_only=True):
     services: tuple[str, ...] = ()
     supersedes: tuple[Id, ...] = ()
     applies_to: Annotated[tuple[str, ...], Meta(description="Patterns for the paths that it governs.")] = ()
+    symbols: Annotated[tuple[str, ...], Meta(description="The code that it names, as `path:name`.")] = ()
     rules: tuple[Rule, ...] = ()
     sources: tuple[Source, ...] = ()
 
@@ -65,6 +82,7 @@ class Origin(Struct, kw_only=True, frozen=True):
 
     path: str
     anchor: str = ""
+    quote: str | None = None
 
 
 class LedgerEntry(Struct, kw_only=True, omit_defaults=True):
@@ -80,6 +98,7 @@ class LedgerEntry(Struct, kw_only=True, omit_defaults=True):
     source: Origin
     sketch: Annotated[str, Meta(description="A fingerprint of the wording, to know the source after a rename.")] = ""
     fields: Annotated[dict[str, str], Meta(description="A hash of each field as extracted.")]
+    turns: Annotated[tuple[str, ...], Meta(description="Hashes of the chat turns that it was drawn from.")] = ()
     dismissed: Annotated[str, Meta(description="Why the record was dismissed.")] | None = None
     kept: Annotated[str, Meta(description="Why the record stays although its source is gone.")] | None = None
 

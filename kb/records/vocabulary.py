@@ -3,7 +3,10 @@
 from typing import Literal, get_args
 
 NodeKind = Literal["service", "datastore", "queue", "external", "resource", "entity", "package"]
-Kind = Literal["decision", NodeKind]
+FactKind = Literal["business-rule", "intent", "problem"]
+# The records that are written as Markdown.
+PageKind = Literal["decision", FactKind]
+Kind = Literal[PageKind, NodeKind]
 EdgeKind = Literal["calls", "uses", "publishes", "consumes", "references", "relates_to"]
 Status = Literal["proposed", "accepted", "rejected", "deprecated", "superseded", "withdrawn", "unknown"]
 Scope = Literal["technical", "industry", "meta"]
@@ -11,6 +14,7 @@ Grounding = Literal["structural", "stated", "corroborated", "external", "model"]
 ReviewMode = Literal["local", "pull-request"]
 
 KINDS: tuple[str, ...] = get_args(Kind)
+FACT_KINDS: tuple[str, ...] = get_args(FactKind)
 NODE_KINDS: tuple[str, ...] = get_args(NodeKind)
 # The nodes that run, and that edges from services join.
 SYSTEM_KINDS = ("service", "datastore", "queue", "external")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kb.base.text import counted
 from kb.records import layout
 from kb.records.summary import NEVER_ADOPTED
-from kb.records.types import Decision
+from kb.records.types import Header
 from kb.records.vocabulary import KINDS
 from kb.review.escaping import code, plain
 from kb.review.items import Item, Items
@@ -124,7 +124,7 @@ def _new_successions(offer: Offer) -> Iterator[tuple[Change, str]]:
             yield from ((change, replaced) for replaced in new.header.supersedes if replaced not in stood)
 
 
-def _is_adopted(header: Decision) -> bool:
+def _is_adopted(header: Header) -> bool:
     return header.status not in NEVER_ADOPTED
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kb.base.errors import Unreadable
 from kb.base.limits import MAX_CODE_BYTES
-from kb.base.text import counted, decode_text
+from kb.base.text import clipped, counted, decode_text
 from kb.records.evidence import lines_like
 from kb.records.graph import Evidence, Node
 from kb.records.items import is_item
@@ -18,6 +18,7 @@ from kb.store.snapshot import Snapshot
 
 _TITLE_LETTERS = 160
 _EXCERPT_LETTERS = 280
+_QUOTE_LETTERS = 400
 _NAMES_SHOWN = 8
 
 
@@ -46,19 +47,17 @@ class Items:
         offer = self._offer
         proposed, reviewed = offer.after.unit(record_id), offer.before.unit(record_id)
         side = offer.after if proposed.record or reviewed.absent else offer.before
-        title = plain(_shortened(side.title(record_id), _TITLE_LETTERS))
+        title = plain(clipped(side.title(record_id), _TITLE_LETTERS))
         file = side.unit(record_id).record
         return self.link(title, offer.branch if side is offer.after else offer.base, file.path) if file else title
 
     def source(self, change: Change) -> str:
         if change.source is None:
             return "written by a person"
-        path, anchor = change.source.path, change.source.anchor
-        label = code(f"{path}#{anchor}" if anchor else path)
-        if change.source.quote:
-            return f"from a chat: “{plain(_shortened(change.source.quote, _EXCERPT_LETTERS))}”"
+        if not change.source.is_file:
+            return f"from a {plain(change.source.place)}"
         side = change.reviewed if change.after.absent else change.proposed
-        return f"from {self.link(label, self._revisions[side], path)}"
+        return f"from {self.link(code(change.source.place), self._revisions[side], change.source.path)}"
 
     def link(self, label: str, revision: str | None, path: str, line: int | None = None) -> str:
         url = revision and file_url(self._store.repository, revision, path, line)
@@ -69,16 +68,22 @@ class Items:
         facts, details = [self.name(change.id)], []
         if new and change.after.record:
             was = f"{old.header.status} → " if old and old.header.status != new.header.status else ""
-            facts += [f"{was}{new.header.status}", str(new.header.date or "")]
+            facts += [
+                f"{was}{new.header.status}" if new.header.kind == "decision" else new.header.kind,
+                str(new.header.date or ""),
+            ]
             fields = side.shelf.page(change.after.record).fields
             if fields.get("rules") and (not old or "rules" in change.fields):
                 facts.append("**has rules that block commits**")
             if not old or "body" in change.fields:
-                details.append(plain(_shortened(str(fields.get(BODY) or ""), _EXCERPT_LETTERS)))
-        facts += [self.source(change), plain(_shortened(change.detail.strip(" ()"), _EXCERPT_LETTERS))]
+                details.append(plain(clipped(str(fields.get(BODY) or ""), _EXCERPT_LETTERS)))
+        for source in change.new_quotes:
+            said = [plain(clipped(words, _QUOTE_LETTERS)) for words in (source.quote, source.agreed) if words]
+            details.append(f"Said: “{'”, and accepted with “'.join(said)}”")
+        facts += [self.source(change), plain(clipped(change.detail.strip(" ()"), _EXCERPT_LETTERS))]
         entry = change.proposed.entries.get(change.id)
         if entry and entry.dismissed and change.after.dismissed:
-            details.append(f"Because: {plain(_shortened(entry.dismissed, _EXCERPT_LETTERS))}")
+            details.append(f"Because: {plain(clipped(entry.dismissed, _EXCERPT_LETTERS))}")
         return Item(" · ".join(filter(None, facts)), [detail for detail in details if detail])
 
     def _of_node(self, change: Change, node: Node, side: Snapshot) -> Item:
@@ -91,10 +96,10 @@ class Items:
             for noun, names in _listed(one).items():
                 if extra := sorted(names - _listed(other).get(noun, set())):
                     more = ", …" * (len(extra) > _NAMES_SHOWN)
-                    shown = ", ".join(code(_shortened(name, _TITLE_LETTERS)) for name in extra[:_NAMES_SHOWN])
+                    shown = ", ".join(code(clipped(name, _TITLE_LETTERS)) for name in extra[:_NAMES_SHOWN])
                     details.append(f"{plain(sign)} {counted(len(extra), noun)}: {shown}{more}")
         if old and new and (items := [name for name in change.fields if is_item(name)]) and not details:
-            details.append(plain(_shortened(f"Other details of {', '.join(items)}", _EXCERPT_LETTERS)))
+            details.append(plain(clipped(f"Other details of {', '.join(items)}", _EXCERPT_LETTERS)))
         return Item(" · ".join(filter(None, facts)), details)
 
     def _edges(self, sign: str, node: Node | None, other: Node | None, side: Snapshot) -> list[str]:
@@ -142,8 +147,3 @@ def _listed(node: Node | None) -> dict[str, set[str]]:
         return {}
     routes = {endpoint.route for endpoint in node.endpoints}
     return {"endpoint": routes, "dependency": set(node.dependencies), "column": set(node.columns)}
-
-
-def _shortened(text: str, letters: int) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= letters else f"{line[: letters - 1].rstrip()}…"

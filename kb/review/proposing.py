@@ -125,7 +125,7 @@ def _publish_base(store: Store) -> bool:
 
 
 def _require_nothing_unreviewed(store: Store) -> None:
-    branch, folders = store.names.branch, (f":(top){layout.DECISIONS}", f":(top){layout.GRAPH}")
+    branch, folders = store.names.branch, layout.RECORD_PATHSPECS
     last = store.repository.git.run("rev-list", "-1", "--first-parent", store.require_tip(), "--", *folders)
     if last and store.settings_at(last).review == "pull-request":
         raise KbError(

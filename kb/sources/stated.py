@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from kb.records.fields import REJECTED, WHY, Fields, decision_fields
+from kb.records.fields import REJECTED, WHY, Fields, record_fields
 from kb.records.page import BODY
 from kb.sources.documents import FoundDecision
 
@@ -26,4 +26,4 @@ def stated_fields(found: FoundDecision, header: Mapping[str, Any]) -> Fields:
         "applies_to": found.applies_to,
         "rules": found.rules,
     }
-    return decision_fields(stated | dict(header), found.decision, found.why, found.rejected)
+    return record_fields(stated | dict(header), found.decision, found.why, found.rejected)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from kb.base.errors import KbError, Unreadable
 from kb.records import layout
-from kb.records.fields import ORDER, decision_fields
+from kb.records.fields import ORDER, record_fields
 from kb.records.graph import Node
 from kb.records.ids import make_id
 from kb.records.page import write_record
@@ -57,7 +57,7 @@ def compose(store: Store, draft: Draft) -> bytes:
         "kind": "decision",
         "supersedes": [_find_decision(store, name) for name in draft.supersedes],
     }
-    return write_record(decision_fields(header, draft.decision, draft.why, draft.rejected))
+    return write_record(record_fields(header, draft.decision, draft.why, draft.rejected))
 
 
 def add_record(store: Store, data: bytes) -> Written:
@@ -65,14 +65,14 @@ def add_record(store: Store, data: bytes) -> Written:
     if any(header.id in snapshot.units for snapshot in everywhere(store)):
         raise KbError(f"There is a record with the id {header.id} already.")
     desk = desk_for(store)
-    file = store.shelf.file(layout.Placer(desk.snapshot.files).record_path(header.id), data)
+    file = store.shelf.file(layout.Placer(desk.snapshot.files).record_path(header.id, header.kind), data)
     desk.commit({file.path: file.blob}, Message("new", f"Record “{header.title}”", records=[header.id]))
     return Written(header.id, file.path, desk.branch, desk.pending)
 
 
 def edit_record(store: Store, desk: Desk, record_id: str, shown: File, data: bytes) -> Written:
     """Replaces the file that a person was shown with their version of it."""
-    header = parse_record(data).header if layout.is_decision(shown.path) else parse_yaml(data, Node)
+    header = parse_record(data).header if layout.is_page(shown.path) else parse_yaml(data, Node)
     if header.id != record_id:
         raise Unreadable(f"the id must stay {record_id}", 2)
     if desk.snapshot.unit(record_id).record != shown:

@@ -9,6 +9,7 @@ from kb.base.text import counted
 from kb.records.fields import differing_fields, edited_fields, label
 from kb.records.ids import Known
 from kb.records.types import Source
+from kb.records.vocabulary import NODE_KINDS
 from kb.store.objects import Changes
 from kb.store.snapshot import Snapshot, Unit
 
@@ -63,7 +64,7 @@ class Change:
         record, entry = self._telling.records.get(self.id), self._telling.entries.get(self.id)
         if record and record.header.sources:
             return record.header.sources[0]
-        return Source(path=entry.source.path, anchor=entry.source.anchor) if entry else None
+        return Source(path=entry.source.path, anchor=entry.source.anchor, quote=entry.source.quote) if entry else None
 
     @property
     def fields(self) -> list[str]:
@@ -72,6 +73,13 @@ class Change:
             return []
         pages = [self.reviewed.shelf.page(unit.record) for unit in (self.before, self.after) if unit.record]
         return [label(name) for name in differing_fields(*pages)]
+
+    @property
+    def new_quotes(self) -> list[Source]:
+        """The sources with a quote that it would put on the branch."""
+        old, new = self.reviewed.records.get(self.id), self.proposed.records.get(self.id)
+        known = old.header.sources if old else ()
+        return [source for source in new.header.sources if source.quote and source not in known] if new else []
 
     @property
     def overruled(self) -> list[str]:
@@ -91,6 +99,8 @@ class Change:
         old, new = self.reviewed.entries.get(self.id), self.proposed.entries.get(self.id)
         if old and new and self.kind == "decision" and old.source.path != new.source.path:
             remarks.append(f"moved from {old.source.path}")
+        if self.before.record and self.new_quotes:
+            remarks.append("said again in a chat")
         if self.before.dismissed and self.after.dismissed:
             remarks.append("it stays dismissed, unless you run `kb restore`")
         if overruled := self.overruled:
@@ -118,7 +128,7 @@ def tally(changes: Sequence[Change]) -> str:
 def headline(verb: str, changes: Sequence[Change]) -> str:
     if len(changes) > 1 and {change.action for change in changes} == {"new"}:
         kinds = {change.kind for change in changes}
-        noun = "decisions" if kinds == {"decision"} else "records" if "decision" in kinds else "parts of the graph"
+        noun = "decisions" if kinds == {"decision"} else "parts of the graph" if kinds <= {*NODE_KINDS} else "records"
         return f"{verb} {len(changes):,} new {noun}"
     if len(changes) != 1:
         return f"{verb} {counted(len(changes), 'record')}: {tally(changes)}" if changes else f"{verb} other files"

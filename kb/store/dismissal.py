@@ -16,7 +16,7 @@ from kb.store.snapshot import File, Shelf, Snapshot, Unit
 from kb.store.store import Store
 
 NO_REASON = "no reason given"
-_BY_A_PERSON = "person"
+BY_A_PERSON = "person"
 
 
 @dataclass
@@ -94,13 +94,13 @@ def _following_its_source(shelf: Shelf, change: Change) -> File | None:
 def _take_off(store: Store, record_id: str, reason: str) -> None:
     desk = desk_for(store, record_id)
     unit = desk.snapshot.unit(record_id)
-    entry = _with_reasons(store.shelf, unit.entry or _entry_for(desk.snapshot, record_id), dismissed=reason)
+    entry = _with_reasons(store.shelf, unit.entry or entry_for(desk.snapshot, record_id), dismissed=reason)
     message = Message("dismiss", f"Dismiss “{desk.snapshot.title(record_id)}”", reason, [record_id])
     desk.commit(unit.changes_to(Unit(None, entry)), message)
 
 
-def _entry_for(snapshot: Snapshot, record_id: str) -> File:
-    """A record without an entry needs one now, or nothing would remember the dismissal."""
+def entry_for(snapshot: Snapshot, record_id: str) -> File:
+    """A record without an entry needs one now, or nothing would remember what was decided about it."""
     record, known = snapshot.records.get(record_id), snapshot.known_as(record_id)
     extracted = next((source for source in record.header.sources if source.blob), None) if record else None
     entry = LedgerEntry(
@@ -108,7 +108,7 @@ def _entry_for(snapshot: Snapshot, record_id: str) -> File:
         kind=snapshot.kind(record_id) or "decision",
         title=snapshot.title(record_id),
         number=known.number,
-        producer=layout.DECISIONS if extracted else _BY_A_PERSON,
+        producer=layout.DECISIONS if extracted else BY_A_PERSON,
         source=Origin(path=extracted.path, anchor=extracted.anchor) if extracted else Origin(path="."),
         fields={},
     )

@@ -26,9 +26,7 @@ def commits_by_path(git: Git, tips: Sequence[str], since: Sequence[str]) -> dict
 def before_dismissal(store: Store, record_id: str) -> Unit | None:
     """A record with its entry, as they stood when it was dismissed. None if it was not on the branch then."""
     options = ("--first-parent", "--no-renames", "--name-only", "--diff-filter=D", store.require_tip())
-    for heading, paths in read_log(
-        store.repository.git, "%H %P", *options, "--", f":/{layout.DECISIONS}", f":/{layout.GRAPH}"
-    ):
+    for heading, paths in read_log(store.repository.git, "%H %P", *options, "--", *layout.RECORD_PATHSPECS):
         commit, parent, *_ = heading.split()
         files = [File(path, blob) for path in paths if (blob := store.objects.blob_at(parent, path))]
         deleted = store.shelf.parse_all(file for file in files if layout.is_record(file.path))

@@ -28,6 +28,7 @@ kb keeps this branch. Whatever is on it has been reviewed.
 
 - `{layout.DECISIONS}/` holds one decision a file. Edit a file to correct it, or delete it to dismiss it for good.
   Later scans respect both.
+- `{layout.FACTS}/` holds business rules, intents and solved problems, in the same way.
 - `{layout.GRAPH}/` holds the parts of the system. Delete a false edge or add a missed one, and it stays so.
 - `{layout.SETTINGS}` holds the team's settings.
 - `{layout.LEDGER}/` and `{layout.MARKS}/` are how kb tells your changes from its own. Leave them as they are.

@@ -107,7 +107,7 @@ class Shelf:
 
     def _parse(self, file: File) -> Parsed:
         data = self.read(file.blob)
-        if layout.is_decision(file.path):
+        if layout.is_page(file.path):
             return Parsed(record=parse_record(data))
         if layout.is_record(file.path):
             return Parsed(node=parse_yaml(data, Node))
@@ -179,8 +179,9 @@ class Snapshot:
         return record.header.title if record else entry.title if entry else record_id
 
     def kind(self, record_id: str) -> Kind | None:
-        holder = self.nodes.get(record_id) or self.entries.get(record_id)
-        return "decision" if record_id in self.records else holder.kind if holder else None
+        record = self.records.get(record_id)
+        holder = record.header if record else self.nodes.get(record_id) or self.entries.get(record_id)
+        return holder.kind if holder else None
 
     def can_read(self, record_id: str) -> bool:
         return record_id in self.records or record_id in self.nodes

@@ -10,7 +10,7 @@ from ruamel.yaml import YAML
 
 from kb.base.errors import Unreadable
 from kb.base.yaml_writing import as_read, write_mapping
-from kb.records.fields import ORDER, WHY, decision_fields, edited_fields, hashes_of
+from kb.records.fields import ORDER, WHY, edited_fields, hashes_of, record_fields
 from kb.records.page import BODY, Page, write_record
 from kb.records.parsing import parse_record
 
@@ -82,7 +82,7 @@ def test_what_is_written_reads_back_the_same_in_every_yaml_reader(header):
 
 @given(texts, prose, prose, st.lists(prose, max_size=3), st.dates())
 def test_an_extracted_record_matches_its_own_hashes(title, decision, why, rejected, date):
-    fields = decision_fields({"id": "a-1", "kind": "decision", "title": title, "date": date}, decision, why, rejected)
+    fields = record_fields({"id": "a-1", "kind": "decision", "title": title, "date": date}, decision, why, rejected)
     data = write_record(fields)
     assert edited_fields(parse(data), hashes_of(fields)) == []
     assert parse(data).render() == data

@@ -12,6 +12,7 @@ from kb.index.filters import Filters
 from kb.index.scope import Scope
 from kb.query.listing import list_dismissed, list_records
 from kb.records.summary import Summary
+from kb.records.vocabulary import NODE_KINDS
 from kb.store.proposal import proposals
 from kb.store.store import Store
 
@@ -49,7 +50,7 @@ def _print_rows(results: list[Summary]) -> None:
     width = max(map(len, names), default=0)
     for name, summary in zip(names, results, strict=True):
         day = f"{summary.day or ''}{'*' if summary.first_seen else ''}"
-        status = styled(f"{summary.status:<10}", fg=STATUS_COLOURS.get(summary.status))
+        status = styled(f"{summary.standing:<10}", fg=STATUS_COLOURS.get(summary.status))
         remarks = "".join(styled(f"  [{caution}]", fg="yellow") for caution in cautions(summary))
         click.echo(f"{styled(name.ljust(width), dim=True)}  {day:<11} {status}  {styled(summary.title)}{remarks}")
     if any(summary.first_seen for summary in results):
@@ -70,4 +71,4 @@ def _print_dismissed(catalog: Catalog, as_json: bool) -> None:
 
 
 def _short(summary: Summary) -> str:
-    return summary.id.rpartition("-")[2] if summary.kind == "decision" else summary.id
+    return summary.id.rpartition("-")[2] if summary.kind not in NODE_KINDS else summary.id

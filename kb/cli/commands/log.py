@@ -8,6 +8,7 @@ from kb.cli.output import styled
 from kb.index.scope import Scope
 from kb.query.history.events import Event
 from kb.query.history.log import log
+from kb.records.vocabulary import NODE_KINDS
 from kb.store.store import Store
 
 _COLOURS = {"proposed": "cyan", "approved": "green", "recorded": "green", "dismissed": "red", "removed": "red"}
@@ -60,7 +61,7 @@ def _row(event: Event, labels: dict[str, str]) -> str:
         remarks.append(f"by {labels.get(event.superseded_by, event.superseded_by)}")
     if event.reason:
         remarks.append(" ".join(event.reason.split()))
-    name = event.title if event.kind != "decision" else f"{event.number or event.id.rpartition('-')[2]} {event.title}"
+    name = event.title if event.kind in NODE_KINDS else f"{event.number or event.id.rpartition('-')[2]} {event.title}"
     action = styled(event.action.ljust(10), fg=_COLOURS.get(event.action, "yellow"))
     remark = styled(f"  ({', '.join(remarks)})", dim=True) if remarks else ""
     return f"  {action} {styled(_OBJECTS.get(event.change or '', '') + name)}{remark}"

@@ -5,7 +5,7 @@ from rich.markdown import Markdown
 
 from kb.base.text import decode_text, printable
 from kb.cli import options, output
-from kb.cli.describing import cautions, facts_line, place_of
+from kb.cli.describing import cautions, facts_line, quoted
 from kb.cli.output import styled
 from kb.index.scope import Scope
 from kb.query.listing import Shown, show_record
@@ -45,16 +45,19 @@ def _print_record(shown: Shown) -> None:
         output.say()
         _print_markdown(printable(shown.body))
     output.say()
+    if quotes := [quoted(source) for source in summary.sources if source.quote]:
+        output.say("\n".join([*quotes, ""]))
     details = {
         "id": [summary.id],
         "supersedes": [f"{snapshot.title(record_id)} ({record_id})" for record_id in summary.supersedes],
         "applies to": summary.applies_to,
+        "symbols": summary.symbols,
         "forbids": [f"{ban.kind} {ban.target}" for ban in bans_of(summary)],
         "services": summary.services,
         "tables": summary.entities,
         "deciders": summary.deciders,
         "tags": summary.tags,
-        "also from": [place_of(source) for source in summary.sources[1:]],
+        "also from": [source.place for source in summary.sources[1:] if not source.quote],
         "edited": shown.edited,
     }
     for label, values in details.items():

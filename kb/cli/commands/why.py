@@ -1,6 +1,6 @@
 import click
 
-from kb.base.text import counted
+from kb.base.text import clipped, counted
 from kb.cli import options, output
 from kb.cli.describing import cautions, facts_line
 from kb.cli.output import styled
@@ -64,7 +64,7 @@ def _described(decision: Governing) -> str:
         grounds[_GROUNDS_SHOWN:] = [f"and in {len(grounds) - _GROUNDS_SHOWN:,} more ways"]
     rows = [
         *(
-            (label, _shortened(text))
+            (label, clipped(text, _LONGEST_PASSAGE))
             for label, text in (("decided", decision.decision), ("because", decision.why))
             if text
         ),
@@ -78,8 +78,3 @@ def _described(decision: Governing) -> str:
         *(f"{styled(label.ljust(8), dim=True)} {styled(text)}" for label, text in rows),
     ]
     return "\n  ".join([f"{styled(decision.title, bold=True)}  {styled(decision.id, dim=True)}", *lines])
-
-
-def _shortened(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= _LONGEST_PASSAGE else f"{text[:_LONGEST_PASSAGE].rsplit(' ', 1)[0]} …"

@@ -108,7 +108,10 @@ class Reconciliation:
             elif is_edited(page, field, new.fields):
                 message = f"the source changed `{name}`, but a person chose its value in {old.id}; the edit stands"
                 self.warnings.append(Problem(new.source.path, None, message))
-        return Unit(self._shelf.file(unit.record.path, page.render()), self._with_entry(unit, new).entry)
+        return Unit(
+            self._shelf.file(unit.record.path, page.render()),
+            self._with_entry(unit, replace(new, turns=old.turns)).entry,
+        )
 
     def _once_source_is_gone(self, entry: LedgerEntry) -> Unit:
         unit = self._state.unit(entry.id)

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from kb.base.text import clipped
 from kb.index.catalog import Catalog
 from kb.index.filters import Filters
 from kb.index.scope import REVIEWED
 from kb.index.terms import question_terms
 from kb.query.briefing.asking import Asking
 from kb.query.briefing.code import hit_item, notes_on
-from kb.query.briefing.items import Item, Sheet, clipped, in_turns
+from kb.query.briefing.items import Item, Sheet, in_turns
 from kb.query.briefing.parts import neighbours, outline, part_item
 from kb.query.briefing.records import labelled, record_item, verb_for
 from kb.query.code_search import CodeHit, search_code

@@ -52,14 +52,6 @@ class Reply(Struct, kw_only=True):
     next_cursor: str | None
 
 
-def clipped(text: str, letters: int) -> str:
-    """On one line. An ellipsis marks a cut."""
-    line = " ".join(text[: letters * 4].split())
-    if len(line) <= letters and len(text) <= letters * 4:
-        return line
-    return f"{line[:letters].rsplit(' ', 1)[0]} …"
-
-
 def code_item(section: str, name: str, repo: str | None, place: str, text: str = "") -> Item:
     """Code is read as it is now, so it is never stale."""
     source = f"{repo}:{place}" if repo else place

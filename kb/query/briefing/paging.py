@@ -10,8 +10,8 @@ import msgspec
 from msgspec.structs import replace
 
 from kb.base.errors import KbError
-from kb.base.text import counted, printable
-from kb.query.briefing.items import Item, Reply, Sheet, clipped
+from kb.base.text import clipped, counted, printable
+from kb.query.briefing.items import Item, Reply, Sheet
 from kb.query.briefing.text import as_text
 from kb.query.briefing.tokens import estimate
 

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from kb.base.errors import KbError
+from kb.base.text import clipped
 from kb.query.briefing.asking import Asking
-from kb.query.briefing.items import Item, Sheet, clipped, code_item, in_turns
+from kb.query.briefing.items import Item, Sheet, code_item, in_turns
 from kb.query.briefing.records import LINE_LETTERS, record_item, some
 from kb.query.checkouts import open_checkouts
 from kb.query.system.evidence import Locator, is_stale

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from kb.base.text import clipped
 from kb.index.filters import Filters
 from kb.query.briefing.asking import Asking, shortened
-from kb.query.briefing.items import Commits, Item, Sheet, clipped
+from kb.query.briefing.items import Commits, Item, Sheet
 from kb.query.governance.ground import in_words
 from kb.query.history.events import Event
 from kb.query.history.log import log
@@ -28,10 +29,10 @@ def record_item(section: str, summary: Summary, *lines: str) -> Item:
         section=section,
         id=summary.id,
         title=f"{summary.number}: {summary.title}" if summary.number else summary.title,
-        status=summary.status,
+        status=summary.standing,
         date=summary.day.isoformat() if summary.day else None,
         grounding=summary.grounding,
-        source="#".join(filter(None, [source.path, source.anchor])) if source else summary.file,
+        source=source.place if source else summary.file,
         stale=summary.stale,
         # One that calls itself superseded points to whatever it names, adopted or not.
         replaced_by=summary.replaced_by or (() if summary.current else summary.superseded_by),
@@ -66,7 +67,8 @@ def record_with_history(asking: Asking, name: str) -> Sheet:
         "Forbids": rules_in_words(summary),
     }
     header = [f"{label}: {'; '.join(values)}" for label, values in details.items() if values]
-    record = record_item("record", summary, *header, shown.body)
+    quotes = [f"Said in a {source.place}: {source.quote}" for source in summary.sources if not source.is_file]
+    record = record_item("record", summary, *header, shown.body, *quotes)
     items = [record, *_relatives(asking, summary)]
     story = log(asking.store, asking.scope, summary.id)
     told = "\n".join(_told(event, summary.id) for event in story.events)
@@ -85,7 +87,7 @@ def labelled(label: str, text: str, letters: int = PASSAGE_LETTERS) -> str:
 
 
 def verb_for(summary: Summary) -> str:
-    return "Only proposed" if summary.status == "proposed" else "Decided"
+    return "Only proposed" if summary.status == "proposed" else "Decided" if summary.kind == "decision" else "Noted"
 
 
 def some(names: Sequence[str], most: int) -> str:

@@ -113,9 +113,8 @@ def _proposed(store: Store) -> tuple[Side, Snapshot]:
 
 
 def _before_latest(store: Store) -> str | None:
-    folders = [f":(top){folder}" for folder in (layout.DECISIONS, layout.GRAPH)]
     latest = store.reviewed and store.repository.git.run(
-        "rev-list", "-1", "--first-parent", store.reviewed, "--", *folders
+        "rev-list", "-1", "--first-parent", store.reviewed, "--", *layout.RECORD_PATHSPECS
     )
     return store.repository.commit_of(f"{latest}^") if latest else None
 

@@ -3,10 +3,10 @@
 import msgspec
 
 from kb.records.rules import bans_in
-from kb.records.types import Decision
+from kb.records.types import Header
 
 
-def rules_in_words(header: Decision) -> list[str]:
+def rules_in_words(header: Header) -> list[str]:
     return [
         f"{ban.kind} {ban.target}"
         + (f" in {', '.join(ban.applies_to)}" if ban.applies_to else "")
