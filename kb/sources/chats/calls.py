@@ -10,7 +10,7 @@ from kb.sources.chats.values import Json, clip, list_at, objects_at, text_at
 
 _MAIN_ARGUMENTS = ("command", "cmd", "file_path", "notebook_path", "query", "pattern", "url", "path", "skill", "prompt")
 _CALL_LETTERS = 4_000
-_MOST_WAITING = 100
+MOST_WAITING = 100
 
 
 class Call(NamedTuple):
@@ -35,7 +35,7 @@ class Waiting:
         """Yields any call that has to make room for it."""
         if name in self._calls:
             yield self._calls.pop(name)
-        elif len(self._calls) >= _MOST_WAITING:
+        elif len(self._calls) >= MOST_WAITING:
             yield self._calls.pop(next(iter(self._calls)))
         self._calls[name] = call
 
@@ -64,6 +64,9 @@ def _main_argument(arguments: Any) -> str:
     if not isinstance(arguments, dict):
         return text_at(arguments)
     for name in _MAIN_ARGUMENTS:
-        if text := text_at(arguments, name) or " ".join(map(text_at, list_at(arguments, name))).strip():
+        words = [text_at(word) for word in list_at(arguments, name)]
+        if words[1:2] in (["-c"], ["-lc"], ["-Command"]):
+            del words[:2]
+        if text := text_at(arguments, name) or " ".join(words).strip():
             return text
     return text_at(json.dumps(arguments, ensure_ascii=False)) if arguments else ""

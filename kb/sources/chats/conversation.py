@@ -9,7 +9,8 @@ Tool = Literal["claude-code", "codex", "copilot", "cursor"]
 Role = Literal[
     # What a person typed, and nothing else.
     "human",
-    # A person's answer to one question that came with options.
+    # A person's answer to one question that came with options. Without a `question`, it is what they typed
+    # on refusing to let `tool` run.
     "answer",
     # A plan that the model wrote and a person approved. One that was refused, or never answered, is `assistant`.
     "plan",

@@ -13,7 +13,7 @@ from kb.sources.chats.lines import first_records, open_bytes
 from kb.sources.chats.project import Project
 from kb.sources.chats.values import Json
 
-__all__ = ["Found", "Layout", "Project", "Sample", "entries", "problem_with", "version_of"]
+__all__ = ["Found", "Layout", "Project", "Sample", "entries", "problem_with", "unsupported", "version_of"]
 
 _START_BYTES = 1 << 16
 
@@ -70,6 +70,11 @@ def entries(folder: Path, problems: list[Problem]) -> list[Path]:
     except OSError as error:
         problems.append(problem_with(folder, error))
         return []
+
+
+def unsupported(path: Path) -> Unreadable:
+    """For a file in a tool's store that does not even say whose it is."""
+    return Unreadable(f"{path} is unsupported: it is in no form that kb knows.")
 
 
 def problem_with(path: Path | str, error: OSError | Unreadable) -> Problem:

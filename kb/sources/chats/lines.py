@@ -27,6 +27,7 @@ DAMAGED_ARCHIVE = (EOFError, zstd.ZstdError)
 
 _ZSTD_MARK = b"\x28\xb5\x2f\xfd"
 _PIECE_BYTES = 1 << 16
+_END_BYTES = 1 << 17
 # A longer line has its strings cut. An escaped letter takes six bytes, so a whole turn still fits in each.
 _PLAIN_LINE_BYTES = 4 << 20
 _STRING_BYTES = 6 * TURN_LETTERS
@@ -50,6 +51,8 @@ def read_lines(path: Path | str, problems: list[Problem]) -> Generator[tuple[int
                     continue
                 if isinstance(record := parse_json(line), dict):
                     yield number, record
+                elif records := _run_together(line):
+                    yield from ((number, record) for record in records)
                 elif (ended or not line) and (damaged := damaged + 1) <= _DAMAGE_REPORTED:
                     problems.append(Problem(str(path), number, f"{fault}, and was skipped"))
     except DAMAGED_ARCHIVE:
@@ -64,6 +67,15 @@ def first_records(path: Path | str, count: int = 50) -> list[Json]:
     """The objects at the top of a file, by which it is recognised."""
     with closing(read_lines(path, [])) as lines:
         return [record for _, record in islice(lines, count)]
+
+
+def last_records(path: Path) -> list[Json]:
+    """The objects at the end of a file. A compressed one gives none, since all of it would have to be unpacked."""
+    with path.open("rb") as file:
+        if file.read(len(_ZSTD_MARK)) == _ZSTD_MARK:
+            return []
+        file.seek(max(0, file.seek(0, io.SEEK_END) - _END_BYTES))
+        return [record for line in file.read(_END_BYTES).split(b"\n") if isinstance(record := parse_json(line), dict)]
 
 
 def open_bytes(path: Path | str) -> io.BufferedIOBase:
@@ -85,6 +97,18 @@ def parse_json(data: bytes | str) -> Any:
         return json.loads(data, strict=False)
     except (ValueError, RecursionError):
         return None
+
+
+def _run_together(line: bytes) -> list[Json]:
+    """The objects on a line that holds several, because the break between them was not written."""
+    text, at, records = line.decode("utf-8", "replace").strip(), 0, []
+    try:
+        while text.startswith("{", at):
+            record, at = json.JSONDecoder().raw_decode(text, at)
+            records.append(record)
+    except (ValueError, RecursionError):
+        return []
+    return records if at == len(text) else []
 
 
 def _cut_line(start: bytes, file: io.BufferedIOBase) -> tuple[bytes, bool]:

@@ -12,7 +12,10 @@ from kb.sources.chats.layout import Found, Layout, Project, Sample, problem_with
 from kb.sources.chats.lines import DAMAGED_ARCHIVE
 
 # Of a tool's layouts, the fullest comes first.
-LAYOUTS: tuple[Layout, ...] = (claude_code.LAYOUT,)
+LAYOUTS: tuple[Layout, ...] = (
+    claude_code.LAYOUT,
+    codex.LAYOUT,
+)
 
 _NO_DATE = datetime.datetime.max.replace(tzinfo=datetime.UTC)
 

@@ -1,59 +1,64 @@
-"""A session is a tree, since a rewind leaves what it undid in the file. This finds the lines that still count."""
+"""A session is a tree, since a rewind leaves what it undid in the file. This finds the records that still count."""
 
 from array import array
 from collections.abc import Iterable, Sequence
 
 from kb.sources.chats.claude_code.prompts import has_results, parts_of
-from kb.sources.chats.values import Json, text_at
+from kb.sources.chats.values import Json, object_at, text_at
 
 _ROOT = 0
 _BOOKKEEPING, _PROMPT, _REPLY, _REPEAT = range(4)
 
 
-def live_lines(lines: Iterable[tuple[int, Json]]) -> bytearray:
-    """For each line number, whether the line counts.
+def live_records(records: Iterable[Json]) -> bytearray:
+    """For each record in turn, whether it counts.
 
-    Parallel tool calls and hooks branch too, so a side branch is undone only if it opens with a prompt.
+    Parallel tool calls and hooks branch too. So a side branch is undone only if it opens with a prompt, and the
+    conversation went back to take another way after it.
     """
-    parents, kinds, leaf = _tree(lines)
-    on_trunk = bytearray(len(kinds))
-    on_trunk[_ROOT] = True
+    parents, kinds, leaf = _tree(records)
+    # Of a record on the way to the last message, the next one on that way.
+    onward = array("L", [0]) * len(kinds)
     while leaf != _ROOT:
-        on_trunk[leaf], leaf = True, parents[leaf]
-    # Of a line off the trunk, the kind of the first message of its branch.
-    openings, live = bytearray(len(kinds)), bytearray(len(kinds))
-    for number, kind in enumerate(kinds):
-        if not on_trunk[number]:
-            openings[number] = openings[parents[number]] or kind
-        live[number] = kind != _REPEAT and openings[number] != _PROMPT
-    return live
+        onward[parents[leaf]], leaf = leaf, parents[leaf]
+    # Of any other record, the kind of the first message of its branch.
+    openings = bytearray(len(kinds))
+    for place in range(1, len(kinds)):
+        parent = parents[place]
+        if 0 < onward[parent] < place:
+            openings[place] = _REPLY
+        elif onward[parent] != place:
+            openings[place] = openings[parent] or kinds[place]
+    return bytearray(kind != _REPEAT and opening != _PROMPT for kind, opening in zip(kinds, openings, strict=True))[1:]
 
 
-def _tree(lines: Iterable[tuple[int, Json]]) -> tuple[Sequence[int], bytearray, int]:
-    """Each line's parent and kind, and the line of the last message."""
+def _tree(records: Iterable[Json]) -> tuple[Sequence[int], bytearray, int]:
+    """Each record's parent and kind, and the place of the last message."""
     parents, kinds = array("L", [_ROOT]), bytearray(1)
-    numbers: dict[int, int] = {}
+    # By the uuid's hash, which takes a third of the memory.
+    places: dict[int, int] = {}
     previous = leaf = _ROOT
-    for number, record in lines:
-        parents.extend([_ROOT] * (number + 1 - len(parents)))
-        kinds.extend(bytes(number + 1 - len(kinds)))
-        if not (uuid := text_at(record, "uuid")):
-            continue
-        if hash(uuid) in numbers:
-            kinds[number] = _REPEAT
-            continue
-        if record.get("isSidechain"):
-            parents[number] = previous
-        else:
-            kinds[number] = _kind(record)
-            parent = text_at(record, "parentUuid") or text_at(record, "logicalParentUuid")
-            starts_over = record.get("parentUuid", "") is None and not parent and kinds[number] == _PROMPT
-            # Real files name parents that they do not hold. Such a line carries on from the one before it.
-            parents[number] = _ROOT if starts_over else numbers.get(hash(parent), previous)
-            previous = number
-            leaf = number if kinds[number] else leaf
-        numbers[hash(uuid)] = number
+    for place, record in enumerate(records, 1):
+        uuid, parent, kind = text_at(record, "uuid"), previous, _BOOKKEEPING
+        if uuid and places.setdefault(hash(uuid), place) != place:
+            kind = _REPEAT
+        elif not record.get("isSidechain") and (uuid or "message" in record):
+            kind = _kind(record)
+            if named := _parent_of(record):
+                # Real files name parents that come later, or never. Such a record carries on from the one before.
+                parent = min(places.get(hash(named), previous), previous)
+            elif kind == _PROMPT and "parentUuid" in record:
+                parent = _ROOT
+            previous, leaf = place, place if kind else leaf
+        parents.append(parent)
+        kinds.append(kind)
     return parents, kinds, leaf
+
+
+def _parent_of(record: Json) -> str:
+    # A compaction of only a part links to where that part begins, and undoes nothing.
+    is_partial = object_at(record, "compactMetadata").keys() & {"preservedSegment", "messagesSummarized"}
+    return text_at(record, "parentUuid") or ("" if is_partial else text_at(record, "logicalParentUuid"))
 
 
 def _kind(record: Json) -> int:

@@ -10,13 +10,15 @@ Part = tuple[Role, str]
 _CONTEXT = re.compile(r"\s*<(system[-_](?:reminder|instruction)|ide_\w+|user-prompt-submit-hook)>.*?</\1>", re.DOTALL)
 _REMINDER = "<system-reminder>"
 _NOTICE = re.compile(
-    r"<(?:local-command-\w+|bash-(?:input|stdout|stderr)|task-notification|teammate-message|system-reminder|ide_\w+)[ >]"
+    r"<(?:local-command-\w+|bash-\w+|(?:task|agent)-notification|teammate-message|system-reminder|ide_\w+|tick)[ >]"
+    r"|Operation stopped by hook:|\w+ hook feedback:|Unknown (?:slash command|skill): \S+$"
     r"|\[Request interrupted by user|Caveat: The messages below were generated"
     r"|This session is being continued from a previous conversation|Base directory for this skill:"
 )
 _COMMAND_NAME = re.compile(r"<command-name>/?(.*?)</command-name>")
 _COMMAND_ARGUMENTS = re.compile(r"<command-args>(.*)</command-args>", re.DOTALL)
 _PLAN_OPENING = "Implement the following plan:"
+_PLAN_CLOSING = "If you need specific details from before exiting plan mode"
 
 
 def parts_of(record: Json) -> list[Part]:
@@ -41,7 +43,7 @@ def parts_of(record: Json) -> list[Part]:
     if _is_from_program(holder) or has_results(record):
         return [("injected", whole)]
     if whole.startswith(_PLAN_OPENING + "\n\n#"):
-        return [("plan", whole.removeprefix(_PLAN_OPENING))]
+        return [("plan", whole.removeprefix(_PLAN_OPENING).partition(_PLAN_CLOSING)[0])]
     parts = [part for text in texts for part in _divide(text)]
     joined: list[Part] = [
         (role, "\n\n".join(text for own, text in parts if own == role)) for role in ("injected", "human")

@@ -9,6 +9,7 @@ from kb.sources.chats.conversation import Turn
 from kb.sources.chats.values import Json, clip, key_of, list_at, object_at, objects_at, text_at, time_at
 
 _APPROVED = "User has approved"
+_REFUSED = "The user doesn't want to proceed"
 _PLAN_HEADING = "## Approved Plan"
 
 
@@ -26,12 +27,21 @@ def turns_for(call: Call, block: Json, record: Json) -> Iterator[Turn]:
             yield call._replace(arguments="").turn(result)
     else:
         yield call.turn(result)
+    if block.get("is_error") and not record.get("isSidechain") and (reason := _reason_for_refusing(result)):
+        yield Turn(role="answer", text=reason, key=key_of(call.key, "refused"), time=time, tool=call.tool)
 
 
 def unanswered(call: Call) -> Turn:
     if call.tool == "ExitPlanMode" and (plan := text_at(call.arguments, "plan")):
         return Turn(role="assistant", text=clip(plan), key=key_of(call.key, "plan"), time=call.time)
     return call.turn()
+
+
+def _reason_for_refusing(result: str) -> str:
+    """What the person typed on turning down a tool's call or a plan."""
+    said = result.partition("the user said:\n")[2] if result.startswith(_REFUSED) else ""
+    # These are the program's words for the button that breaks off a question.
+    return "" if said.startswith("The user ") else clip(said.partition("\n\nNote: The user's next message")[0])
 
 
 def _plan(call: Call, result: str, details: Json) -> str:

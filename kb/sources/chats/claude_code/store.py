@@ -1,74 +1,65 @@
-"""Where Claude Code keeps its sessions, and what the top of each says about it."""
+"""Where Claude Code keeps its sessions."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
+import platformdirs
+
 from kb.base.errors import Unreadable
-from kb.sources.chats.claude_code.prompts import parts_of
+from kb.sources.chats.claude_code.header import NAME, describe
 from kb.sources.chats.claude_code.turns import read
 from kb.sources.chats.conversation import Chat
-from kb.sources.chats.layout import Found, Layout, Project, Sample, entries, problem_with, version_of
-from kb.sources.chats.lines import first_records
-from kb.sources.chats.values import Json, text_at, time_at, title_from
+from kb.sources.chats.layout import Found, Layout, Project, Sample, entries, problem_with, unsupported
+from kb.sources.chats.values import Json, text_at
 
-_NAME = "claude-code"
+# What a session leaves when it is closed before anything is said.
+_BOOKKEEPING = ("summary", "file-history-snapshot", "permission-mode", "mode", "last-prompt", "queue-operation")
+_DESKTOP_TREES = "*/*/*/.claude/projects"
 
 
 def _recognises(sample: Sample) -> bool:
-    return any(
-        "parentUuid" in record or (record.get("type") in ("user", "assistant") and "message" in record)
-        for record in sample.records
-    )
+    return any(map(_is_message, sample.records)) or _is_bookkeeping(sample)
 
 
-def _open(path: Path, _project: Project | None = None) -> list[Chat]:
-    records = first_records(path)
-    linked = [record for record in records if "uuid" in record]
-    is_subagent = bool(linked) and all(record.get("isSidechain") for record in linked)
-    session = next(filter(None, (text_at(record, "sessionId") for record in records)), path.stem)
-    chat = Chat(
-        tool="claude-code",
-        id=f"{session}-{text_at(linked[0], 'agentId') or path.stem}" if is_subagent else session,
-        layout=_NAME,
-        path=str(path),
-        version=version_of(path),
-        folders=tuple(dict.fromkeys(filter(None, (text_at(record, "cwd") for record in records)))),
-        title=_title(records),
-        started=next(filter(None, (time_at(record, "timestamp") for record in records)), None),
-        is_subagent=is_subagent,
-    )
-    return [chat]
+def _is_message(record: Json) -> bool:
+    return "parentUuid" in record or (record.get("type") in ("user", "assistant") and "message" in record)
 
 
-def _title(records: list[Json]) -> str:
-    return title_from(next((text for record in records for role, text in parts_of(record) if role != "injected"), ""))
+def _is_bookkeeping(sample: Sample) -> bool:
+    return any(text_at(record, "type") in _BOOKKEEPING for record in sample.records)
 
 
 def _find(project: Project, found: Found) -> None:
-    for root in _roots():
-        found.places.append(str(root / "projects"))
-        for folder in entries(root / "projects", found.problems):
-            for path in _logs_in(folder, found):
+    slugs = {re.sub(r"[^A-Za-z0-9-]", "-", str(folder)) for folder in project.folders}
+    for tree in _trees(found):
+        for folder in entries(tree, found.problems):
+            for path in entries(folder, found.problems):
                 try:
-                    found.chats += [chat for chat in _open(path) if any(map(project.owns, chat.folders))]
+                    if path.suffix == ".jsonl" and path.is_file():
+                        found.chats += _own_chats(path, project, folder.name in slugs)
                 except (OSError, Unreadable) as error:
                     found.problems.append(problem_with(path, error))
 
 
-def _roots() -> Iterator[Path]:
+def _own_chats(path: Path, project: Project, is_likely: bool) -> Iterator[Chat]:
+    chat = describe(path)
+    if any(map(project.owns, chat.folders)):
+        yield chat
+        yield from map(describe, sorted(path.with_suffix("").glob("subagents/**/agent-*.jsonl")))
+    elif is_likely and not chat.folders and path.stat().st_size and not _is_bookkeeping(Sample(path)):
+        raise unsupported(path)
+
+
+def _trees(found: Found) -> Iterator[Path]:
+    roots = [Path.home() / ".claude", Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "claude")]
     if moved := os.environ.get("CLAUDE_CONFIG_DIR"):
-        yield Path(moved).expanduser()
-    else:
-        yield Path.home() / ".claude"
+        roots = [Path(moved).expanduser()]
+    desktop = platformdirs.user_config_path("Claude", appauthor=False, roaming=True) / "local-agent-mode-sessions"
+    found.places += [*(str(root / "projects") for root in roots), str(desktop)]
+    yield from (root / "projects" for root in roots)
+    yield from sorted(desktop.glob(_DESKTOP_TREES))
 
 
-def _logs_in(folder: Path, found: Found) -> Iterator[Path]:
-    for path in entries(folder, found.problems):
-        if path.suffix == ".jsonl":
-            yield path
-        else:
-            yield from sorted(path.glob("subagents/**/agent-*.jsonl"))
-
-
-LAYOUT = Layout(name=_NAME, recognises=_recognises, open=_open, read=read, find=_find)
+LAYOUT = Layout(name=NAME, recognises=_recognises, open=lambda path, _: [describe(path)], read=read, find=_find)
