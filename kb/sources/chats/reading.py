@@ -7,6 +7,7 @@ from pathlib import Path
 from kb.base.errors import Unreadable
 from kb.records.types import Problem
 from kb.sources.chats.claude_code import store as claude_code
+from kb.sources.chats.codex import store as codex
 from kb.sources.chats.conversation import Chat, Turn
 from kb.sources.chats.layout import Found, Layout, Project, Sample, problem_with
 from kb.sources.chats.lines import DAMAGED_ARCHIVE
