@@ -11,7 +11,7 @@ from kb.cli.failures import COULD_NOT_RUN, INTERRUPTED, guarded
 # Each is a module of kb.cli.commands, loaded only when it runs: start-up time is most of what a search costs.
 _SECTIONS = {
     "Find and review": ("scan", "review", "approve", "dismiss", "restore"),
-    "Chats and models": ("chats",),
+    "Chats and models": ("ingest", "chats", "runs"),
     "Share": ("propose", "sync"),
     "Read": ("search", "why", "list", "show", "log", "diff", "status"),
     "Write": ("new", "edit", "supersede"),

@@ -55,6 +55,10 @@ def answer(asking: Asking, call: tools.Call) -> Sheet:
             return found_in_code(asking, call.query, call.top_k, _listed(call.service_id))
         case tools.ProposeDecision():
             return proposed(asking, call)
+        case tools.IngestChats():
+            from kb.mcp.ingesting import ingested
+
+            return ingested(asking, call)
     raise NotImplementedError(type(call).__name__)
 
 

@@ -16,7 +16,7 @@ from mcp.server import Server, ServerRequestContext
 from kb.base.errors import KbError
 from kb.base.git import Children
 from kb.mcp.schemas import schema_of
-from kb.mcp.tools import PROPOSERS, READERS, RECORD_URI, ReadRecord
+from kb.mcp.tools import PROPOSERS, READERS, RECORD_URI, IngestChats, ReadRecord
 from kb.query.briefing.items import Reply
 from kb.query.briefing.text import as_text
 
@@ -69,7 +69,10 @@ class Handlers:
                 input_schema=schema_of(tool),
                 output_schema=output,
                 annotations=types.ToolAnnotations(
-                    read_only_hint=name in READERS, destructive_hint=False, idempotent_hint=True, open_world_hint=False
+                    read_only_hint=name in READERS,
+                    destructive_hint=False,
+                    idempotent_hint=True,
+                    open_world_hint=tool is IngestChats,
                 ),
             )
             for name, tool in self._tools.items()

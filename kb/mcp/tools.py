@@ -151,6 +151,15 @@ class ProposeDecision(Call, kw_only=True):
     max_tokens: Annotated[int, Meta(ge=400)] = DEFAULT_TOKENS
 
 
+class IngestChats(Call, kw_only=True):
+    """Proposes, for people to review, the decisions in this project's chats with coding agents that kb has not read
+    yet. Call it only when the user asks for that. It may call the model that the user configured for kb."""
+
+    label = "Ingest chats"
+
+    max_tokens: Annotated[int, Meta(ge=400)] = DEFAULT_TOKENS
+
+
 READERS: dict[str, type[Call]] = {
     "get_architecture_context": GetArchitectureContext,
     "search_knowledge": SearchKnowledge,
@@ -162,4 +171,4 @@ READERS: dict[str, type[Call]] = {
     "list_services": ListServices,
     "code_search": CodeSearch,
 }
-PROPOSERS: dict[str, type[Call]] = {"propose_decision": ProposeDecision}
+PROPOSERS: dict[str, type[Call]] = {"propose_decision": ProposeDecision, "ingest_chats": IngestChats}

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from kb.base.errors import KbError
 from kb.pipeline.scan import scan
+from kb.records import layout
 from kb.records.fields import deleted_items
 from kb.records.ids import NotFound, resolve
 from kb.records.parsing import write_yaml
@@ -35,7 +36,14 @@ def _restore(store: Store, record_id: str) -> Written:
         message = Message("restore", f"Restore the edges of “{entry.title}”", "\n".join(deleted), [record_id])
         desk.commit({unit.entry.path: store.objects.write(write_yaml(forgetful))}, message)
         return _propose_again(store, record_id)
-    return bring_back(store, record_id) or _propose_again(store, record_id)
+    if restored := bring_back(store, record_id):
+        return restored
+    entries = (snapshot.entries.get(record_id) for snapshot in everywhere(store))
+    if from_a_chat := next((one for one in entries if one and one.producer == layout.CHATS), None):
+        from kb.pipeline.chats.restoring import propose_again
+
+        return propose_again(store, from_a_chat)
+    return _propose_again(store, record_id)
 
 
 def _dismissed(store: Store, name: str) -> str:

@@ -14,6 +14,8 @@ FACTS = "facts"
 GRAPH = "graph"
 LEDGER = "ledger"
 MARKS = "marks"
+# A topic that has no folder of its own.
+CHATS = "chats"
 PAGE_FOLDERS = (DECISIONS, FACTS)
 # As git takes them, from any working directory.
 RECORD_PATHSPECS = tuple(f":(top){folder}" for folder in (*PAGE_FOLDERS, GRAPH))

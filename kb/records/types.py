@@ -83,6 +83,7 @@ class Origin(Struct, kw_only=True, frozen=True):
     path: str
     anchor: str = ""
     quote: str | None = None
+    date: datetime.date | None = None
 
 
 class LedgerEntry(Struct, kw_only=True, omit_defaults=True):

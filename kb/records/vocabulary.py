@@ -14,6 +14,7 @@ Grounding = Literal["structural", "stated", "corroborated", "external", "model"]
 ReviewMode = Literal["local", "pull-request"]
 
 KINDS: tuple[str, ...] = get_args(Kind)
+PAGE_KINDS: tuple[PageKind, ...] = get_args(PageKind)
 FACT_KINDS: tuple[str, ...] = get_args(FactKind)
 NODE_KINDS: tuple[str, ...] = get_args(NodeKind)
 # The nodes that run, and that edges from services join.

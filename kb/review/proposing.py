@@ -99,7 +99,7 @@ def propose(store: Store, topics: Sequence[str], *, reopen: bool = False) -> Pro
 
 
 def _chosen(store: Store, topics: Sequence[str]) -> list[str]:
-    known = sorted({*store.topics, *auto_merge.TOPICS, EDITS})
+    known = sorted({*store.topics, *auto_merge.TOPICS, layout.CHATS, EDITS})
     for topic in topics:
         if topic not in known:
             raise KbError(f"There is no topic `{topic}`.", f"Choose from {', '.join(known)}, or name none for all.")

@@ -1,6 +1,6 @@
 import click
 
-from kb.cli.chats import listing, show
+from kb.cli.chats import audit, ignore, listing, show
 
 
 @click.group("chats")
@@ -10,3 +10,5 @@ def command() -> None:
 
 command.add_command(listing.command)
 command.add_command(show.command)
+command.add_command(audit.command)
+command.add_command(ignore.command)

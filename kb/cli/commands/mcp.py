@@ -12,7 +12,7 @@ _PATHS = {"http": "/mcp", "sse": "/sse"}
 @click.option("--transport", type=click.Choice(["stdio", *_PATHS]), default="stdio", show_default=True)
 @click.option("--host", help="For http and sse. Any address but the default, 127.0.0.1, needs KB_MCP_TOKEN.")
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="The default is 8765, and 0 takes a free one.")
-@click.option("--allow-propose", is_flag=True, help="Add a tool that proposes a decision. No tool can approve one.")
+@click.option("--allow-propose", is_flag=True, help="Add the tools that propose decisions. No tool can approve one.")
 @click.pass_context
 def command(context: click.Context, transport: str, host: str | None, port: int | None, allow_propose: bool) -> None:
     """Serve the knowledge to coding agents, over MCP."""

@@ -1,0 +1,1 @@
+"""What kb asks of a model. Raise an agent's version when its prompt or its output changes."""

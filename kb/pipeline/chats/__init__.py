@@ -1,0 +1,1 @@
+"""Turns conversations with coding agents into proposals."""
