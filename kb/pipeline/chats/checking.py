@@ -4,7 +4,7 @@ from kb.agents.prompts.extractors import Finding
 from kb.agents.prompts.triage import share
 from kb.base.text import clipped
 from kb.index.terms import question_terms
-from kb.pipeline.chats.findings import Candidate, Discard, Reason, day_of, turn_hash
+from kb.pipeline.chats.findings import AGREED_LETTERS, Candidate, Discard, Reason, day_of, turn_hash
 from kb.pipeline.chats.transcript import Transcript, words_of
 from kb.records.vocabulary import PageKind
 from kb.sources.chats.conversation import Turn
@@ -45,7 +45,7 @@ def checked(kind: PageKind, finding: Finding, window: Window, transcript: Transc
         rejected=tuple(worded(one, _SHORT_LETTERS) for one in getattr(finding, "rejected", [])[:_MOST_REJECTED]),
         solution=solution,
         quote=quote,
-        agreed=clipped(agreed, _SHORT_LETTERS),
+        agreed=clipped(agreed, AGREED_LETTERS),
         turn=turn_hash(act),
         date=day_of(act, transcript.chat),
         confidence=share(finding.confidence),

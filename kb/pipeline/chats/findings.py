@@ -16,6 +16,7 @@ from kb.sources.chats.conversation import Chat, Turn
 
 # Raise this when the same conversation and the same replies would give other findings.
 VERSION = 1
+AGREED_LETTERS = 160
 _LONGEST_ID = 80
 
 Outcome = Literal["kept", "dropped", "repeat", "unfinished"]
@@ -38,7 +39,9 @@ class Candidate(Struct, kw_only=True, frozen=True, omit_defaults=True):
     rejected: tuple[str, ...] = ()
     solution: str = ""
     quote: str
+    # The person's words, where the quote is the agent's. And the agent's, where the quote only takes them up.
     agreed: str = ""
+    offer: str = ""
     # The hash of the turn in which the person made or accepted it.
     turn: str
     date: datetime.date | None

@@ -5,7 +5,8 @@ from typing import Any
 
 import msgspec
 
-from kb.pipeline.chats.findings import Candidate, source_of
+from kb.base.text import clipped
+from kb.pipeline.chats.findings import AGREED_LETTERS, Candidate, source_of
 from kb.query.resolver import Resolver
 from kb.records import layout
 from kb.records.fields import ORDER, hashes_of, record_fields
@@ -22,7 +23,7 @@ _MOST_LINKS = 5
 def new_unit(
     record_id: str, found: Candidate, chat_path: str, shelf: Shelf, placer: layout.Placer, resolver: Resolver
 ) -> Unit:
-    artifacts = artifacts_in("\n\n".join([found.quote, found.title, found.statement, found.solution]))
+    artifacts = artifacts_in("\n\n".join([found.quote, found.offer, found.title, found.statement, found.solution]))
     links = resolver.resolve(artifacts)
     header = {
         "id": record_id,
@@ -35,7 +36,7 @@ def new_unit(
         "tags": [artifact.text for artifact in artifacts if artifact.kind == "ticket"][:_MOST_LINKS],
         "applies_to": list(dict.fromkeys(_pattern_for(link.path) for link in links))[:_MOST_LINKS],
         "symbols": [f"{link.path}:{link.symbol}" for link in links if link.symbol][:_MOST_LINKS],
-        "sources": [_source(found, chat_path)],
+        "sources": _sources(found, chat_path),
     }
     fields = record_fields(header, found.statement or found.quote, found.why, found.rejected, found.solution)
     entry = LedgerEntry(
@@ -54,7 +55,7 @@ def new_unit(
 def with_source(shelf: Shelf, unit: Unit, found: Candidate, chat_path: str) -> Unit:
     assert unit.record
     page = shelf.page(unit.record)
-    page = page.with_value("sources", [*(page.values.get("sources") or ()), _source(found, chat_path)], ORDER)
+    page = page.with_value("sources", [*(page.values.get("sources") or ()), *_sources(found, chat_path)], ORDER)
     return Unit(shelf.file(unit.record.path, page.render()), unit.entry)
 
 
@@ -67,8 +68,10 @@ def with_turn(snapshot: Snapshot, record_id: str, unit: Unit, turn: str) -> Unit
     return Unit(unit.record, snapshot.shelf.file(entry.path, page.render()))
 
 
-def _source(found: Candidate, chat_path: str) -> dict[str, Any]:
-    return without_blanks(msgspec.structs.asdict(source_of(chat_path, found.quote, found.date, found.agreed)))
+def _sources(found: Candidate, chat_path: str) -> list[dict[str, Any]]:
+    quotes = [(found.quote, found.agreed), (found.offer, clipped(found.quote, AGREED_LETTERS))]
+    sources = (source_of(chat_path, quote, found.date, agreed) for quote, agreed in quotes if quote)
+    return [without_blanks(msgspec.structs.asdict(source)) for source in sources]
 
 
 def _pattern_for(path: str) -> str:

@@ -58,10 +58,10 @@ class Transcript:
         return replace(turn, text=self.clean(turn.text), question=question)
 
     def _weigh(self, choice: Choice) -> None:
-        turn = choice.turn
-        if not any(choice.quote in text or located(choice.quote, text, 0) for text in words_of(turn)):
+        turn, offer = choice.turn, choice.offer
+        if not _stands_in(turn, choice.quote) or (offer and not _stands_in(offer.turn, offer.quote)):
             self.reading.discards.append(Discard("decision", choice.title, "quote"))
-        elif self.given.holds(choice.quote, turn, is_the_persons=True):
+        elif self.given.holds(offer.quote if offer else choice.quote, turn, is_the_persons=not offer):
             self.reading.discards.append(Discard("decision", choice.title, "served"))
         else:
             self.reading.choices.append(
@@ -73,6 +73,7 @@ class Transcript:
                     why=choice.why,
                     rejected=choice.rejected,
                     quote=choice.quote,
+                    offer=offer.quote if offer else "",
                     turn=turn_hash(turn),
                     date=day_of(turn, self.chat),
                     confidence=choice.confidence,
@@ -86,3 +87,7 @@ def words_of(turn: Turn) -> list[str]:
         return [turn.text]
     picked = (option for option in question.options if option.label in question.chosen)
     return [turn.text, *(f"{option.label}: {option.description}" for option in picked), question.text]
+
+
+def _stands_in(turn: Turn, quote: str) -> bool:
+    return any(quote in text or located(quote, text, 0) for text in words_of(turn))
