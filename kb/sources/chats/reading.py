@@ -9,6 +9,8 @@ from kb.records.types import Problem
 from kb.sources.chats.claude_code import store as claude_code
 from kb.sources.chats.codex import store as codex
 from kb.sources.chats.conversation import Chat, Turn
+from kb.sources.chats.copilot import COPILOT
+from kb.sources.chats.cursor import CURSOR
 from kb.sources.chats.layout import Found, Layout, Project, Sample, problem_with
 from kb.sources.chats.lines import DAMAGED_ARCHIVE
 
@@ -16,6 +18,8 @@ from kb.sources.chats.lines import DAMAGED_ARCHIVE
 LAYOUTS: tuple[Layout, ...] = (
     claude_code.LAYOUT,
     codex.LAYOUT,
+    *COPILOT,
+    *CURSOR,
 )
 
 _NO_DATE = datetime.datetime.max.replace(tzinfo=datetime.UTC)
