@@ -4,10 +4,11 @@ import datetime
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from kb.agents.models import Spend
+from kb.agents.outcome import Usage
 from kb.base.errors import KbError
 from kb.base.repository import Repository
 from kb.base.text import printable
@@ -17,9 +18,14 @@ OK = "ok"
 # What a request is until its reply comes. If none ever does, it goes on counting for the most that it could cost.
 UNANSWERED = "unanswered"
 
+INTERRUPTED = "The run was interrupted."
+
 _BUSY_SECONDS = 60
 _TABLES = """
-CREATE TABLE IF NOT EXISTS runs (id TEXT PRIMARY KEY, started REAL, project TEXT, command TEXT, stopped TEXT);
+CREATE TABLE IF NOT EXISTS runs (
+    id TEXT PRIMARY KEY, started REAL, project TEXT, command TEXT, ended REAL, stopped TEXT,
+    answered INTEGER, cached INTEGER, failed INTEGER, skipped INTEGER
+);
 CREATE TABLE IF NOT EXISTS calls (
     id INTEGER PRIMARY KEY, run TEXT, started REAL, agent TEXT, version INTEGER, model TEXT, result TEXT,
     input_tokens INTEGER, output_tokens INTEGER, cost REAL, seconds REAL
@@ -54,10 +60,10 @@ class Audit:
         return self._spent("run = ?", run.id)
 
     def spent_today(self) -> Spent:
-        return self._spent("started >= ?", start_of(datetime.date.today()))
+        midnight = datetime.datetime.combine(datetime.date.today(), datetime.time())
+        return self._spent("started >= ?", midnight.timestamp())
 
     def begin_call(self, run: Run, started: float, agent: str, version: int, model: str, most: Spend) -> int:
-        self._add(run)
         row = (run.id, started, agent, version, model, UNANSWERED, most.input_tokens, most.output_tokens, most.cost)
         added = self.database.execute("INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)", row)
         return added.lastrowid or 0
@@ -68,13 +74,10 @@ class Audit:
             (result, spend.input_tokens, spend.output_tokens, spend.cost, seconds, call),
         )
 
-    def stop(self, run: Run, reason: str) -> None:
-        self._add(run)
-        self.database.execute("UPDATE runs SET stopped = ? WHERE id = ?", (reason, run.id))
-
-    def _add(self, run: Run) -> None:
-        row = (run.id, run.started, run.project, run.command)
-        self.database.execute("INSERT OR IGNORE INTO runs VALUES (?, ?, ?, ?, NULL)", row)
+    def keep_run(self, run: Run, usage: Usage, ended: float | None) -> None:
+        """`ended` is None while there is work under way, and so stays None if the process is killed."""
+        row = (*astuple(run), ended, usage.stopped, usage.answered, usage.cached, usage.failed, usage.skipped)
+        self.database.execute("REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
 
     def _spent(self, condition: str, value: object) -> Spent:
         cost, tokens = self.database.execute(f"{_SPENT} WHERE {condition}", (value,)).fetchone()
@@ -104,7 +107,3 @@ def project_of(repository: Repository) -> str:
     """The same for all of a repository's worktrees."""
     folder = repository.common_dir.resolve()
     return printable(str(folder.parent if folder.name == ".git" else folder))
-
-
-def start_of(day: datetime.date) -> float:
-    return datetime.datetime.combine(max(day, datetime.date(1971, 1, 1)), datetime.time()).timestamp()

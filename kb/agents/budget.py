@@ -2,34 +2,14 @@
 
 import threading
 import time
-from dataclasses import dataclass
 from typing import Any
 
 from kb.agents.agent import Agent
 from kb.agents.audit import Audit, Run, open_audit
+from kb.agents.caps import Cap, daily_cap, daily_warning, run_cap
 from kb.agents.models import Spend
 from kb.agents.outcome import Usage, stop
-from kb.base.text import counted
 from kb.base.user_settings import UserSettings
-
-
-@dataclass(frozen=True)
-class _Cap:
-    name: str
-    setting: str
-    limit: float
-    spent: float
-    in_money: bool
-
-    def amount(self, value: float) -> str:
-        return dollars(value) if self.in_money else counted(int(value), "token")
-
-    def is_passed_by(self, spend: Spend) -> bool:
-        return self.spent + ((spend.cost or 0) if self.in_money else spend.tokens) > self.limit
-
-
-def dollars(cost: float) -> str:
-    return f"${cost:,.4f}" if 0 < cost < 0.1 else f"${cost:,.2f}"
 
 
 class Budget:
@@ -70,9 +50,7 @@ class Budget:
             with open_audit() as audit:
                 audit.end_call(call, result, spend, seconds)
                 daily = self._caps(audit, spend)[-1]
-            near = daily.spent and daily.spent * 100 >= daily.limit * self._settings.spending_warning_percent
-            spent, limit = daily.amount(daily.spent), daily.amount(daily.limit)
-            self._warn(daily.setting, f"Today's calls took {spent} of the daily cap of {limit}." if near else None)
+            self._warn(daily.setting, daily_warning(daily, self._settings))
 
     def estimate(self, spend: Spend) -> None:
         with self._turn:
@@ -93,8 +71,6 @@ class Budget:
             self.usage.stopped = reason
             self.halted.set()
             self._turn.notify_all()
-            with open_audit() as audit:
-                audit.stop(self._run, reason)
 
     def _add(self, spend: Spend) -> None:
         self.usage.calls += 1
@@ -111,26 +87,10 @@ class Budget:
         self._warnings[topic] = warning or ""
         self.usage.warnings = list(filter(None, self._warnings.values()))
 
-    def _caps(self, audit: Audit, spend: Spend) -> list[_Cap]:
+    def _caps(self, audit: Audit, spend: Spend) -> list[Cap]:
         """The run's, then the day's."""
-        settings, run, day = self._settings, audit.spent_in(self._run), audit.spent_today()
-        if spend.cost is None:
-            # Whatever the price, a cap of nothing has one meaning.
-            setting, limit = "`kb config max_tokens_per_run`", float(settings.max_tokens_per_run)
-            if self._max_cost == 0:
-                setting, limit = "--max-cost", 0
-            return [
-                _Cap("run's cap", setting, limit, run.unpriced_tokens, False),
-                _Cap(
-                    "daily cap",
-                    "`kb config max_tokens_per_day`",
-                    settings.max_tokens_per_day,
-                    day.unpriced_tokens,
-                    False,
-                ),
-            ]
-        limit = settings.max_cost_per_run if self._max_cost is None else self._max_cost
+        priced = spend.cost is not None
         return [
-            _Cap("run's cap", "--max-cost or `kb config max_cost_per_run`", limit, run.cost, True),
-            _Cap("daily cap", "`kb config max_cost_per_day`", settings.max_cost_per_day, day.cost, True),
+            run_cap(self._settings, audit.spent_in(self._run), self._max_cost, in_money=priced),
+            daily_cap(self._settings, audit.spent_today(), in_money=priced),
         ]

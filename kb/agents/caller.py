@@ -6,18 +6,18 @@ from dataclasses import replace
 from itertools import count
 
 from kb.agents.agent import Agent, O
-from kb.agents.audit import OK
+from kb.agents.audit import OK, UNANSWERED
 from kb.agents.budget import Budget
 from kb.agents.endpoint import Endpoint
 from kb.agents.models import Model, Spend, likely_tokens
-from kb.agents.outcome import Failed, stop
+from kb.agents.outcome import BUSY, Failed, stop
 from kb.agents.providers import open_provider
 from kb.agents.providers.provider import Provider, Reply, Request
 from kb.agents.schema import read_output, strict_schema, system_prompt
 
 _ATTEMPTS = 4
-# A request that timed out may be billed, and takes the longest to fail.
-_ATTEMPTS_AFTER_A_TIMEOUT = 2
+# A request that timed out may be billed, and takes the longest to fail. A rate limit may take a minute to lift.
+_ATTEMPTS_BY_CAUSE = {"timeout": 2, BUSY: 9}
 _FIRST_WAIT_SECONDS = 0.4
 _LONGEST_WAIT_SECONDS = 120
 _FAULTS_IN_A_ROW = 5
@@ -54,6 +54,11 @@ class Caller:
         limit = model.output_tokens(agent)
         request = Request(model.name, system_prompt(agent), (text,), strict_schema(agent), limit, model.context)
         reply, result = self._retried(agent, model, request)
+        if reply.reasoned or reply.text.lstrip().startswith("<think>"):
+            model.reasons = True
+            request = replace(request, max_tokens=model.output_tokens(agent))
+            if isinstance(result, Failed) and result.failure.kind == "cut-off" and request.max_tokens > limit:
+                reply, result = self._retried(agent, model, request)
         if isinstance(result, Failed) and result.failure.kind == "invalid":
             shown = reply.text.strip()[:_LETTERS_SHOWN_FOR_REPAIR].encode("utf-8", "replace").decode() or "…"
             plea = f"{result.failure.message}\nAnswer again, with only the JSON object."
@@ -69,8 +74,7 @@ class Caller:
                 return self._once(agent, model, request)
             except Failed as failed:
                 attempt = next(attempts)
-                most = _ATTEMPTS_AFTER_A_TIMEOUT if failed.failure.kind == "timeout" else _ATTEMPTS
-                if not failed.again or attempt >= most:
+                if not failed.again or attempt >= _ATTEMPTS_BY_CAUSE.get(failed.cause, _ATTEMPTS):
                     raise
                 wait = failed.wait
                 if wait is None:
@@ -85,19 +89,20 @@ class Caller:
         prompt = request.system + "".join(request.turns)
         # No token is shorter than a byte, and the provider may add the schema to the prompt once more.
         longest = len(prompt.encode()) + len(str(request.schema)) + _TOKENS_AROUND_A_PROMPT
-        call = self._budget.reserve(agent, model.name, model.spend(longest, request.max_tokens))
-        verdict, spend = "error", model.spend(0, 0)
+        verdict, spend = UNANSWERED, model.spend(longest, request.max_tokens)
+        call = self._budget.reserve(agent, model.name, spend)
         try:
             reply = provider.send(request)
             spend = _spend(model, prompt, reply)
+            reply = replace(reply, text=self._endpoint.without_key(reply.text))
             try:
-                result: O | Failed = reply.flaw or read_output(agent, self._endpoint.without_key(reply.text))
+                result: O | Failed = reply.flaw or read_output(agent, reply.text)
             except Failed as failed:
                 result = failed
             verdict = result.failure.kind if isinstance(result, Failed) else OK
             return reply, result
         except Failed as failed:
-            verdict = failed.failure.kind
+            verdict, spend = failed.cause, model.spend(0, 0)
             if verdict == "timeout":
                 spend = model.spend(likely_tokens(prompt), request.max_tokens)
             raise
@@ -106,7 +111,8 @@ class Caller:
 
     def _connected(self) -> Provider:
         if self._endpoint.lacks_key:
-            raise stop(f"{self._endpoint.host} needs a key, and ${self._endpoint.key_variable} is not set.")
+            lack = f"{self._endpoint.host} needs a key, and ${self._endpoint.key_variable} is not set."
+            raise stop(f"{lack} Set it, or name another variable with `kb config model_key_variable`.")
         with self._lock:
             self._provider = self._provider or open_provider(self._endpoint)
             return self._provider

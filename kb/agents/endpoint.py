@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from kb.base.errors import KbError
-from kb.base.user_settings import UserSettings, check_model_url
+from kb.base.user_settings import UserSettings, check_key_variable, check_model_url
 
 _USUAL_URLS = {
     "openai": "https://api.openai.com/v1",
@@ -51,7 +51,7 @@ def chosen_endpoint(settings: UserSettings) -> Endpoint:
 
 def _key(settings: UserSettings) -> str:
     """Takes the key out of the environment, so that no child process inherits it."""
-    name = settings.model_key_variable
+    name = check_key_variable(settings.model_key_variable)
     if name in os.environ:
         _taken_keys[name] = os.environ[name].strip()
         if not (settings.embedding_url and settings.embedding_key_variable == name):

@@ -15,6 +15,7 @@ _LETTERS_PER_TOKEN = 3
 _MOST_LETTERS_PER_TOKEN = 6
 _TOKENS_FOR_A_REPAIR = 350
 _FEWEST_LETTERS = 500
+_TOKENS_TO_REASON_IN = 8192
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ def model_name(agent: Agent[Any], settings: UserSettings) -> str:
 class Model:
     def __init__(self, name: str, endpoint: Endpoint, settings: UserSettings) -> None:
         self.name = name
+        # Learnt from its replies.
+        self.reasons = False
         self._endpoint = endpoint
         self._settings = settings
         self._own_price = model_prices(settings).get(name)
@@ -52,10 +55,13 @@ class Model:
         return (listed and listed.model.context_window) or _USUAL_CONTEXT
 
     def output_tokens(self, agent: Agent[Any]) -> int:
-        return min(agent.max_output_tokens + self._settings.model_reasoning_tokens, self.context // 2)
+        chosen = self._settings.model_reasoning_tokens
+        return self._limit(agent, _TOKENS_TO_REASON_IN * self.reasons if chosen is None else chosen)
 
     def input_letters(self, agent: Agent[Any]) -> int:
-        taken = self.output_tokens(agent) + likely_tokens(system_prompt(agent)) + _TOKENS_FOR_A_REPAIR
+        # What a run learns of the model is left out, or the next run would cut its inputs elsewhere and miss the cache.
+        reply = self._limit(agent, self._settings.model_reasoning_tokens or 0)
+        taken = reply + likely_tokens(system_prompt(agent)) + _TOKENS_FOR_A_REPAIR
         return max((self.context - taken) * _LETTERS_PER_TOKEN, _FEWEST_LETTERS)
 
     def cannot_hold(self, text: str) -> bool:
@@ -67,6 +73,9 @@ class Model:
             return Spend(input_tokens, output_tokens, cost)
         listed = self._listed(input_tokens, output_tokens)
         return Spend(input_tokens, output_tokens, float(listed.total_price) if listed else None)
+
+    def _limit(self, agent: Agent[Any], reasoning_tokens: int) -> int:
+        return min(agent.max_output_tokens + reasoning_tokens, self.context // 2)
 
     def _listed(self, input_tokens: int, output_tokens: int) -> Any:
         """By the server's address too: the same name on another server has another price."""

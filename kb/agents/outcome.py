@@ -9,6 +9,9 @@ FailureKind = Literal[
     "empty", "cut-off", "invalid", "too-long", "refused", "timeout", "server", "rejected", "stopped", "not-run"
 ]
 
+# The cause of a failure that patience may mend.
+BUSY = "busy"
+
 
 @dataclass(frozen=True)
 class Failure:
@@ -32,7 +35,8 @@ class Usage:
 
     # Requests, with retries and repairs.
     calls: int = 0
-    # These three count inputs.
+    # These four count inputs. One from the cache is answered too.
+    answered: int = 0
     cached: int = 0
     failed: int = 0
     skipped: int = 0
@@ -52,13 +56,17 @@ class Usage:
 class Failed(Exception):
     """One request came to nothing. With `again`, the same request may yet work, after `wait` seconds if known."""
 
-    def __init__(self, kind: FailureKind, message: str, *, again: bool = False, wait: float | None = None) -> None:
+    def __init__(
+        self, kind: FailureKind, message: str, *, again: bool = False, wait: float | None = None, cause: str = ""
+    ) -> None:
         super().__init__(message)
         self.failure = Failure(kind, message)
         self.again = again
         self.wait = wait
+        # The word for it in the audit.
+        self.cause = cause or kind
 
 
-def stop(reason: str) -> Failed:
+def stop(reason: str, cause: str = "") -> Failed:
     """No other input would fare better. The reason enters the audit, so it never quotes the server."""
-    return Failed("stopped", reason)
+    return Failed("stopped", reason, cause=cause)

@@ -4,12 +4,13 @@ import hashlib
 import threading
 import time
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 from kb.agents.agent import Agent, O
-from kb.agents.audit import Run, project_of
+from kb.agents.audit import INTERRUPTED, Run, open_audit, project_of
 from kb.agents.budget import Budget
 from kb.agents.cache import ReplyCache
 from kb.agents.caller import Caller
@@ -17,7 +18,7 @@ from kb.agents.endpoint import chosen_endpoint
 from kb.agents.models import Model, likely_tokens, model_name
 from kb.agents.outcome import Failed, Outcome, Usage
 from kb.agents.schema import system_prompt
-from kb.agents.workers import in_parallel
+from kb.agents.workers import R, T, in_parallel
 from kb.base.errors import KbError
 from kb.base.progress import Progress
 from kb.base.repository import Repository
@@ -52,6 +53,7 @@ class Runtime:
             raise KbError(f"The most that a run may cost cannot be {max_cost}.", "Give an amount in US dollars.")
         run = Run(uuid.uuid4().hex[:12], time.time(), project_of(repository) if repository else None, command)
         self.dry_run = dry_run
+        self._run = run
         self._settings = settings
         self._endpoint = chosen_endpoint(settings)
         self._budget = Budget(run, settings, max_cost)
@@ -60,6 +62,7 @@ class Runtime:
         self._redactor = Redactor()
         self._models: dict[str, Model] = {}
         self._lock = threading.Lock()
+        self._is_running = False
 
     @property
     def usage(self) -> Usage:
@@ -75,27 +78,56 @@ class Runtime:
 
     def run(self, agent: Agent[O], text: str, smaller: Smaller | None = None) -> Outcome[O]:
         """`smaller` splits an input that the model failed on. It must give the same parts each time."""
-        outcome = self._whole_or_in_parts(agent, text, smaller, ())
-        kind = outcome.failure.kind if outcome.failure else None
-        with self._lock:
-            self.usage.cached += outcome.cached
-            self.usage.skipped += kind == "stopped"
-            self.usage.failed += kind not in (None, "stopped", "not-run")
-        return outcome
+        with self._audited():
+            return self._counted(agent, text, smaller)
 
     def run_all(
         self, agent: Agent[O], texts: Sequence[str], progress: Progress, label: str, smaller: Smaller | None = None
     ) -> list[Outcome[O]]:
-        distinct, threads = list(dict.fromkeys(texts)), self._settings.model_concurrency
-        threads = threads or (1 if self._endpoint.is_local else 4)
-        try:
-            outcomes = in_parallel(lambda text: self.run(agent, text, smaller), distinct, threads, progress, label)
-        except KeyboardInterrupt:
-            if not self.dry_run:
-                self._budget.halt("The run was interrupted.")
-            raise
+        distinct = list(dict.fromkeys(texts))
+        outcomes = self.each(lambda text: self.run(agent, text, smaller), distinct, progress, label)
         by_text = dict(zip(distinct, outcomes, strict=True))
         return [by_text[text] for text in texts]
+
+    def each(self, work: Callable[[T], R], items: Sequence[T], progress: Progress, label: str) -> list[R]:
+        """Does work that calls `run`, on as many threads as the model's server is to have requests."""
+        if not items:
+            return []
+        threads = self._settings.model_concurrency or (1 if self._endpoint.is_local else 4)
+        with self._audited():
+            return in_parallel(work, items, threads, progress, label)
+
+    @contextmanager
+    def _audited(self) -> Iterator[None]:
+        if self._is_running:
+            yield
+            return
+        self._is_running = True
+        self._keep_run(ended=None)
+        try:
+            yield
+        except BaseException as error:
+            # Threads that are still at work must begin no further request.
+            self._budget.halt(INTERRUPTED if isinstance(error, KeyboardInterrupt) else "The run ended in an error.")
+            raise
+        finally:
+            self._is_running = False
+            self._keep_run(ended=time.time())
+
+    def _keep_run(self, ended: float | None) -> None:
+        if not self.dry_run:
+            with open_audit() as audit:
+                audit.keep_run(self._run, self.usage, ended)
+
+    def _counted(self, agent: Agent[O], text: str, smaller: Smaller | None) -> Outcome[O]:
+        outcome = self._whole_or_in_parts(agent, text, smaller, ())
+        kind = outcome.failure.kind if outcome.failure else None
+        with self._lock:
+            self.usage.answered += kind is None
+            self.usage.cached += outcome.cached
+            self.usage.skipped += kind == "stopped"
+            self.usage.failed += kind not in (None, "stopped", "not-run")
+        return outcome
 
     def _whole_or_in_parts(
         self, agent: Agent[O], text: str, smaller: Smaller | None, whole: Sequence[str]
@@ -138,13 +170,14 @@ class Runtime:
         return self._caller.answer(agent, model, text)
 
     def _redacted(self, text: str) -> str:
-        with self._lock:
-            return self._redactor.redact(self._endpoint.without_key(text.encode("utf-8", "replace").decode()))
+        return self._redactor.redact(self._endpoint.without_key(text.encode("utf-8", "replace").decode()))
 
     def _model(self, agent: Agent[Any]) -> Model:
-        if agent.name not in self._models:
-            self._models[agent.name] = Model(model_name(agent, self._settings), self._endpoint, self._settings)
-        return self._models[agent.name]
+        name = model_name(agent, self._settings)
+        with self._lock:
+            if name not in self._models:
+                self._models[name] = Model(name, self._endpoint, self._settings)
+            return self._models[name]
 
 
 def _parts(text: str, smaller: Smaller) -> list[str]:

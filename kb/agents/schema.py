@@ -13,7 +13,8 @@ Schema = dict[str, Any]
 
 _LEFT_OUT = ("title", "default", "discriminator", "$defs", "$ref")
 _MOST_LEVELS = 20
-_THOUGHTS = re.compile(r"\A<think>.*?</think>\s*", re.DOTALL)
+# Some chat templates put the opening tag in the prompt.
+_THOUGHTS = re.compile(r"\A(?![{`]).*?</think>\s*", re.DOTALL)
 _CODE_BLOCK = re.compile(r"\A```(?:json)?(.*)```\Z", re.DOTALL)
 
 

@@ -15,6 +15,8 @@ from kb.base.text import decode_text
 _PROVIDERS = ("openai", "anthropic", "ollama")
 _VARIABLES = ("embedding_url", "embedding_model", "model", "model_url", "model_provider")
 
+_Dollars = Annotated[float, Meta(ge=0, le=1_000_000)]
+
 
 class UserSettings(Struct, kw_only=True):
     # An OpenAI-compatible server. Without one, vectors come from a local model.
@@ -37,8 +39,8 @@ class UserSettings(Struct, kw_only=True):
     model_key_variable: str = "KB_MODEL_KEY"
     # In tokens. Without it, the size that is listed for the model, or else a modest one.
     model_context: Annotated[int, Meta(ge=1024)] | None = None
-    # Room for a model to think in, on top of each agent's limit for its reply.
-    model_reasoning_tokens: Annotated[int, Meta(ge=0)] = 0
+    # Room for a model to think in, on top of each agent's limit for its reply. Without it, one that reasons gets some.
+    model_reasoning_tokens: Annotated[int, Meta(ge=0)] | None = None
     # Without it, one request at a time to a server on this machine, and a few to any other.
     model_concurrency: Annotated[int, Meta(ge=1, le=64)] | None = None
     model_timeout: Annotated[float, Meta(gt=0, le=86_400)] = 300.0
@@ -46,8 +48,8 @@ class UserSettings(Struct, kw_only=True):
     agent_models: tuple[str, ...] = ()
     # Each is MODEL=INPUT/OUTPUT, in US dollars for a million tokens.
     model_prices: tuple[str, ...] = ()
-    max_cost_per_run: Annotated[float, Meta(ge=0)] = 2.0
-    max_cost_per_day: Annotated[float, Meta(ge=0)] = 10.0
+    max_cost_per_run: _Dollars = 2.0
+    max_cost_per_day: _Dollars = 10.0
     # These two hold for models whose price is unknown.
     max_tokens_per_run: Annotated[int, Meta(ge=0)] = 2_000_000
     max_tokens_per_day: Annotated[int, Meta(ge=0)] = 10_000_000
@@ -107,6 +109,27 @@ def check_model_url(url: str) -> str:
     if not found or int(found[1] or 0) > 65_535:
         raise KbError("model_url must be like https://HOST/v1, with no user name, password or query.")
     return url.rstrip("/")
+
+
+def check_key_variable(name: str) -> str:
+    # It is shown in errors and in the audit too, and a key is easily pasted here by mistake.
+    if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):
+        raise KbError("model_key_variable takes the name of a variable, such as OPENAI_API_KEY, and not the key.")
+    return name
+
+
+def checked_value(key: str, value: object) -> object:
+    """A setting's value as its type, from what the user typed."""
+    from kb.base.typed import convert
+
+    settings = convert({key: value}, {}, UserSettings)
+    if settings.model_url is not None:
+        check_model_url(settings.model_url)
+    check_key_variable(settings.model_key_variable)
+    agent_models(settings)
+    model_prices(settings)
+    checked = getattr(settings, key)
+    return list(checked) if isinstance(checked, tuple) else checked
 
 
 def _pairs(items: tuple[str, ...], pattern: str, key: str, form: str) -> list[re.Match[str]]:

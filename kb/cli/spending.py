@@ -10,6 +10,7 @@ from kb.cli import output
 from kb.cli.options import F
 
 if TYPE_CHECKING:
+    from kb.agents.caps import Cap
     from kb.agents.runtime import Runtime
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Estimate the model's cost. Send and write nothing.")
@@ -46,8 +47,14 @@ def usage_json(runtime: "Runtime | None") -> dict[str, Any] | None:
     return asdict(usage) | {"tokens": usage.tokens, "cost": round(usage.cost, 6), "estimated": runtime.dry_run}
 
 
+def spent_today(money: "Cap", tokens: "Cap") -> str:
+    priced = f"{money.amount(money.spent)} of {money.amount(money.limit)}"
+    unpriced = f"{int(tokens.spent):,} of {tokens.amount(tokens.limit)} at an unknown price"
+    return priced if not tokens.spent else f"{priced}, and {unpriced}" if money.spent else unpriced
+
+
 def amounts(tokens: int, cost: float, unpriced_tokens: int) -> str:
-    from kb.agents.budget import dollars
+    from kb.agents.caps import dollars
 
     if unpriced_tokens and unpriced_tokens == tokens:
         return f"{counted(tokens, 'token')} at an unknown price"

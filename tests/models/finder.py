@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from kb.agents.agent import Agent
+from kb.agents.history import find_run, recent_runs
 from kb.agents.runtime import open_runtime
 from kb.base.progress import silently
 
@@ -45,6 +46,14 @@ def titles(outcome):
 
 def kinds(outcomes):
     return [outcome.failure and outcome.failure.kind for outcome in outcomes]
+
+
+def last_run():
+    return recent_runs(None, 1)[0]
+
+
+def last_results():
+    return [call.result for call in find_run(last_run().id)[1]]
 
 
 def halves(text):

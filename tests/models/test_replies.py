@@ -45,10 +45,16 @@ def test_a_refusal_is_neither_repaired_nor_split(server, provider):
     assert len(server.requests) == 1
 
 
-@pytest.mark.parametrize("reply", ['```json\n{"items": []}\n```', '<think>\nNone.\n</think>\n{"items": []}'])
+@pytest.mark.parametrize(
+    "reply", ['```json\n{"items": []}\n```', '<think>\nNo.\n</think>\n{"items": []}', 'No.</think>{"items": []}']
+)
 def test_wrapping_around_the_json_is_forgiven(server, reply):
     server.answer = in_turn(reply)
     assert run().outputs == [Found([])]
+
+
+def test_a_tag_inside_the_answer_is_not_taken_for_wrapping(server):
+    assert titles(run("Strip </think> tags.")) == ["Strip </think> tags."]
 
 
 def test_the_repair_says_what_was_wrong(any_server):

@@ -10,6 +10,7 @@ does not have its provider's published shape, or an error in the callable, fails
 import contextlib
 import json
 import threading
+import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -37,6 +38,10 @@ class Reply:
     headers: dict = field(default_factory=dict)
     seconds: float = 0
     counts_tokens: bool = True
+    thoughts: str = ""
+    # How many blank lines come before the body, a hundredth of a second apart, as from a gateway that is waiting.
+    blank_lines: int = 0
+    hangs_up: bool = False
 
 
 EMPTY = Reply("")
@@ -71,6 +76,7 @@ class Request:
     path: str
     headers: dict
     body: dict
+    time: float
 
 
 class ModelServer(ThreadingHTTPServer):
@@ -78,7 +84,7 @@ class ModelServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.answer = answer
-        # Fields of a request that this server does not support.
+        # Fields of a request, or types of `response_format`, that this server does not support.
         self.unsupported = set()
         self.requests = []
         self.mistakes = []
@@ -86,15 +92,18 @@ class ModelServer(ThreadingHTTPServer):
         self.at_once = 0
         self.lock = threading.Lock()
         self.stopping = threading.Event()
-        threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
+        threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.002}, daemon=True).start()
 
     def configure(self, provider="openai", **settings):
         """Makes this kb's model, in the settings of the test's scratch home."""
+        return self.set(**{"model": "test-model", "model_provider": provider, "model_url": self.url, **settings})
+
+    def set(self, **settings):
+        """Changes only these of the user's settings."""
         path = settings_path()
         present = read_mapping(path.read_text())[0] if path.exists() else {}
-        chosen = {"model": "test-model", "model_provider": provider, "model_url": self.url}
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(write_mapping({**present, **chosen, **settings}))
+        path.write_text(write_mapping({**present, **settings}))
         return self
 
     def texts(self, agent=None):
@@ -127,18 +136,20 @@ class _Handler(BaseHTTPRequestHandler):
             server.at_once -= 1
         # The client may have given up.
         with contextlib.suppress(ConnectionError):
-            self._send(reply, body.encode())
+            if not reply.hangs_up:
+                self._send(reply, body.encode())
 
     def _answer(self, body):
         check, shaped = _PROTOCOLS[self.path]
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        assert headers["content-type"] == "application/json"
         with self.server.lock:
-            check(body)
+            check(body, headers)
         system = body.get("system") or body["messages"][0]["content"]
         agent = json.loads(system.rpartition("\n")[2])["title"]
         text = next(message["content"] for message in body["messages"] if message["role"] == "user")
-        headers = {name.lower(): value for name, value in self.headers.items()}
-        self.server.requests.append(Request(agent, text, self.path, headers, body))
-        if unsupported := sorted(self.server.unsupported & body.keys()):
+        self.server.requests.append(Request(agent, text, self.path, headers, body, time.monotonic()))
+        if unsupported := sorted(self.server.unsupported & {*body, body.get("response_format", {}).get("type")}):
             reply = error(400, f"Unsupported parameter: '{unsupported[0]}'.")
         else:
             reply = self.server.answer(agent, text)
@@ -146,14 +157,18 @@ class _Handler(BaseHTTPRequestHandler):
         content = reply.content if isinstance(reply.content, str) else msgspec.json.encode(reply.content).decode()
         if reply.raw or reply.status != 200:
             return reply, content
-        tokens = (len(system + text) // 4, len(content) // 4) if reply.counts_tokens else None
-        return reply, json.dumps(shaped(body["model"], content, reply.ending, tokens))
+        tokens = (len(system + text) // 4, len(reply.thoughts + content) // 4) if reply.counts_tokens else None
+        return reply, json.dumps(shaped(body["model"], content, reply.ending, tokens, reply.thoughts))
 
     def _send(self, reply, data):
         self.send_response(reply.status)
-        for name, value in {"Content-Type": "application/json", "Content-Length": len(data), **reply.headers}.items():
+        length = reply.blank_lines + len(data)
+        for name, value in {"Content-Type": "application/json", "Content-Length": length, **reply.headers}.items():
             self.send_header(name, str(value))
         self.end_headers()
+        for _ in range(reply.blank_lines):
+            self.wfile.write(b"\n")
+            self.server.stopping.wait(0.01)
         self.wfile.write(data)
 
     def log_message(self, *arguments):

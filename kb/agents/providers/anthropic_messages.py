@@ -1,13 +1,18 @@
 """Anthropic's own protocol. Its OpenAI-compatible one ignores the schema."""
 
+import re
 from typing import Any
 
 import anthropic
 
 from kb.agents.endpoint import Endpoint
 from kb.agents.outcome import Failed
-from kb.agents.providers import transport
+from kb.agents.providers import faults, transport
 from kb.agents.providers.provider import Reply, Request, cut_off, refused
+
+_NO_SCHEMAS = re.compile(r"output.(config|format)|structured.output", re.I)
+# The first leaves out the other two, and some servers cache a prompt unasked.
+_INPUT_COUNTS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 
 
 class AnthropicMessages:
@@ -21,25 +26,33 @@ class AnthropicMessages:
             open_telemetry=False,
             http_client=transport.http_client(endpoint),
         ).messages
+        self._models_without_schemas: set[str] = set()
 
     def send(self, request: Request) -> Reply:
-        schema = anthropic.transform_schema(request.schema)
+        fields: dict[str, Any] = {}
+        if request.model not in self._models_without_schemas:
+            schema = anthropic.transform_schema(request.schema)
+            fields["output_config"] = {"format": {"type": "json_schema", "schema": schema}}
         try:
             message = self._messages.create(
                 model=request.model,
                 system=request.system,
                 messages=request.messages,
                 max_tokens=request.max_tokens,
-                output_config={"format": {"type": "json_schema", "schema": schema}},
                 timeout=transport.timeout(self._endpoint),
+                **fields,
             )
             return _reply(message)
         except anthropic.APIStatusError as error:
-            raise transport.refusal(self._endpoint, request.model, error.response) from None
+            failed = faults.from_response(self._endpoint, request.model, error.response)
+            if fields and failed.failure.kind == "rejected" and _NO_SCHEMAS.search(faults.complaint(error.response)):
+                self._models_without_schemas.add(request.model)
+                return self.send(request)
+            raise failed from None
         except anthropic.APIConnectionError as error:
-            raise transport.no_answer(self._endpoint, error.__cause__) from None
+            raise faults.no_answer(self._endpoint, error.__cause__) from None
         except (anthropic.APIError, AttributeError, TypeError, ValueError):
-            raise transport.unreadable() from None
+            raise faults.unreadable() from None
 
 
 def _reply(message: Any) -> Reply:
@@ -50,5 +63,6 @@ def _reply(message: Any) -> Reply:
         "schema_enforcement_failed": Failed("invalid", "The model's reply does not fit the schema."),
     }
     text = "".join(block.text for block in message.content if block.type == "text")
-    usage = message.usage
-    return Reply(text, usage and usage.input_tokens, usage and usage.output_tokens, flaws.get(message.stop_reason))
+    reasoned = any(block.type in ("thinking", "redacted_thinking") for block in message.content)
+    read = sum(getattr(message.usage, name, None) or 0 for name in _INPUT_COUNTS)
+    return Reply(text, read, getattr(message.usage, "output_tokens", None), flaws.get(message.stop_reason), reasoned)

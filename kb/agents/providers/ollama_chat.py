@@ -4,12 +4,13 @@ import httpx2
 import msgspec
 
 from kb.agents.endpoint import Endpoint
-from kb.agents.providers import transport
+from kb.agents.providers import faults, transport
 from kb.agents.providers.provider import Reply, Request, cut_off
 
 
 class _Message(msgspec.Struct):
     content: str = ""
+    thinking: str = ""
 
 
 class _Answer(msgspec.Struct):
@@ -40,12 +41,13 @@ class OllamaChat:
         try:
             response = self._client.post(f"{self._endpoint.url}/api/chat", json=body)
         except httpx2.RequestError as error:
-            raise transport.no_answer(self._endpoint, error) from None
+            raise faults.no_answer(self._endpoint, error) from None
         if not response.is_success:
-            raise transport.refusal(self._endpoint, request.model, response)
+            raise faults.from_response(self._endpoint, request.model, response)
         try:
             answer = msgspec.json.decode(response.content, type=_Answer)
         except (msgspec.DecodeError, UnicodeError):
-            raise transport.unreadable() from None
+            raise faults.unreadable() from None
         flaw = cut_off() if answer.done_reason == "length" or not answer.done else None
-        return Reply(answer.message.content, answer.prompt_eval_count, answer.eval_count, flaw)
+        message = answer.message
+        return Reply(message.content, answer.prompt_eval_count, answer.eval_count, flaw, bool(message.thinking))

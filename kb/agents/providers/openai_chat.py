@@ -6,18 +6,19 @@ from typing import Any
 import openai
 
 from kb.agents.endpoint import Endpoint
-from kb.agents.outcome import Failed
-from kb.agents.providers import transport
+from kb.agents.providers import faults, transport
 from kb.agents.providers.provider import Reply, Request, cut_off, refused
 
-_LIMITS = ("max_tokens", "max_completion_tokens")
-# How a server words its complaint about each field that kb can do without.
+# What kb can do without, and how a server words its complaint about each.
 _COMPLAINTS = {
-    "response_format": r"response_format|json_schema",
+    "json_schema": r"response.format|json.schema|structured.output",
+    "json_object": r"response.format|json.object|json.mode",
     "temperature": r"temperature",
     "max_tokens": r"max_tokens",
     "max_completion_tokens": r"max_completion_tokens",
 }
+_FORMATS = ("json_schema", "json_object")
+_LIMITS = ("max_tokens", "max_completion_tokens")
 
 
 class OpenAIChat:
@@ -29,53 +30,75 @@ class OpenAIChat:
             timeout=transport.timeout(endpoint),
             max_retries=0,
             http_client=transport.http_client(endpoint),
-        ).chat.completions
-        # Some compatible servers silently ignore the newer name, while those that refuse the older one say so.
-        self._limits = _LIMITS[::-1] if endpoint.host == "api.openai.com" else _LIMITS
+        ).chat.completions.with_raw_response
+        self._limits = limit_names(endpoint)
         self._unsupported: dict[str, set[str]] = {}
 
     def send(self, request: Request) -> Reply:
-        messages: list[Any] = [{"role": "system", "content": request.system}, *request.messages]
-        while True:
-            fields = self._optional_fields(request)
-            try:
-                return _reply(self._completions.create(model=request.model, messages=messages, **fields))
-            except openai.APIStatusError as error:
-                failed = transport.refusal(self._endpoint, request.model, error.response)
-                if not self._learns_from(error, failed, request.model, fields):
-                    raise failed from None
-            except openai.APIConnectionError as error:
-                raise transport.no_answer(self._endpoint, error.__cause__) from None
-            except (openai.APIError, AttributeError, LookupError, TypeError, ValueError):
-                raise transport.unreadable() from None
-
-    def _optional_fields(self, request: Request) -> dict[str, Any]:
         unsupported = self._unsupported.setdefault(request.model, set())
-        name = re.sub(r"[^A-Za-z0-9_-]", "_", request.schema["title"])[:64]
-        schema = {"name": name, "schema": request.schema, "strict": True}
-        fields = {"response_format": {"type": "json_schema", "json_schema": schema}, "temperature": 0}
-        limit = self._limits[self._limits[0] in unsupported]
-        return {key: value for key, value in fields.items() if key not in unsupported} | {limit: request.max_tokens}
+        while True:
+            features = self._features(unsupported)
+            try:
+                return self._ask(request, features)
+            except openai.APIStatusError as error:
+                failed = faults.from_response(self._endpoint, request.model, error.response)
+                refuses_a_field = failed.failure.kind == "rejected" or error.status_code in (500, 501)
+                feature = refuses_a_field and self._blamed(features, faults.complaint(error.response))
+                if not feature:
+                    raise failed from None
+                unsupported.add(feature)
+            except openai.APIConnectionError as error:
+                raise faults.no_answer(self._endpoint, error.__cause__) from None
+            except (openai.APIError, AttributeError, LookupError, TypeError, ValueError):
+                raise faults.unreadable() from None
 
-    def _learns_from(self, error: openai.APIStatusError, failed: Failed, model: str, sent: dict[str, Any]) -> bool:
-        if failed.failure.kind != "rejected" and error.status_code not in (500, 501):
-            return False
+    def _features(self, unsupported: set[str]) -> list[str]:
+        """The best of each kind that this model has not refused."""
+        kinds = (_FORMATS, ("temperature",), self._limits)
+        return [best for kind in kinds if (best := next((one for one in kind if one not in unsupported), None))]
+
+    def _blamed(self, features: list[str], complaint: str) -> str | None:
         # The second name for the limit is never given up, since the caps rest on it.
-        named = (key for key in sent if key != self._limits[1] and re.search(_COMPLAINTS[key], error.response.text))
-        field = next(named, None)
-        if field:
-            self._unsupported[model].add(field)
-        return field is not None
+        optional = (feature for feature in features if feature != self._limits[1])
+        return next((feature for feature in optional if re.search(_COMPLAINTS[feature], complaint, re.I)), None)
+
+    def _ask(self, request: Request, features: list[str]) -> Reply:
+        messages: list[Any] = [{"role": "system", "content": request.system}, *request.messages]
+        fields = dict(_field(feature, request) for feature in features)
+        response = self._completions.create(model=request.model, messages=messages, **fields)
+        completion = response.parse()
+        if getattr(completion, "error", None):
+            raise faults.from_response(self._endpoint, request.model, response.http_response)
+        return _reply(completion)
+
+
+def limit_names(endpoint: Endpoint) -> tuple[str, ...]:
+    """Some compatible servers silently ignore the newer name, while those that refuse the older one say so."""
+    return _LIMITS[::-1] if endpoint.host == "api.openai.com" else _LIMITS
+
+
+def _field(feature: str, request: Request) -> tuple[str, Any]:
+    if feature == "json_schema":
+        name = re.sub(r"[^A-Za-z0-9_-]", "_", request.schema["title"])[:64]
+        return "response_format", {"type": feature, feature: {"name": name, "schema": request.schema, "strict": True}}
+    if feature == "json_object":
+        return "response_format", {"type": feature}
+    return feature, request.max_tokens if feature in _LIMITS else 0
 
 
 def _reply(completion: Any) -> Reply:
     choice, usage = completion.choices[0], completion.usage
-    text = choice.message.content or ""
+    message, text = choice.message, choice.message.content or ""
     if not isinstance(text, str):
         text = "".join(part["text"] for part in text if part["type"] == "text")
     flaw = None
-    if choice.message.refusal or choice.finish_reason == "content_filter":
+    if message.refusal or choice.finish_reason == "content_filter":
         flaw = refused()
-    elif choice.finish_reason == "length":
+    elif choice.finish_reason in ("length", "model_length"):
         flaw = cut_off()
-    return Reply(text, usage and usage.prompt_tokens, usage and usage.completion_tokens, flaw)
+    read, written, total = (getattr(usage, f"{name}_tokens", None) or 0 for name in ("prompt", "completion", "total"))
+    # Some servers count the model's reasoning only in the total.
+    unlisted = max(total - read - written, 0)
+    counted = getattr(getattr(usage, "completion_tokens_details", None), "reasoning_tokens", None)
+    shown = getattr(message, "reasoning_content", None) or getattr(message, "reasoning", None)
+    return Reply(text, read, written + unlisted, flaw, reasoned=bool(unlisted or counted or shown))

@@ -30,6 +30,8 @@ class Reply:
     output_tokens: int | None
     # What the server itself says is wrong with it.
     flaw: Failed | None = None
+    # The model thought before it answered, which takes from the same limit.
+    reasoned: bool = False
 
 
 class Provider(Protocol):
@@ -38,9 +40,8 @@ class Provider(Protocol):
 
 
 def cut_off() -> Failed:
-    return Failed(
-        "cut-off", "The model's reply was cut off. One that reasons needs `kb config model_reasoning_tokens`."
-    )
+    advice = "One that reasons at length needs more `kb config model_reasoning_tokens`."
+    return Failed("cut-off", f"The model's reply was cut off. {advice}")
 
 
 def refused() -> Failed:

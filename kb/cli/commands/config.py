@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from kb.base.errors import KbError, Unreadable
 from kb.base.files import replace_file
 from kb.base.typed import is_list
-from kb.base.user_settings import UserSettings, load_user_settings, parse_user_settings, settings_path
+from kb.base.user_settings import UserSettings, checked_value, load_user_settings, parse_user_settings, settings_path
 from kb.cli import options, output
 from kb.records.page import Page
 from kb.records.types import Settings
@@ -33,7 +33,10 @@ def command(key: str | None, values: tuple[str, ...], add: bool, unset: bool, as
 
     The team's are in kb.yaml on the knowledge branch: source_branch, review, auto_merge, include, exclude and linked.
     Yours are in your own configuration file: embedding_url, embedding_model, embedding_key_variable, checkouts,
-    github_url and gitlab_url.
+    chat_folders, github_url and gitlab_url. So are the chat model's: model, model_provider, model_url,
+    model_key_variable, model_context, model_reasoning_tokens, model_concurrency, model_timeout, agent_models,
+    model_prices, max_cost_per_run, max_cost_per_day, max_tokens_per_run, max_tokens_per_day and
+    spending_warning_percent.
     """
     if key is None or not (values or unset):
         _show(key, as_json)
@@ -46,7 +49,10 @@ def command(key: str | None, values: tuple[str, ...], add: bool, unset: bool, as
         require_topics(values)
     if key in ("github_url", "gitlab_url") and values:
         value = server_url(values[0])
-    place = (_set_for_user if key in _USER_KEYS else _set_for_team)(key, value, add=add)
+    try:
+        place = (_set_for_user if key in _USER_KEYS else _set_for_team)(key, value, add=add)
+    except Unreadable as error:
+        raise KbError(f"{error.message}. Nothing was changed.") from error
     if as_json:
         output.print_json({"key": key, "stored_in": place})
     else:
@@ -78,19 +84,17 @@ def _set_for_team(key: str, value: str | Sequence[str] | None, *, add: bool) -> 
     def change(store: Store) -> str:
         return configure(store, {key: _extended(settings_in_hand(store), key, value) if add else value})
 
-    try:
-        return f"kb.yaml on {Writer(options.repository()).run(change)}"
-    except Unreadable as error:
-        raise KbError(f"{error.message}. Nothing was changed.") from error
+    return f"kb.yaml on {Writer(options.repository()).run(change)}"
 
 
 def _set_for_user(key: str, value: str | Sequence[str] | None, *, add: bool) -> str:
     path = settings_path().resolve()
     data = path.read_bytes() if path.exists() else b""
     settings = parse_user_settings(data)
-    if key == "checkouts" and value:
+    if key in ("checkouts", "chat_folders") and value:
         value = [str(Path(folder).expanduser().resolve()) for folder in value]
-    page = Page.parse(data, markdown=False).with_value(key, _extended(settings, key, value) if add else value)
+    checked = None if value is None else checked_value(key, _extended(settings, key, value) if add else value)
+    page = Page.parse(data, markdown=False).with_value(key, checked)
     replace_file(path, page.render())
     return str(path)
 

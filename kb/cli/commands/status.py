@@ -1,6 +1,7 @@
 import click
 
 from kb.base.text import counted
+from kb.base.user_settings import load_user_settings
 from kb.check.hook.status import hook_status
 from kb.cli import options, output
 from kb.cli.output import styled
@@ -24,10 +25,17 @@ def command(at: str | None, as_json: bool) -> None:
     repository = options.repository()
     report, hook = status(Store(repository), at), None if at or not repository.top else hook_status(repository)
     output.warn([*report.problems, *report.notes, *(hook.warnings if hook else ())])
+    chat_model = None if at else load_user_settings().model
     if as_json:
-        output.print_json(vars(report) | {"hook": hook and {"active": hook.active, "reason": hook.reason}})
+        hook_json = hook and {"active": hook.active, "reason": hook.reason}
+        output.print_json(vars(report) | {"hook": hook_json, "chat_model": chat_model})
         return
-    for label, text in (_rows(report) | ({"hook": f"{hook}. {hook.hint or ''}".strip()} if hook else {})).items():
+    rows = _rows(report)
+    if chat_model:
+        rows["chat model"] = f"{chat_model} (`kb runs`)"
+    if hook:
+        rows["hook"] = f"{hook}. {hook.hint or ''}".strip()
+    for label, text in rows.items():
         click.echo(f"{styled(label.ljust(12), dim=True)}{styled(text)}")
 
 
