@@ -7,7 +7,19 @@ import re
 import uuid
 from pathlib import Path
 
+from kb.sources.chats.reading import open_chats, read_turns
+
 START = datetime.datetime(2026, 3, 2, 9, 0, tzinfo=datetime.UTC)
+
+
+def turns_of(path, problems=None):
+    (chat,) = open_chats(path)
+    return list(read_turns(chat, [] if problems is None else problems))
+
+
+def said(path):
+    """Each turn's role and text."""
+    return [(turn.role, turn.text) for turn in turns_of(path)]
 
 
 class _Log:
@@ -139,3 +151,94 @@ class ClaudeSession(_Log):
 
     def _reply(self, block):
         return self.line("assistant", message={"role": "assistant", "model": "claude-opus-4-6", "content": [block]})
+
+
+class CodexThread(_Log):
+    """`form` is the generation: `bare`, `unnumbered` (legacy, before turns had ids), `legacy` or `paginated`."""
+
+    def __init__(self, home, cwd, form="legacy", start=START, id=None, rollout="", first_ordinal=0, **header):
+        self.home, self.form, self.ordinal = home, form, first_ordinal
+        id = id or _timed_id(start)
+        name = f"rollout-{start:%Y-%m-%dT%H-%M-%S}-{id}{rollout and '_'}{rollout}.jsonl"
+        super().__init__(Path(home, ".codex", "sessions", f"{start:%Y/%m/%d}", name), cwd, id, start)
+        header = {"id": id, "timestamp": start.isoformat(), **header}
+        if form == "bare":
+            self.append({**header, "instructions": None})
+            self.append({"record_type": "state"})
+        else:
+            mode = {"history_mode": form} if form == "paginated" else {}
+            self.line("session_meta", {"cwd": self.cwd, "source": "cli", **mode, **header})
+        if not header.keys() & {"forked_from_id", "history_base"}:
+            self.injected(f"<environment_context>\n  <cwd>{cwd}</cwd>\n</environment_context>")
+
+    def line(self, type, payload):
+        if self.form != "bare":
+            ordinal = {"ordinal": self.ordinal} if self.form == "paginated" else {}
+            self.append({"timestamp": self._tick(), **ordinal, "type": type, "payload": payload})
+            self.ordinal += 1
+        elif type == "response_item":
+            self.append(payload)
+
+    def event(self, type, **fields):
+        self.line("event_msg", {"type": type, **fields})
+
+    def item(self, type, **fields):
+        self.line("response_item", {"type": type, **fields})
+
+    def injected(self, text, role="user", **fields):
+        self.item("message", role=role, content=[{"type": "input_text", "text": text}], **fields)
+
+    def human(self, text):
+        if self.form != "unnumbered":
+            self.event("task_started", turn_id=_timed_id(self.time))
+        self.injected(text)
+        self._shown("user_message", "UserMessage", "text", text)
+
+    def assistant(self, text):
+        self._shown("agent_message", "AgentMessage", "Text", text)
+        self.item("message", role="assistant", content=[{"type": "output_text", "text": text}])
+
+    def tool(self, name, input, result, **fields):
+        call = f"call_{self._new_id()[:8]}"
+        if isinstance(input, str):
+            self.item("custom_tool_call", name=name, input=input, call_id=call)
+            self.item("custom_tool_call_output", call_id=call, output=result)
+        else:
+            self.item("function_call", name=name, arguments=json.dumps(input), call_id=call, **fields)
+            self.item("function_call_output", call_id=call, output=result)
+
+    def asked(self, question, options, answers, topic="Choice"):
+        asked = {"id": "choice", "header": topic, "question": question, "options": _options(options)}
+        result = json.dumps({"answers": {"choice": {"answers": answers}}})
+        self.tool("request_user_input", {"questions": [asked]}, result)
+
+    def propose(self, plan):
+        self.event("item_completed", item={"type": "Plan", "text": plan})
+        text = f"<proposed_plan>\n{plan}\n</proposed_plan>"
+        self.item("message", role="assistant", content=[{"type": "output_text", "text": text}])
+
+    def fork(self, **header):
+        """Copies the history, with new times."""
+        self.wait(60)
+        fork = CodexThread(self.home, self.cwd, self.form, self.time, forked_from_id=self.id, **header)
+        for record in self.records():
+            fork.line(record["type"], record["payload"])
+        return fork
+
+    def revert(self, ordinal):
+        """Goes on in a new file, which points at this one's lines before `ordinal`."""
+        self.wait(5)
+        base = {"thread_id": self.path.stem[-36:], "end_ordinal_exclusive": ordinal}
+        rollout = _timed_id(self.time)
+        return CodexThread(self.home, self.cwd, self.form, self.time, self.id, rollout, ordinal, history_base=base)
+
+    def _shown(self, event, item, part, text):
+        if self.form == "paginated":
+            self.event("item_completed", item={"type": item, "content": [{"type": part, "text": text}]})
+        else:
+            self.event(event, message=text)
+
+
+def _timed_id(time):
+    milliseconds = f"{int(time.timestamp() * 1000):012x}"
+    return f"{milliseconds[:8]}-{milliseconds[8:]}-7000-8000-{milliseconds}"

@@ -42,6 +42,5 @@ def _print_rows(chats: list[Chat]) -> None:
     for name, chat in zip(names, chats, strict=True):
         started = f"{chat.started:%Y-%m-%d %H:%M}" if chat.started else ""
         remark = styled("  [sub-agent]", fg="yellow") if chat.is_subagent else ""
-        click.echo(
-            f"{styled(name.ljust(width), dim=True)}  {started:<16}  {chat.tool:<11}  {styled(chat.title)}{remark}"
-        )
+        title = styled(chat.title) if chat.title else styled("(no prompt)", dim=True)
+        click.echo(f"{styled(name.ljust(width), dim=True)}  {started:<16}  {chat.tool:<11}  {title}{remark}")

@@ -107,7 +107,8 @@ def _print_chat(chat: Chat, turns: Iterable[Turn], unfolded: bool) -> None:
 
 def _print_turn(turn: Turn) -> None:
     acts = turn.role in ACTS
-    heading = styled(f"{_HEADINGS[turn.role]} {turn.tool}".strip(), bold=True, fg="green" if acts else "blue")
+    words = "Person refuses" if turn.role == "answer" and turn.tool else _HEADINGS[turn.role]
+    heading = styled(f"{words} {turn.tool}".strip(), bold=True, fg="green" if acts else "blue")
     click.echo(f"\n{heading}{styled(f'  {turn.time:%Y-%m-%d %H:%M}', dim=True) if acts and turn.time else ''}")
     lines = [f"> {turn.call}"] if turn.call else []
     if question := turn.question:

@@ -24,6 +24,7 @@ else:
     from backports import zstd
 
 DAMAGED_ARCHIVE = (EOFError, zstd.ZstdError)
+FIRST_RECORDS = 50
 
 _ZSTD_MARK = b"\x28\xb5\x2f\xfd"
 _PIECE_BYTES = 1 << 16
@@ -63,7 +64,7 @@ def read_lines(path: Path | str, problems: list[Problem]) -> Generator[tuple[int
         problems.append(Problem(str(path), None, f"{damaged - _DAMAGE_REPORTED:,} more lines were skipped"))
 
 
-def first_records(path: Path | str, count: int = 50) -> list[Json]:
+def first_records(path: Path | str, count: int = FIRST_RECORDS) -> list[Json]:
     """The objects at the top of a file, by which it is recognised."""
     with closing(read_lines(path, [])) as lines:
         return [record for _, record in islice(lines, count)]

@@ -12,6 +12,7 @@ from kb.sources.chats.claude_code.header import NAME, describe
 from kb.sources.chats.claude_code.turns import read
 from kb.sources.chats.conversation import Chat
 from kb.sources.chats.layout import Found, Layout, Project, Sample, entries, problem_with, unsupported
+from kb.sources.chats.lines import FIRST_RECORDS
 from kb.sources.chats.values import Json, text_at
 
 # What a session leaves when it is closed before anything is said.
@@ -20,7 +21,8 @@ _DESKTOP_TREES = "*/*/*/.claude/projects"
 
 
 def _recognises(sample: Sample) -> bool:
-    return any(map(_is_message, sample.records)) or _is_bookkeeping(sample)
+    may_come_later = len(sample.records) == FIRST_RECORDS and _is_bookkeeping(sample)
+    return may_come_later or any(map(_is_message, sample.records))
 
 
 def _is_message(record: Json) -> bool:

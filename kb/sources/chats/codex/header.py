@@ -46,7 +46,7 @@ def describe(path: Path, header: Json) -> Chat:
         path=str(path),
         version=version_of(path),
         folders=tuple(dict.fromkeys(filter(None, folders))),
-        title=title_from(text_at(header, "agent_nickname") or prompt),
+        title=title_from(": ".join(filter(None, (text_at(header, "agent_nickname"), prompt)))),
         started=time_at(header, "timestamp"),
         is_subagent="subagent" in object_at(header, "source") or header.get("thread_source") == "subagent",
     )

@@ -13,7 +13,7 @@ from kb.sources.chats.codex.history import history_of
 from kb.sources.chats.codex.prompts import divide
 from kb.sources.chats.codex.tools import call_from, turns_for
 from kb.sources.chats.conversation import Chat, Role, Turn
-from kb.sources.chats.values import Json, clip, key_of, number_at, text_at
+from kb.sources.chats.values import Json, clip, key_of, list_at, number_at, text_at
 
 _PLAN = re.compile(r"^<proposed_plan>(.*?)(?:</proposed_plan>|\Z)", re.DOTALL | re.MULTILINE)
 _CITATION = re.compile(r"<oai-mem-citation>.*?(?:</oai-mem-citation>|\Z)", re.DOTALL)
@@ -70,6 +70,9 @@ class _Reader:
         self._time: datetime.datetime | None = None
         # For each text, how many more times it came as an event than as an item.
         self._balance: Counter[int] = Counter()
+        # A `user` item whose event may still come, and the prompt whose item may.
+        self._unconfirmed: Entry | None = None
+        self._just_typed = ""
         self._plan = ""
         self._in_review = False
 
@@ -99,11 +102,11 @@ class _Reader:
     def _content(self, entry: Entry) -> Iterator[Turn]:
         kind, payload = entry.kind, entry.payload
         if kind in ("item.user", *PROMPT_EVENTS):
-            injected, typed = divide(entry)
-            yield from (self._turn("injected", text) for text in injected if self._is_new(entry, text))
-            if typed and (kind in PROMPT_EVENTS or not self._has_prompt_events):
-                yield from self._prompt(typed)
-        elif kind in ("item.assistant", *REPLY_EVENTS):
+            yield from self._from_user(entry)
+            return
+        if kind.startswith("item.") or kind in REPLY_EVENTS:
+            yield from self._settle()
+        if kind in ("item.assistant", *REPLY_EVENTS):
             for text in entry.texts:
                 yield from self._reply(entry, _PLAN.sub("", _CITATION.sub("", text)), _PLAN.findall(text))
         elif kind == "event.Plan":
@@ -118,6 +121,26 @@ class _Reader:
             name = text_at(payload, "call_id")
             call = self._waiting.take(name) or Call(self._keys.make("tool", name), "", None, self._time)
             yield from turns_for(call, payload.get("output"), self._time)
+
+    def _from_user(self, entry: Entry) -> Iterator[Turn]:
+        injected, typed = divide(entry)
+        yield from (self._turn("injected", text) for text in injected if self._is_new(entry, text))
+        if typed and (entry.kind in PROMPT_EVENTS or not self._has_prompt_events):
+            if self._unconfirmed and not self._copied_from:
+                self._time = self._unconfirmed.time or self._time
+            self._unconfirmed, self._just_typed = None, typed
+            yield from self._prompt(typed)
+        elif typed and typed != self._just_typed:
+            yield from self._settle()
+            self._unconfirmed = entry
+
+    def _settle(self) -> Iterator[Turn]:
+        """No event came for the last `user` item. So the program wrote it, unless it says otherwise."""
+        entry, self._unconfirmed, self._just_typed = self._unconfirmed, None, ""
+        if entry:
+            _, text = divide(entry)
+            kinds = list_at(entry.payload, "internal_chat_message_metadata_passthrough", "content_item_kinds")
+            yield from self._prompt(text) if "user.text" in kinds else [self._turn("injected", text)]
 
     def _prompt(self, text: str) -> Iterator[Turn]:
         yield from self.loose_ends()
