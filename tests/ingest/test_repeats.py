@@ -25,6 +25,7 @@ def say(home, repo, model, number, title):
         ("Retry failed webhooks 3 times", "Retry failed webhooks 5 times", 2),
         ("Migrate from Jest to Vitest", "Migrate from Vitest to Jest", 2),
         ("Login session storage layer", "Login session storage layer in Redis", 2),
+        ("Retry failed outgoing webhooks", "Retry failed outgoing webhooks manually", 2),
         ("Send receipts synchronously", "Send receipts asynchronously", 2),
     ],
 )

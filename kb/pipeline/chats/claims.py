@@ -19,11 +19,12 @@ _DENIAL = re.compile(
     re.IGNORECASE,
 )
 _NAME = re.compile(r"(?<=[a-z,:] )[A-Z][\w.+#-]*|`[^`]+`|\w+(?:[_./]\w+)+")
+_QUALIFIER = re.compile(r"\b(?:\w{2,}ly|except|unless)\b", re.IGNORECASE)
 # Verbs and fillers that one wording has and the next lacks.
 _GENERIC = """
     use using used adopt choose chose chosen pick go going switch move migrate replace keep kept store stored save put
     hold held stay stick make run let lets decide decision prefer rely standardise standardize want need always every
-    everywhere via through team project
+    everywhere via through persist storage represent team project
 """
 _SHORTEST_PREFIX = 5
 
@@ -32,8 +33,8 @@ _SHORTEST_PREFIX = 5
 class Claim:
     text: str
     terms: frozenset[str]
-    # The terms that are names of things.
-    names: frozenset[str]
+    # Names, numbers and qualifiers. A sentence that adds one says something else, however close its vector is.
+    decisive: frozenset[str]
     is_denial: bool
 
     def lacking_in(self, other: "Claim") -> set[str]:
@@ -42,9 +43,10 @@ class Claim:
 
 def claim_in(text: str) -> Claim:
     affirmed = _CONTRAST.sub(" ", text)
-    terms = frozenset(question_terms(_DENIAL.sub(" ", affirmed))) - _generic_terms()
+    qualifiers = set(phrase_terms(" ".join(_QUALIFIER.findall(affirmed))))
+    terms = frozenset({*question_terms(_DENIAL.sub(" ", affirmed)), *qualifiers}) - _generic_terms()
     names = {term for name in _NAME.findall(affirmed) for term in phrase_terms(name)}
-    names |= {term for term in terms if any(map(str.isdigit, term))}
+    names |= qualifiers | {term for term in terms if any(map(str.isdigit, term))}
     return Claim(text, terms, frozenset(names & terms), len(_DENIAL.findall(affirmed)) % 2 == 1)
 
 

@@ -97,7 +97,7 @@ class EarlierWindows:
 
 def _repeats(new: Claim, old: Claim, closeness: float) -> bool:
     added, left_out = new.lacking_in(old), old.lacking_in(new)
-    if new.is_denial != old.is_denial or (added and left_out) or added & new.names:
+    if new.is_denial != old.is_denial or (added and left_out) or added & new.decisive:
         return False
     return closeness >= _REWORDED if added or left_out else len(new.terms) > 1 or closeness >= _CLOSE
 
