@@ -25,7 +25,8 @@ _HOMES = (
 )
 # Tools name a folder after a project's path, with hyphens for its slashes.
 _SLUG = r"(?:(?<![\w-])(?:[A-Za-z]-|-mnt-[a-z])?-(?:Users|home)|(?<=projects[/\\])(?:[a-z]-)?(?:Users|home))-\w+"
-_REMOTE_HOME = r"(vscode-remote://[^/\s]{1,200}+)/(?:home|Users)/[\w.-]+"
+# A web address may have a page called home, so only those of editors and development servers count.
+_HOME_IN_URL = r"(vscode-remote://[^/\s]{1,200}+|://file|/@fs)(?:/[A-Za-z]:)?/(?:home|Users)/[\w.-]+"
 
 
 class PrivatePaths:
@@ -49,7 +50,7 @@ class PrivatePaths:
     def _in_line(self, line: str) -> str:
         if "/" in line or "\\" in line or "%" in line:
             line = self._project.sub(lambda found: "" if found[1] else ".", line)
-            line = re.sub(_REMOTE_HOME, r"\1/~", self._home.sub("~", line))
+            line = re.sub(_HOME_IN_URL, r"\1/~", self._home.sub("~", line))
         return self._slug.sub("~", line)
 
 

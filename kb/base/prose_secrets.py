@@ -2,7 +2,7 @@
 
 import re
 
-from kb.base.redaction import MASK
+from kb.base.redaction import IN_DATABASE_LOGINS, IN_WEBHOOKS, MASK, hide
 
 # A key that was cut off has no end line.
 _PRIVATE_KEY = re.compile(
@@ -10,27 +10,27 @@ _PRIVATE_KEY = re.compile(
     r"(?:(?:[\s>\"',+#]|\\[nr])*+(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*+|[A-Za-z0-9+/=]{16,}+))*+"
     r"(?:[\w\s+/=\\>\"',#]{0,80}+-+END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-*)?"
 )
-# Each hides its one group, if the text has the hint.
-_PLACES = {
-    re.compile(r"://([^\s\"'@/:]{0,200}+:(?!\d+/)[^\s\"']{1,200}|[^\s\"'@/:]{16,200})@(?=[\w$\[{])"): "@",
-    re.compile(r":(?<=[\w.-]:)([^\s\"'/@]{1,100})@(?:tcp|unix)\("): "@",
-    re.compile(r"thin:\w{1,60}/([^\s@]{1,100})@"): "thin:",
-    re.compile(r"(?:/webhooks/\d+|hooks\.slack\.com/services)/([\w/-]+)"): "hooks",
-    re.compile(r"/bot(\d+:[\w-]+)"): "/bot",
-    re.compile(r"curl\b.{0,300}?\s(?:-u|--user)[ =]?[\"']?[^\s:]{0,100}:([^\s\"'$][^\s\"']*)"): "curl",
-    re.compile(r"mysql\w{0,8} .{0,200}?(?<=\s)-p[\"']?([^\s\"'$][^\s\"']*)"): "mysql",
-    re.compile(r"(?:sshpass|docker login.{0,200}?) -p ?[\"']?([^\s\"'$][^\s\"']*)"): " -p",
-    re.compile(r"redis-cli.{0,200}? -a [\"']?([^\s\"'$][^\s\"']*)"): "redis-cli",
-    re.compile(r"[Cc]ookie[\"']?: ?[\"']?([\w.-]{1,100}=[^\n\"'`]+)"): "ookie",
-    re.compile(r"(?i:identified by|with password) '([^'\n]{1,200})'"): " '",
-}
+_ARGUMENT = r"[\"']?([^\s\"'$][^\s\"']*)"
+_PLACES = (
+    r"://([^\s\"'@/:]{0,200}+:(?!\d+/)[^\s\"']{1,200}|[^\s\"'@/:]{16,200})@(?=[\w$\[{])",
+    *IN_DATABASE_LOGINS,
+    *IN_WEBHOOKS,
+    rf"curl\b.{{0,300}}?\s(?:-u|--user)[ =]?[\"']?[^\s:]{{0,100}}:{_ARGUMENT}",
+    rf"mysql\w{{0,8}} .{{0,200}}?(?<=\s)-p{_ARGUMENT}",
+    rf"sshpass -p ?{_ARGUMENT}",
+    rf"docker login.{{0,200}}? -p ?{_ARGUMENT}",
+    rf"redis-cli.{{0,200}}? -a {_ARGUMENT}",
+    r"ookie[\"']?: ?[\"']?([\w.-]{1,100}=[^\n\"'`]+)",
+    r" '(?i:(?<=identified by ')|(?<=with password '))([^'\n]{1,200})'",
+)
 _NAME = re.compile(
     r"(?:pass(?:word|wd|phrase|code)?|pwd|secret|token|credentials?|sig(?:nature)?|auth(?:orization)?|key|bearer)"
 )
 _CAPITALS = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz")
 _VALUE = re.compile(
     r"(?P<suffix>(?:[_-]?(?i:key|base|value|hash|prod|dev|test|\d{1,2})){0,2})(?:\\?[\"'`]|\*\*)?\]?"
-    r"(?P<link>(?:: ?(?:str|string|String))?[ \t]{0,20}(?::=|=>|=(?!=)|:(?!:)(?:\*\*(?!\*))?|>(?=[^<\s]{1,200}</))[ \t]{0,20}"
+    r"(?P<link>(?:: ?(?:str|string|String))?[ \t]{0,20}(?::=|=>|=(?!=)|:(?!:)(?:\*\*(?!\*))?|>(?=[^<\s]{1,200}</))"
+    r"[ \t]{0,20}"
     r"|(?: (?:for|of|on|to)(?: [\w.@*-]{1,40}){1,3}?)? (?:is|was|to|should be|will be)(?: now| still)?:? | )"
     r"(?P<scheme>\\?[\"']?(?i:bearer|basic|token) )?"
     r"(?:\\?(?P<mark>[\"'`])(?P<quoted>(?:(?!\\?(?P=mark)).){1,300}+)\\?(?P=mark)"
@@ -48,11 +48,7 @@ _CODE = re.compile(r"[&!]?[A-Za-z_]\w*+(?:(?:\??\.|::|->)[A-Za-z_]\w*+)*+(?:[(\[
 
 
 def hide_named_secrets(text: str) -> str:
-    if "PRIVATE KEY" in text:
-        text = _PRIVATE_KEY.sub(MASK, text)
-    for pattern, hint in _PLACES.items():
-        if hint in text:
-            text = pattern.sub(_masked, text)
+    text = hide(_PLACES, _PRIVATE_KEY.sub(MASK, text) if "PRIVATE KEY" in text else text)
     kept, done, lowered = [], 0, text.translate(_CAPITALS)
     read = 0
     for name in _NAME.finditer(lowered):
@@ -66,10 +62,6 @@ def hide_named_secrets(text: str) -> str:
         elif len(value) > 300:
             read = found.end() - 300
     return "".join(kept) + text[done:]
-
-
-def _masked(found: re.Match[str]) -> str:
-    return found.string[found.start() : found.start(1)] + MASK + found.string[found.end(1) : found.end()]
 
 
 def _is_secret(lead: str, found: re.Match[str], value: str) -> bool:

@@ -4,12 +4,12 @@ import re
 from functools import cache
 from typing import Any
 
-from kb.base.redaction import MASK
+from kb.base.redaction import MASK, TOKEN_PREFIX
 
-_LONG_RUN = re.compile(r"(?<![A-Za-z0-9+/_.=-])[A-Za-z0-9+/_.=-]{16,}")
+# The letters of an escape, such as `\n` or `%20`, are no part of the token that follows it.
+_LONG_RUN = re.compile(r"(\\[nrt]|%[0-9A-F]{2}|(?<![A-Za-z0-9+/_.=-]))([A-Za-z0-9+/_.=-]{16,})")
 _PREFIXED = re.compile(
-    r"(?<![A-Za-z0-9])(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|[sr]k[-_]|AIza|hf_|pypi-|whsec_|dop_v1_|shpat_)"
-    r"[\w-]{16,}"
+    rf"(?<![A-Za-z0-9])(?:{TOKEN_PREFIX}|xapp-|hf_|npm_(?![a-z]+_)|pypi-|whsec_|dop_v1_|shpat_)[\w-]{{16,}}"
 )
 _JWT = re.compile(r"(?<![\w-])eyJ[\w=-]{8,}+(?:\.[\w=-]++){0,4}")
 _UUID = re.compile(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -17,13 +17,14 @@ _SEGMENT = re.compile("[A-Za-z0-9]+")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _WORD = re.compile(r"(?i)(?=[a-z]*[aeiouy])(?![a-z]*[^aeiouy]{5})(?![a-z]*q[^ul])[a-z]{3,}")
 _HEX = re.compile("[0-9a-f]+|[0-9A-F]+")
+_TIME_OR_ULID = re.compile(r"\d{8}T\d{4,9}Z?|01[0-9A-HJKMNP-TV-Z]{24}")
 _COMMIT_LETTERS = (40, 64)
 _RANDOM_LETTERS = 18
 _RANDOM_BITS = 3.0
 
 
 def hide_tokens(text: str) -> str:
-    return _LONG_RUN.sub(lambda found: _hidden(found[0]), text)
+    return _LONG_RUN.sub(lambda found: found[1] + _hidden(found[2]), text)
 
 
 def _hidden(run: str) -> str:
@@ -69,7 +70,7 @@ def _without_random(token: str) -> str:
 
 
 def _is_ordinary(segment: str) -> bool:
-    if segment.isdigit() or re.fullmatch(r"\d{8}T\d{4,9}Z?", segment):
+    if segment.isdigit() or _TIME_OR_ULID.fullmatch(segment):
         return True
     if _HEX.fullmatch(segment):
         return len(segment) < 32 or len(segment) in _COMMIT_LETTERS
@@ -78,4 +79,4 @@ def _is_ordinary(segment: str) -> bool:
         return True
     in_words = sum(len(piece) for piece in pieces if len(piece) < 20 and _WORD.fullmatch(piece))
     changes = sum(piece.isdigit() for piece in pieces)
-    return in_words >= 0.55 * len(segment) and len(segment) >= 3 * len(pieces) and changes <= 1 + len(segment) // 20
+    return in_words >= 0.55 * len(segment) and len(segment) >= 2.8 * len(pieces) and changes <= 1 + len(segment) // 14
