@@ -6,6 +6,7 @@ import threading
 
 import pytest
 
+from kb.base.progress import silently
 from tests.models import child
 from tests.models.finder import FINDER, NOTHING, echo, last_results, last_run, run_all, runtime, titles
 from tests.support.model_server import slow
@@ -24,6 +25,17 @@ def test_so_many_requests_run_at_once_and_no_more(server, chosen, most):
     server.configure(model_concurrency=chosen).answer = answer
     assert [titles(outcome)[0] for outcome in run_all(runtime(), TEXTS)] == TEXTS
     assert server.most_at_once == most
+
+
+def test_work_of_several_calls_is_one_run_that_is_unfinished_until_all_are_done(server):
+    server.set(model_concurrency=2)
+    opened = runtime()
+
+    def ask_twice(text):
+        return [titles(opened.run(FINDER, one))[0] for one in (text, text.upper())], last_run().outcome
+
+    assert opened.each(ask_twice, "ab", silently, "Finding") == [(["a", "A"], "unfinished"), (["b", "B"], "unfinished")]
+    assert (last_run().outcome, last_run().answered, last_run().calls) == ("done", 4, 4)
 
 
 def test_progress_moves_as_the_answers_come(server):

@@ -1,5 +1,6 @@
 """The HTTP client of every protocol."""
 
+import ssl
 import time
 from collections.abc import Iterator
 
@@ -25,6 +26,8 @@ def http_client(endpoint: Endpoint) -> httpx2.Client:
             timeout=timeout(endpoint),
             follow_redirects=False,
             trust_env=not endpoint.is_local,
+            # Certificates are slow to load, so where there is no TLS the client trusts none.
+            verify=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if endpoint.url.startswith("http:") else True,
             event_hooks={"request": [set_deadline], "response": [_hold_to_deadline]},
         )
     except (ImportError, OSError, ValueError, httpx2.InvalidURL):
