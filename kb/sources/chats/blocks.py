@@ -13,7 +13,8 @@ COMMAND = re.compile(
 )
 ERROR = re.compile(
     r"\b[A-Z]\w{0,60}(?:Error|Exception): \S|^\W{0,8}(?:(?i:error|fatal|panic)(?:\[\w+\])?: \S|npm ERR!|FAIL(?:ED)?\b)"
-    r"|\d\)?:? (?:fatal )?error(?: \w+\d)?: |\bERROR\b|: (?:command not found|No such file or directory|Permission denied)"
+    r"|\d\)?:? (?:fatal )?error(?: \w+\d)?: |\bERROR\b"
+    r"|: (?:command not found|No such file or directory|Permission denied)"
 )
 
 _FENCE = re.compile(r"[ \t]*+(?:[-*] |\d+\. )?(`{3,}+|~{3,}+)[ \t]*+([\w+#-]*+)[^`]*$")

@@ -24,6 +24,9 @@ _TICKET = re.compile(r"(?:[\w.-]+/[\w.-]+)?#[1-9]\d{0,4}|[A-Z][A-Z0-9]{1,9}-[1-9
 _STANDARD = re.compile(r"(?:UTF|SHA|ISO|RFC|AES|GPT|TLS|HTTP|PEP|MD|RSA|IEEE|UTC|GMT|BSD|A?L?GPL|ES|CRC|L\d+)-")
 _NAME = re.compile(r"[A-Za-z_$][\w$]*+(?:(?:\.|::|#)[A-Za-z_$][\w$]*+)*+")
 _LOOKS_LIKE_CODE = re.compile(r"[a-z\d]_[a-z]|[a-z]{2}[A-Z][a-z]|[A-Z]{2}_[A-Z]|\w::\w|^[A-Z]\w+\.[a-zA-Z]\w{2}")
+# Outside backticks, "build/test/lint" is a list and "/clear" a command to the chat.
+_WORDS_WITH_SLASHES = re.compile(r"(?<![^\s(])(?:[A-Za-z]++(?:/[A-Za-z]++)++|/[a-z-]++)(?=[.,;:)!?]*+(?:\s|$))")
+_COMMIT = re.compile(r"(?=.*\d)[0-9a-f]{7,64}")
 _SHELLS = ("sh", "bash", "zsh", "shell", "console", "fish", "powershell")
 _LONGEST_WORD = 300
 
@@ -60,12 +63,13 @@ def _in_prose(text: str) -> Iterator[Artifact]:
     yield from _errors(text)
     for place, part in enumerate(_SPAN.split(text)):
         if place % 2 == 0:
-            yield from _in_words(part)
+            yield from _in_words(_WORDS_WITH_SLASHES.sub(" ", part))
         elif COMMAND.match(part):
             yield Artifact("command", part)
             yield from (artifact for artifact in _in_words(part) if artifact.kind != "symbol")
         elif not _path(part) and _NAME.fullmatch(name := part.partition("(")[0]):
-            yield Artifact("symbol", name)
+            if not _COMMIT.fullmatch(name):
+                yield Artifact("symbol", name)
         else:
             yield from _in_words(part)
 
@@ -93,9 +97,14 @@ def _in_words(text: str) -> Iterator[Artifact]:
                 yield Artifact("ticket", word)
         elif path := _path(word):
             yield Artifact("path", path)
-        elif _NAME.fullmatch(name := word.removesuffix("()")) and (name != word or _LOOKS_LIKE_CODE.search(name)):
-            if not _FRAMEWORK.fullmatch(name):
-                yield Artifact("symbol", name)
+        elif _is_symbol(word):
+            yield Artifact("symbol", word.removesuffix("()"))
+
+
+def _is_symbol(word: str) -> bool:
+    name = word.removesuffix("()")
+    is_marked = name != word or _LOOKS_LIKE_CODE.search(name)
+    return bool(is_marked and _NAME.fullmatch(name) and not _FRAMEWORK.fullmatch(name))
 
 
 def _path(word: str) -> str | None:
