@@ -89,7 +89,8 @@ def test_an_answer_keeps_its_question_its_reason_and_what_was_turned_down():
 @pytest.mark.parametrize(
     ("turn", "title"),
     [
-        (answer("Should we sign the webhooks?", ["Yes", "No"], "Yes"), "Sign the webhooks"),
+        (answer("Question 2: Should we sign the webhooks?", ["Yes", "No"], "Yes"), "Sign the webhooks"),
+        (answer("Which do we pin?", ["1.2.0", "2.0.0"], "1.2.0", topic="Parser"), "Parser: 1.2.0"),
         (answer("Should we sign the webhooks?", ["Yes", "No, not yet"], "No, not yet"), "Do not sign the webhooks"),
         (
             answer("Which one?", {"Email": "", "Both": "Send receipts by email and SMS."}, "Both", topic="Approach"),
@@ -121,6 +122,8 @@ def test_the_title_of_an_answer_states_the_decision(turn, title):
         answer("How do you want these saved?", ["One commit", "Amend the last"], "One commit"),
         answer("Which one do you have in mind?", ["#12", "#14"], "#12"),
         answer("Where did the timeout happen?", ["Staging", "Production"], "Staging"),
+        answer("The import takes hours. What now?", ["Let it keep running", "Cap it"], "Let it keep running"),
+        answer("Version for this release?", ["1.2.0", "2.0.0"], "1.2.0"),
         answer("Which shade?", ["Blue button", "Green button"], "Blue button"),
     ],
     ids=lambda turn: turn[2].text,
@@ -167,6 +170,7 @@ def test_plans_come_in_many_shapes(plan, title):
         "# Fix the crash on an empty cart\n## Fix\nCheck the length first.",
         "# Plan: Add unit tests for the cart",
         "# Review: the release workflow",
+        "# Should billing move to its own service?",
         "# Update the README",
         "# Group orders by day\n## Changes\nEdit `Orders.tsx` and `orders.css`.",
         "# Plan",

@@ -9,6 +9,7 @@ from kb.sources.chats.choices.wording import (
     any_phrase,
     as_sentence,
     as_title,
+    capitalised,
     plain,
     quoted,
     sentences,
@@ -27,8 +28,17 @@ _NOT_OF_DESIGN = any_phrase(
     r"(?:can|may) I|ready to|ok(?:ay)? to|go ahead|continue\?|(?:look|sound)s? (?:good|right|correct)",
     r"what would you like (?:me )?to do|what (?:should|shall) I do",
     r"(?:I|me to) (?:also )?(?:commit|push|run|start|open|delete|deliver|review|apply|generate|continue)",
+    r"already exists?|(?:next|this|which|what) (?:release|version)\?|^push|^merge|^tag",
     r"(?:are|were|have) you|do you (?:have|see|know|believe|get)|(?:where|when|what|how|which \w+) (?:did|was|were)",
 )
+# When the work is done, or how much of it.
+_SCHEDULE = re.compile(
+    r"(?i)(?:wait|start|pause|defer|keep (?:going|running)|let it"
+    r"|do(?:n't)? (?:it|push|commit)|run (?:it|now|in))\b.{0,20}$"
+    r"|all (?:two|three|four|five|\d+)$|v?\d+\.\d+\.\d+$"
+)
+_OF_THE_PRODUCT = any_phrase(r"(?:should|must) (?:the|an?)|pin|use|upgrade")
+_NUMBERING = re.compile(r"(?i)^(?:\w+ )?(?:question\b[^:?]{0,50}|Q\d): ")
 _YES_OR_NO = re.compile(r"(?i)(yes|no)(?:$|\s*[,.:—–-]+\s*)")
 _VAGUE_TOPIC = re.compile(
     r"(?i)(?:(?:fix|design|implementation) )?(?:approach|strategy|options?|direction|fix|scope|design|choice|decision|)"
@@ -44,7 +54,7 @@ def chosen_in(question: Question, turn: Turn) -> Choice | None:
     options = [Option(_label(option.label), plain(option.description)) for option in question.options]
     labels = [_label(label) for label in question.chosen]
     picked = ", ".join(labels)
-    asked = plain(question.text)
+    asked = capitalised(_NUMBERING.sub("", plain(question.text)))
     if (
         not re.search(r"\w", picked)
         or len(options) < 2
@@ -70,6 +80,8 @@ def chosen_in(question: Question, turn: Turn) -> Choice | None:
 
 def _is_about_the_work(question: Question, asked: str, options: list[Option], picked: str) -> bool:
     if any(map(is_chore, (question.topic, asked, picked))) or _NOT_OF_DESIGN.search(asked):
+        return True
+    if _SCHEDULE.match(picked) and not _OF_THE_PRODUCT.search(asked):
         return True
     chores = sum(is_chore(option.label) or option.label.startswith(("#", "/")) for option in options)
     return 2 * chores >= len(options) or is_cosmetic(f"{question.topic}, {picked}")

@@ -11,7 +11,7 @@ _WORKFLOW = any_phrase(
     r"(?:new|one|single|separate|two|last|individual|follow-up) commits?|commit (?:style|messages?)|be committed\?",
     r"force[- ]push\w*|rebas(?:e|ed|ing)|cherry-pick\w*|stash|amend|squash|fixups?|unstaged|untracked",
     r"(?:new|this|that|which|feature|separate|same|another) branch|(?:to|onto) (?:origin/)?(?:main|master)(?!\.\w)",
-    r"(?:the|this|that|a|one|which|new|draft|separate|same|follow-up) (?:PR|pull request)s?|PR (?:#?\d+|number)",
+    r"(?:the|this|that|a|one|which|new|draft|separate|same|stacked) (?:PR|pull request)s?|PR (?:#?\d+|number)",
     r"merge conflicts?|review comments?|findings?|code review",
     r"(?:linear|jira|github|follow-up) (?:issue|ticket)s?",
     # What to do next, and who does it.
@@ -58,7 +58,7 @@ def is_cosmetic(text: str) -> bool:
 
 def is_routine_plan(title: str, plan: str, *, is_argued: bool) -> bool:
     """Most plans only carry out a repair or rearrange a screen. One that weighs its options is more than that."""
-    if _NO_DESIGN.match(title) or is_chore(title):
+    if _NO_DESIGN.match(title) or is_chore(title) or re.search(r"(?i)\?$|(?:review|audit):", title):
         return True
     if is_argued:
         return False
