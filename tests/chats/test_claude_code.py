@@ -210,6 +210,15 @@ def test_a_subagent_speaks_for_nobody_in_its_own_file_or_inline(session):
     assert [open_chats(log.path)[0].is_subagent for log in (session, agent)] == [False, True]
 
 
+def test_a_subagent_is_known_by_its_folder_and_a_session_that_opens_with_one_is_none(session):
+    agent = session.subagent("a1")
+    agent.user("Use Redis.", isSidechain=False)
+    session.user("Warmup", isSidechain=True)
+    session.human("Use Postgres.")
+    assert said(agent.path) == [("agent", "Use Redis.")]
+    assert said(session.path) == [("agent", "Warmup"), ("human", "Use Postgres.")]
+
+
 def test_a_message_that_the_program_made_up_is_not_the_assistants(session):
     session.line("assistant", message={"model": "<synthetic>", "content": [{"type": "text", "text": "API Error"}]})
     assert said(session.path) == [("injected", "API Error")]

@@ -75,6 +75,11 @@ def test_a_user_item_without_an_event_is_injected_unless_it_says_that_it_was_typ
     assert said(thread.path)[3:5] == [("injected", "Warning: use the patch tool."), ("human", "Use Postgres.")]
 
 
+def test_a_message_is_known_by_its_role_where_it_has_no_type(thread):
+    thread.line("response_item", {"role": "user", "content": [{"type": "input_text", "text": "Go."}]})
+    assert spoken(thread) == [("human", "Go.")]
+
+
 def test_a_prompt_counts_once_when_its_event_comes_before_its_item(thread):
     thread.event("user_message", message="Go.")
     thread.injected("Go.")

@@ -20,31 +20,38 @@ _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 def describe(path: Path) -> Chat:
     session = folder = prompt = ""
-    started = agent = None
+    started = None
+    opening: Json = {}
     with closing(read_lines(path, [])) as lines:
         for _, record in islice(lines, _MOST_RECORDS):
             session = text_at(record, "sessionId") or session
             folder = folder or text_at(record, "cwd")
             started = started or time_at(record, "timestamp")
-            if agent is None and record.get("type") in ("user", "assistant"):
-                agent = (text_at(record, "agentId") or path.stem) if record.get("isSidechain") else ""
+            opening = opening or (record if _is_message(record) else {})
             prompt = prompt or next((text for role, text in parts_of(record) if role != "injected"), "")
             if prompt and folder:
                 break
     end = last_records(path)
+    messages = [opening, *filter(_is_message, end)]
+    is_subagent = path.parent.name == "subagents" or all(message.get("isSidechain") for message in messages)
+    agent = text_at(opening, "agentId") or path.stem.removeprefix("agent-")
     # A session that carries on from another opens with lines that have the other's id.
     session = path.stem if _UUID.fullmatch(path.stem) else _last(end, "sessionId") or session or path.stem
     return Chat(
         tool="claude-code",
-        id=f"agent-{session[:8]}-{agent}" if agent else session,
+        id=f"agent-{session[:8]}-{agent}" if is_subagent else session,
         layout=NAME,
         path=str(path),
         version=version_of(path),
         folders=_folders(folder, end),
         title=title_from(_last(end, "customTitle") or _last(end, "aiTitle") or prompt),
         started=started,
-        is_subagent=bool(agent),
+        is_subagent=is_subagent,
     )
+
+
+def _is_message(record: Json) -> bool:
+    return record.get("type") in ("user", "assistant")
 
 
 def _folders(first: str, end: list[Json]) -> tuple[str, ...]:

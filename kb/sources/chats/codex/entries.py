@@ -45,5 +45,5 @@ def entry_from(record: Json) -> Entry:
         payload = object_at(payload, "item") if payload.get("type") == "item_completed" else payload
         kind = f"event.{text_at(payload, 'type')}"
     elif kind == "response_item":
-        kind = f"item.{text_at(payload, 'role' if payload.get('type') == 'message' else 'type')}"
+        kind = f"item.{text_at(payload, 'role' if payload.get('type', 'message') == 'message' else 'type')}"
     return Entry(kind, payload, time_at(record, "timestamp"), number_at(record, "ordinal"))
