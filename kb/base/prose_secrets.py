@@ -41,7 +41,7 @@ _STRONG_NAME = re.compile(
     r"|license|account|auth)[_ -]?key|(?:api|access|auth|refresh|bot|session)[_ -]?token)$"
 )
 _STAND_IN = re.compile(
-    r"[$<{%\[(*~/]|\.{1,3}(?:/|$)|\w+://|(?i:(?:true|false|null|none|nil|undefined|str|string|bytes|int|bool|any"
+    r"[$<{%\[(*~/]|&(?:\[|str\b)|\.{1,3}(?:/|$)|\w+://|(?i:(?:true|false|null|none|nil|undefined|str|string|bytes|int|bool|any"
     r"|required|optional|redacted|password|secret|token|await|new|self|x+)\W*$|your[_ -])"
 )
 _CODE = re.compile(r"[&!]?[A-Za-z_]\w*+(?:(?:\??\.|::|->)[A-Za-z_]\w*+)*+(?:[(\[].*)?")
@@ -70,6 +70,9 @@ def _is_secret(lead: str, found: re.Match[str], value: str) -> bool:
     if len(value) < 3 or (_STAND_IN.match(value) and not _looks_made_up(value, strictly=True)):
         return False
     if re.search(r"(?i)(?:by|com|sur)pass$|(?:mon|hot|don|tur)key$|^(?:OLD)?PWD$", name) and name != "Pwd":
+        return False
+    # A test's verdict, or an option that is only named.
+    if (name == "PASS" and ":" in found["link"]) or (name.startswith("--") and found[0].startswith("` ")):
         return False
     is_strong = bool(_STRONG_NAME.search(lead.lower()))
     link = found["link"].strip()
