@@ -21,6 +21,7 @@ def test_a_real_model_reads_every_window_once(repo, session, monkeypatch):
     for name, value in _GIVEN.items():
         monkeypatch.setenv(name, value)
     repo.kb("config", "model_context", _GIVEN.get("KB_MODEL_CONTEXT", "4096"))
+    repo.kb("config", "model_timeout", "1800")
     for said in _SAID:
         session.wait(minutes=60)
         session.human(said)

@@ -73,7 +73,7 @@ def _quoted(quote: str, passage: Passage, *, however_short: bool = False) -> str
     """It must be both in what the model was shown and in the turn itself, which has none of kb's marks."""
     if not located(quote, passage.text, 0):
         return None
-    is_short_enough = however_short or passage.role == "answer"
+    is_short_enough = however_short or passage.turn.question is not None
     found = (located(quote, text, 0) if is_short_enough else located(quote, text) for text in words_of(passage.turn))
     return next(filter(None, found), None)
 
@@ -81,7 +81,7 @@ def _quoted(quote: str, passage: Passage, *, however_short: bool = False) -> str
 def _backing(kind: PageKind, finding: Finding, quote: str, window: Window, place: int) -> tuple[str, Turn]:
     passage = window.passages[place]
     if passage.is_act:
-        if passage.role == "human" and kind != "problem" and is_question(quote):
+        if passage.role != "plan" and kind != "problem" and is_question(quote):
             raise _Refused("unaccepted")
         return "", passage.turn
     if kind == "problem":

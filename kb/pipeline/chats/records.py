@@ -29,7 +29,7 @@ def new_unit(
         "id": record_id,
         "kind": found.kind,
         "title": found.title,
-        "status": "accepted",
+        "status": "accepted" if found.kind == "decision" else None,
         "date": found.date,
         "scope": "industry" if found.kind == "business-rule" else "technical",
         "grounding": "stated",
