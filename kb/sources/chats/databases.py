@@ -27,7 +27,12 @@ class Database:
     """Damage is reported and ends only the query that met it, so that all else can still be read."""
 
     def __init__(self, connection: sqlite3.Connection, report: Callable[[str], None]) -> None:
-        self._connection, self.report = connection, report
+        self._connection, self._report = connection, report
+        self.faults = 0
+
+    def report(self, message: str) -> None:
+        self.faults += 1
+        self._report(message)
 
     @cached_property
     def tables(self) -> set[str]:

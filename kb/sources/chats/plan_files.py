@@ -21,12 +21,27 @@ def revised_plan(plan: str, arguments: Any, file_name: re.Pattern[str]) -> str:
     old, new = first("old_string", "old_str"), first("new_string", "new_str")
     if not old:
         return clip(_body(first("file_text", "contents"))) or plan
-    if old not in plan:
-        old, new = _body(old), _body(new)
-    if old and old in plan:
+    if old in plan:
         return clip(plan.replace(old, new, 1))
-    return "" if _HEADING.search(old) else plan
+    if span := _span_of(_body(old), plan):
+        return clip(plan[: span.start] + _body(new) + plan[span.stop :])
+    return "" if _HEADING.search(_body(old)) else plan
 
 
 def _body(text: str) -> str:
     return _FRONT_MATTER.sub("", text).strip()
+
+
+def _span_of(text: str, plan: str) -> slice | None:
+    """By letters alone, since Cursor lays a plan's Markdown out anew when it saves it."""
+    places = [place for place, letter in enumerate(plan) if letter.isalpha()]
+    letters = "".join(filter(str.isalpha, text))
+    first = "".join(filter(str.isalpha, plan)).find(letters)
+    if not letters or first < 0:
+        return None
+    start, stop = places[first], places[first + len(letters) - 1] + 1
+    while start and not (plan[start - 1].isalpha() or plan[start - 1] == "\n"):
+        start -= 1
+    while stop < len(plan) and not (plan[stop].isalpha() or plan[stop] == "\n"):
+        stop += 1
+    return slice(start, stop)

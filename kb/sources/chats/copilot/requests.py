@@ -39,7 +39,7 @@ def turns_of(exchanges: Iterable[Exchange]) -> Iterator[Turn]:
         plan = ""
         is_planning = text_at(request, "modeInfo", "modeInstructions", "name") == "Plan"
         for turn in _response(parts, time):
-            if turn.role == "assistant" and (heading := _PLAN.search(turn.text)):
+            if turn.role == "assistant" and "# Plan" in turn.text and (heading := _PLAN.search(turn.text)):
                 plan = heading[0]
             elif turn.role == "assistant" and is_planning:
                 plan = max(plan, turn.text, key=len)
@@ -85,7 +85,7 @@ def _prose(parts: Iterable[Json]) -> str:
             text += f"`{name}`" if (name := _name_of(part)) else ""
         elif part.get("kind") in _PROSE:
             text += text_at(part, "value") or text_at(part, "content", "value")
-    return _EMPTY_FENCE.sub(lambda block: "" if block[1] else block[0], text)
+    return _EMPTY_FENCE.sub(lambda block: "" if block[1] else block[0], text) if "```" in text else text
 
 
 def _name_of(part: Json) -> str:

@@ -11,6 +11,7 @@ from kb.records.types import Problem
 from kb.sources.chats.conversation import Chat, Turn
 from kb.sources.chats.cursor.bubbles import TABLE, bubbles_of, turns_of, version_of_bubbles
 from kb.sources.chats.cursor.places import editor_folders
+from kb.sources.chats.cursor.transcripts import folders_by_transcript
 from kb.sources.chats.cursor.workspaces import Workspaces
 from kb.sources.chats.databases import Database, is_database_with, opened
 from kb.sources.chats.editors import reporting
@@ -41,12 +42,14 @@ def _chats(path: Path, project: Project | None, found: Found, *, own_only: bool)
         for name in _names(database):
             if not is_wanted(listed := workspaces.listed.get(name, ())):
                 continue
+            faults = database.faults
             composer = object_at(database.document(TABLE, _PREFIX + name))
             parents.update((text_at(child), name) for child in list_at(composer, "subagentComposerIds"))
             folders = workspaces.named_in(composer) or listed
             # Many are drafts, in which nothing was sent.
             is_used = list_at(composer, "fullConversationHeadersOnly") or list_at(composer, "conversation")
-            if is_used and is_wanted(folders):
+            # One that is damaged is kept, so that reading it tells of the damage.
+            if (is_used or database.faults > faults) and is_wanted(folders):
                 is_subagent = name in workspaces.subagents or bool(composer.get("subagentInfo"))
                 chats[name] = replace(_chat(path, database, name, composer), folders=folders, is_subagent=is_subagent)
     for name, parent in parents.items():
@@ -70,7 +73,11 @@ def _chat(path: Path, database: Database, name: str, composer: Json) -> Chat:
 
 
 def _open(path: Path, project: Project | None) -> list[Chat]:
-    chats = _chats(path, project, Found(), own_only=False)
+    found = Found()
+    chats = _chats(path, project, found, own_only=False)
+    if not chats:
+        cause = found.problems[0].message if found.problems else "it holds only drafts"
+        raise Unreadable(f"{path} is unsupported: {cause}.")
     if project is None:
         return chats
     if own := [chat for chat in chats if any(map(project.owns, chat.folders))]:
@@ -92,6 +99,9 @@ def _find(project: Project, found: Found) -> None:
         found.places.append(str(path))
         with reporting(path, found):
             chats = _chats(path, project, found, own_only=True) if path.exists() else []
+            # A row that names no folder may still have a transcript, whose place does.
+            placed = {} if all(chat.folders for chat in chats) else folders_by_transcript(project)
+            chats = [replace(chat, folders=chat.folders or placed.get(chat.id, ())) for chat in chats]
             found.chats += [chat for chat in chats if chat.folders]
 
 

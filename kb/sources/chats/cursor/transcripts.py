@@ -22,6 +22,7 @@ from kb.sources.chats.lines import read_lines
 from kb.sources.chats.values import Json, key_of, object_at, time_at, title_from
 
 _JSON, _PLAIN = "cursor-transcript", "cursor-transcript-text"
+_ENDINGS = {_JSON: ".jsonl", _PLAIN: ".txt"}
 _FOLDER = "agent-transcripts"
 _PLAIN_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*user:[ \t]*\r?\n")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -73,28 +74,36 @@ def _read(chat: Chat, problems: list[Problem]) -> Iterator[Turn]:
 
 
 def _find(project: Project, found: Found, *, layout: str) -> None:
+    for path, folders in _own_files(project, found):
+        with reporting(path, found):
+            if path.suffix == _ENDINGS[layout] and path.stat().st_size:
+                found.chats.append(_chat(path, layout, folders, is_stored=True))
+
+
+def folders_by_transcript(project: Project) -> dict[str, tuple[str, ...]]:
+    return {path.stem: folders for path, folders in _own_files(project, Found())}
+
+
+def _own_files(project: Project, found: Found) -> Iterator[tuple[Path, tuple[str, ...]]]:
     for projects in (root / "projects" for root in agent_folders()):
         found.places.append(str(projects))
         for store in entries(projects, found.problems):
             folders = folders_meant_by(store, project)
-            if not any(map(project.owns, folders)):
-                continue
-            paths = list(_files_in(store / _FOLDER, ".txt" if layout == _PLAIN else ".jsonl", found.problems))
-            if paths and not all(map(project.owns, folders)):
+            paths = list(_files_in(store / _FOLDER, found.problems)) if any(map(project.owns, folders)) else []
+            if all(map(project.owns, folders)):
+                yield from ((path, folders) for path in paths)
+            elif paths:
                 message = f"left out, as it may belong to any of {', '.join(folders)}; name the folder to have it read"
-                found.problems.append(Problem(str(store / _FOLDER), None, message))
-                continue
-            for path in paths:
-                with reporting(path, found):
-                    found.chats += [_chat(path, layout, folders, is_stored=True)] if path.stat().st_size else []
+                if (problem := Problem(str(store / _FOLDER), None, message)) not in found.problems:
+                    found.problems.append(problem)
 
 
-def _files_in(folder: Path, ending: str, problems: list[Problem], depth: int = 3) -> Iterator[Path]:
+def _files_in(folder: Path, problems: list[Problem], depth: int = 3) -> Iterator[Path]:
     for path in entries(folder, problems):
-        if path.suffix == ending:
+        if path.suffix in _ENDINGS.values():
             yield path
         elif depth > 1:
-            yield from _files_in(path, ending, problems, depth - 1)
+            yield from _files_in(path, problems, depth - 1)
 
 
 TRANSCRIPT = Layout(
