@@ -1,6 +1,6 @@
 import click
 
-from kb.cli.chats import audit, ignore, listing, show
+from kb.cli.chats import audit, ignore, listing, search, show
 
 
 @click.group("chats")
@@ -10,5 +10,6 @@ def command() -> None:
 
 command.add_command(listing.command)
 command.add_command(show.command)
+command.add_command(search.command)
 command.add_command(audit.command)
 command.add_command(ignore.command)
