@@ -13,7 +13,7 @@ from kb.index.lexical import Match
 from kb.index.passages import plain
 from kb.query.chats import chats_for, project_of
 from kb.query.question import Question
-from kb.query.snippets import _around, _shortened
+from kb.query.snippets import around, shortened
 from kb.records.types import Problem
 from kb.sources.chats.conversation import Role, Tool
 
@@ -83,4 +83,4 @@ def _best(index: ChatIndex, question: Question, count: int) -> list[Match]:
 def _snippet(text: str, question: Question, rarest_first: list[str]) -> str:
     # A stem may end in a letter that the word has not, as `librari` does.
     wanted = (question.text, *question.identifiers, *(term.removesuffix("i") for term in rarest_first))
-    return next(filter(None, (_around(words, text) for words in wanted if words)), None) or _shortened(plain(text))
+    return next(filter(None, (around(words, text) for words in wanted if words)), None) or shortened(plain(text))

@@ -17,32 +17,32 @@ def snippet(stored: Stored, question: Question, rarest_first: Sequence[str]) -> 
     """The record's own words answer best. The source is quoted where only it holds what was asked for."""
     body = plain(_SECTION.sub(r"\1:\n", stored.body))
     for exact in (*question.identifiers, *([question.text] if len(question.phrase) > 1 else ())):
-        if quoted := _around(exact, body) or (
-            exact.casefold() not in stored.summary.title.casefold() and _around(exact, stored.text)
+        if quoted := around(exact, body) or (
+            exact.casefold() not in stored.summary.title.casefold() and around(exact, stored.text)
         ):
             return quoted
     in_record = set(phrase_terms(f"{stored.summary.title} {body}"))
     if not in_record.intersection(rarest_first):
         # A stem may end in a letter that the word has not, as `librari` does.
         stems = (term.removesuffix("i") for term in rarest_first)
-        if quoted := next(filter(None, (_around(stem, stored.text) for stem in stems)), None):
+        if quoted := next(filter(None, (around(stem, stored.text) for stem in stems)), None):
             return quoted
-    return _shortened(body or plain(stored.text[: 2 * _LETTERS]))
+    return shortened(body or plain(stored.text[: 2 * _LETTERS]))
 
 
-def _around(wanted: str, text: str) -> str | None:
+def around(wanted: str, text: str) -> str | None:
     found = re.search(re.escape(wanted), text, re.IGNORECASE)
     if found is None:
         return None
     if found.end() < _LETTERS - _LEAD_IN:
-        return _shortened(plain(text[: 2 * _LETTERS]))
+        return shortened(plain(text[: 2 * _LETTERS]))
     before = text[found.start() - _LEAD_IN : found.start()] if found.start() > _LEAD_IN else text[: found.start()]
     *earlier, sentence = re.split(r"(?<=[.!?。])\s|\n\s*\n", before)
     opening = sentence if earlier else f"…{sentence.partition(' ')[2]}"
-    return _shortened(plain(opening + text[found.start() : found.start() + 2 * _LETTERS]))
+    return shortened(plain(opening + text[found.start() : found.start() + 2 * _LETTERS]))
 
 
-def _shortened(text: str) -> str:
+def shortened(text: str) -> str:
     if len(text) <= _LETTERS:
         return text
     head = text[:_LETTERS]

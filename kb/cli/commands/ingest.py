@@ -57,7 +57,7 @@ def command(
     if as_json:
         output.print_json(_as_json(result, runtime))
     else:
-        _print_reading(result, named=bool(paths))
+        _print_reading(result, named=bool(paths), dry_run=dry_run)
         _print_proposal(result, dry_run=dry_run)
     for note in result.notes:
         output.note(note)
@@ -93,7 +93,7 @@ def _as_json(result: Ingest, runtime: Runtime | None) -> dict[str, Any]:
     }
 
 
-def _print_reading(result: Ingest, *, named: bool) -> None:
+def _print_reading(result: Ingest, *, named: bool, dry_run: bool) -> None:
     if not (result.read or result.unchanged or result.ignored):
         output.say("No conversation with a person was found." + " kb looked in:" * (not named))
         for place in () if named else result.places:
@@ -105,7 +105,8 @@ def _print_reading(result: Ingest, *, named: bool) -> None:
     rest = "".join(f", {count:,} {state}" for state, count in others.items() if count)
     output.say(f"Read {counted(len(result.read), 'conversation')}{by_tool}{rest}.")
     if windows := {outcome: count for outcome, count in result.windows.items() if count}:
-        outcomes = ", ".join(f"{count:,} {outcome}" for outcome, count in windows.items())
+        names = {"unfinished": "to be sent"} if dry_run else {}
+        outcomes = ", ".join(f"{count:,} {names.get(outcome, outcome)}" for outcome, count in windows.items())
         output.say(f"{counted(sum(windows.values()), 'window')} for the model: {outcomes}.")
     for reason, count in result.discarded.items():
         if count:
