@@ -11,13 +11,14 @@ from kb.records.fields import ORDER, record_fields
 from kb.records.graph import Node
 from kb.records.ids import make_id
 from kb.records.page import write_record
-from kb.records.parsing import parse_record, parse_settings, parse_yaml
-from kb.records.types import Settings
+from kb.records.parsing import parse_record, parse_settings, parse_yaml, without_blanks
+from kb.records.types import Header, Settings
 from kb.store import history
 from kb.store.commits import Message
 from kb.store.desk import Desk, desk_for, everywhere, find_record
+from kb.store.objects import Changes
 from kb.store.proposal import proposals
-from kb.store.snapshot import File
+from kb.store.snapshot import File, Snapshot
 from kb.store.store import Store
 
 
@@ -77,11 +78,22 @@ def edit_record(store: Store, desk: Desk, record_id: str, shown: File, data: byt
         raise Unreadable(f"the id must stay {record_id}", 2)
     if desk.snapshot.unit(record_id).record != shown:
         raise KbError(f"{record_id} changed while you were editing it, so your version was not stored.")
-    desk.commit(
-        {shown.path: store.objects.write(data)},
-        Message("edit", f"Edit “{desk.snapshot.title(record_id)}”", records=[record_id]),
-    )
+    changes: Changes = {shown.path: store.objects.write(data)}
+    if isinstance(header, Header):
+        changes |= _entry_quoting_no_more(desk.snapshot, header)
+    desk.commit(changes, Message("edit", f"Edit “{desk.snapshot.title(record_id)}”", records=[record_id]))
     return Written(record_id, shown.path, desk.branch, desk.pending)
+
+
+def _entry_quoting_no_more(snapshot: Snapshot, edited: Header) -> Changes:
+    """The ledger has a copy of a chat's title and quote, which must lose what the record has lost."""
+    entry, file = snapshot.entries.get(edited.id), snapshot.unit(edited.id).entry
+    if not (entry and file and entry.source.quote):
+        return {}
+    quote = next((source.quote for source in edited.sources if source.path == entry.source.path), None)
+    page = snapshot.shelf.page(file).with_value("title", edited.title)
+    page = page.with_value("source", without_blanks(page.values["source"] | {"quote": quote}))
+    return {file.path: snapshot.shelf.objects.write(page.render())}
 
 
 def supersede(store: Store, old_name: str, new_name: str) -> Written:

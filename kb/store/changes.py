@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from msgspec.structs import asdict
+
 from kb.base.text import counted
 from kb.records.fields import differing_fields, edited_fields, label
 from kb.records.ids import Known
@@ -64,7 +66,7 @@ class Change:
         record, entry = self._telling.records.get(self.id), self._telling.entries.get(self.id)
         if record and record.header.sources:
             return record.header.sources[0]
-        return Source(path=entry.source.path, anchor=entry.source.anchor, quote=entry.source.quote) if entry else None
+        return Source(**asdict(entry.source)) if entry else None
 
     @property
     def fields(self) -> list[str]:
@@ -78,6 +80,8 @@ class Change:
     def new_quotes(self) -> list[Source]:
         """The sources with a quote that it would put on the branch."""
         old, new = self.reviewed.records.get(self.id), self.proposed.records.get(self.id)
+        if self.before.absent and self.after.dismissed and self.source and self.source.quote:
+            return [self.source]
         known = old.header.sources if old else ()
         return [source for source in new.header.sources if source.quote and source not in known] if new else []
 

@@ -113,6 +113,11 @@ class Proposal:
 
     def commit(self, changes: Changes, message: Message) -> None:
         """Adds a person's change, as a commit of its own."""
+        if self.topic == layout.CHATS and not set(message.records) <= self.with_remote.units.keys():
+            # What a person takes out of a quote before it is pushed must not travel in the history.
+            self.amend(changes)
+            self.save()
+            return
         parent = self._saved_tip() or self.store.require_tip()
         tip = write_commit(self.store, [parent], changes, message)
         move_branch(self.store, self.branch, tip)

@@ -9,7 +9,7 @@ SOURCE = "Use **Redis** for `sessions`, not for orders. Totals must be >= 0.\n�
     ("quote", "found"),
     [
         ("use redis for sessions", "Use **Redis** for `sessions`"),
-        ("Use Redis for sessions ... must be", "Use **Redis** for `sessions`"),
+        ("Use Redis for sessions ... must be", "Use **Redis** for `sessions`, not for orders. Totals must be"),
         ("Totals must be >= 0", "Totals must be >= 0."),
         ("统一使用内存数据库", "统一使用内存数据库"),
         ("Use Redis for orders", None),
@@ -39,8 +39,12 @@ def test_a_long_quote_is_cut_at_a_word():
         ("好的", "好的，就这样", True),
         ("sounds good", "That sounds good, but not yet.", False),
         ("do that", "Please don’t do that", False),
+        ("Yes", "Yes, and don't forget the tests.", True),
+        ("Let's use Kafka", "Let's use Kafka.", True),
+        ("Let's use RabbitMQ", "Let's use RabbitMQ.", False),
+        ("Ok", "Ok. But no, that is too heavy for us.", False),
         ("fix the typo", "Now fix the typo", False),
     ],
 )
 def test_assent_is_judged_by_its_whole_sentence(words, reply, verdict):
-    assert accepts(words, reply) == verdict
+    assert accepts(words, reply, "I suggest Kafka.") == verdict

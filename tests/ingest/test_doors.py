@@ -36,3 +36,13 @@ def test_p40_on_a_terminal_the_quotes_are_confirmed_before_a_push(repo, remote, 
     (record,) = waiting(repo).values()
     assert record["sources"][0]["quote"] in shown
     assert (BRANCH in remote.refs()) == (answer == "y")
+
+
+def test_the_quote_of_a_dismissal_is_confirmed_too(repo, remote, session, monkeypatch):
+    choose_a_store(session)
+    repo.kb("dismiss", *repo.json("ingest")["new"], "--reason", "Too early")
+    monkeypatch.setattr(output, "has_terminal", lambda: True)
+    monkeypatch.setattr("sys.stdin", io.StringIO("n\n"))
+
+    assert "Redis" in repo.kb("sync", "--push", status=2).out
+    assert "knowledge" not in remote.refs()

@@ -26,6 +26,11 @@ def say(home, repo, model, number, title):
         ("Migrate from Jest to Vitest", "Migrate from Vitest to Jest", 2),
         ("Login session storage layer", "Login session storage layer in Redis", 2),
         ("Retry failed outgoing webhooks", "Retry failed outgoing webhooks manually", 2),
+        ("Ship orders over 100 euros for free", "Ship orders over 500 euros for free", 2),
+        ("Retry 3 times with 5 seconds", "Retry 5 times with 3 seconds", 2),
+        ("Turn on telemetry by default", "Turn off telemetry by default", 2),
+        ("Encrypt logs before archiving", "Encrypt logs after archiving", 2),
+        ("Orders call billing", "Billing calls orders", 2),
         ("Send receipts synchronously", "Send receipts asynchronously", 2),
     ],
 )

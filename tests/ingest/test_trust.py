@@ -151,3 +151,31 @@ def test_p23_each_run_proposes_a_capped_and_ranked_batch(repo, session, model):
     calls = model.calls()
     assert [change["title"] for change in repo.json("ingest", "--limit", "2")["changes"]] == ["Adopt Celery"]
     assert model.calls() == calls
+
+
+def test_a_fragment_is_judged_and_stored_with_its_sentence(repo, session, model):
+    session.human("Thanks. We must never store card numbers in the orders table. Should we move invoices to MongoDB?")
+    model.finds("Card numbers and the orders table", "store card numbers in the orders table")
+    model.finds("Move invoices to MongoDB", "move invoices to MongoDB")
+
+    assert repo.json("ingest")["discarded"]["unaccepted"] == 1
+    (record,) = waiting(repo).values()
+    assert record["sources"][0]["quote"] == "We must never store card numbers in the orders table."
+
+
+def test_a_colleagues_dismissal_withdraws_the_same_finding_in_other_words(repo, remote, session, model):
+    session.human(CENTS)
+    model.finds(CENTS_TITLE, CENTS)
+    (first,) = repo.json("ingest")["new"]
+    repo.kb("sync", "--push")
+    colleague = remote.clone("colleague")
+    model.findings.clear()
+    model.finds("No floats in a refund run", CENTS)
+    (twin,) = colleague.json("ingest", str(session.path))["new"]
+
+    repo.kb("dismiss", first, "--reason", "Covered by the style guide")
+    repo.kb("sync", "--push")
+    colleague.kb("sync")
+
+    result = colleague.json("ingest", str(session.path))
+    assert (result["withdrawn"], result["changes"]) == ([twin], [])

@@ -87,7 +87,7 @@ def test_p49_a_bad_reply_is_reported_and_tried_again(repo, session, model, reply
     model.finds(CENTS_TITLE, CENTS)
     model.broken["decision"] = getattr(model_server, reply)
 
-    first = repo.kb("ingest")
+    first = repo.kb("ingest", status=2)
     assert "The model failed on 1 window" in first.err
     assert len(waiting(repo)) == 1
 
@@ -114,7 +114,7 @@ def test_a_failed_triage_keeps_the_window(repo, session, model):
     model.finds(CENTS_TITLE, CENTS)
     model.broken["triage"] = model_server.REFUSAL
 
-    assert repo.json("ingest")["windows"]["unfinished"] == 1
+    assert repo.json("ingest", status=2)["windows"]["unfinished"] == 1
     assert CENTS_TITLE in waiting(repo)
 
 
@@ -161,3 +161,14 @@ def test_a_prompt_that_is_sent_again_is_not_read_again(repo, session, model, hom
 
     assert model.calls() == calls
     assert len(waiting(repo)[CENTS_TITLE]["sources"]) == 2
+
+
+def test_a_model_adds_to_a_turn_from_which_a_plain_choice_was_taken(repo, session, model):
+    plain = "Let's use SQLite instead of Postgres for the job queue because it needs no server."
+    session.human(f"{plain} {CENTS}")
+    assert len(repo.json("ingest", "--no-model")["new"]) >= 1
+    repo.kb("approve", "--all")
+    model.finds("The job queue needs no server", plain)
+    model.finds(CENTS_TITLE, CENTS)
+
+    assert [change["title"] for change in repo.json("ingest")["changes"]] == [CENTS_TITLE]

@@ -1,6 +1,7 @@
 import json
 import shutil
 
+from kb.cli import output
 from tests.ingest.script import BRANCH, STORES, all_stored_text, another, choose_a_store, every_object, waiting
 from tests.support.chats import ClaudeSession
 
@@ -215,3 +216,35 @@ def test_a_damaged_cache_is_read_again(repo, session):
 
     result = repo.json("ingest")
     assert (result["conversations"]["read"], result["new"]) == (1, [])
+
+
+def test_another_answer_to_the_same_question_is_a_new_decision(repo, home):
+    for number, chosen in enumerate(STORES, 1):
+        another(home, repo, number).asked("Should we use Redis or Postgres for sessions?", STORES, chosen)
+        assert len(repo.json("ingest")["new"]) == 1
+        repo.kb("approve", "--all")
+
+
+def test_an_older_copy_of_a_conversation_withdraws_nothing(repo, session, tmp_path):
+    session.human("Let us begin.")
+    copy = shutil.copy(session.path, tmp_path)
+    choose_a_store(session)
+    repo.kb("ingest")
+
+    assert len(repo.json("ingest", copy)["changes"]) == 1
+
+
+def test_what_is_edited_out_or_ignored_before_a_push_is_in_no_commit(repo, session, home, monkeypatch):
+    session.human("Let's use SQLite instead of Postgres for the job queue because our budget was cut.")
+    choose_a_store(private := another(home, repo, 1))
+    repo.kb("ingest")
+    (edited,) = (record["id"] for title, record in waiting(repo).items() if "SQLite" in title)
+    monkeypatch.setattr(output, "has_terminal", lambda: True)
+    monkeypatch.setenv("GIT_EDITOR", "sed -i s/budget/plan/I")
+
+    repo.kb("edit", edited)
+    repo.kb("chats", "ignore", private.id)
+    repo.kb("approve", "--all")
+
+    stored = all_stored_text(repo, reachable_only=True)
+    assert "plan" in stored and "budget" not in stored and "Redis" not in stored

@@ -64,7 +64,7 @@ def command(
     if runtime is None and result.read and not no_model:
         output.note("No model is configured, so kb took only the plainest choices. `kb config model NAME` sets one.")
     print_usage(runtime)
-    if runtime and runtime.usage.stopped:
+    if runtime and (runtime.usage.stopped or (result.model_failed_throughout and not dry_run)):
         raise click.exceptions.Exit(COULD_NOT_RUN)
 
 
@@ -118,7 +118,7 @@ def _print_reading(result: Ingest, *, named: bool, dry_run: bool) -> None:
 def _print_proposal(result: Ingest, *, dry_run: bool) -> None:
     proposal, done = result.proposal, result.tally
     if done.withdrawn:
-        output.say(f"Withdrew {counted(len(done.withdrawn), 'record')}, as the conversation was rewound.")
+        output.say(f"Withdrew {counted(len(done.withdrawn), 'record')}: rewound, or reviewed in another wording.")
     # Every quote is shown, since this is the user's look at them before they can be pushed.
     if fresh := [change for change in proposal.changes if change.id in (*done.new, *done.confirmed)]:
         output.say(f"\n{'An ingest would propose' if dry_run else f'On {proposal.branch}'}: {tally(fresh)}.")
@@ -129,6 +129,8 @@ def _print_proposal(result: Ingest, *, dry_run: bool) -> None:
                     f"  {'':<9} {output.styled(f'close to {other}: does it repeat or replace that?', fg='yellow')}"
                 )
         output.say()
+    elif result.model_failed_throughout and not dry_run:
+        output.say("Nothing was proposed, because the model finished no window.")
     elif result.read or result.unchanged:
         output.say("Nothing new to propose.")
     if earlier := len(proposal.changes) - len(fresh):

@@ -4,12 +4,11 @@ import click
 
 from kb.base.errors import KbError
 from kb.cli import options, output
-from kb.cli.pending import change_as_json, print_changes
+from kb.cli.pending import change_as_json
+from kb.cli.quotes import confirm_quotes
 from kb.records import layout
 from kb.remotes.servers import HOW_TO_NAME_A_SERVER
 from kb.review.proposing import Outcome, Proposed, preview, propose
-from kb.store.changes import changes_from
-from kb.store.proposal import Proposal
 from kb.store.store import Store
 from kb.store.transaction import Writer
 
@@ -38,8 +37,7 @@ def command(topics: tuple[str, ...], dry_run: bool, reopen: bool, as_json: bool)
     if dry_run:
         result = preview(Store(repository, dry=True), topics)
     else:
-        if output.has_terminal() and (not topics or layout.CHATS in topics):
-            _confirm_quotes(Store(repository, dry=True))
+        confirm_quotes(repository, of_the_proposal=not topics or layout.CHATS in topics)
         writer = Writer(repository)
         result = writer.run(lambda store: propose(store, topics, reopen=reopen))
         output.warn(writer.prepared.warnings)
@@ -55,16 +53,6 @@ def command(topics: tuple[str, ...], dry_run: bool, reopen: bool, as_json: bool)
         output.error(failure)
     if failures:
         raise click.exceptions.Exit(_COULD_NOT_RUN)
-
-
-def _confirm_quotes(store: Store) -> None:
-    """An agent may have run the ingest, so this can be the user's first look at what leaves their chats."""
-    proposal = Proposal(store, layout.CHATS)
-    if unsent := [one for one in changes_from(proposal.with_remote, proposal.proposed, layout.CHATS) if one.new_quotes]:
-        output.say("These quotes from your chats have not been pushed before:")
-        print_changes(unsent)
-        if not click.confirm("Push them?"):
-            raise KbError("Nothing was pushed.", "`kb chats ignore ID` withdraws all that came from a conversation.")
 
 
 def _as_json(result: Proposed) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from kb.base.yaml_writing import write_mapping
 from kb.cli import options, output
 from kb.cli.output import styled
 from kb.cli.pending import change_as_json, print_changes
+from kb.cli.quotes import confirm_quotes
 from kb.store.changes import tally
 from kb.store.choices import ALL, Choices
 from kb.store.conflicts import Conflict
@@ -27,6 +28,8 @@ def command(push: bool, mine: tuple[str, ...], theirs: tuple[str, ...], as_json:
     Records are merged field by field, and proposals that were merged are cleared away. If two people changed one
     field, both sides are shown and the exit status is 1. In pull-request mode the knowledge is never pushed.
     """
+    if push:
+        confirm_quotes(options.repository(), of_the_proposal=False)
     synced = sync(options.repository(), Choices(mine, theirs), pushing=push)
     output.warn(synced.warnings)
     if as_json:

@@ -8,7 +8,7 @@ from kb.pipeline.chats.findings import AGREED_LETTERS, Candidate, Discard, Reaso
 from kb.pipeline.chats.transcript import Transcript, words_of
 from kb.records.vocabulary import PageKind
 from kb.sources.chats.conversation import Turn
-from kb.sources.chats.quotes import accepts, is_question, located
+from kb.sources.chats.quotes import accepts, in_whole_sentences, is_question, located
 from kb.sources.chats.windows import Passage, Window
 
 _LEAST_CONFIDENCE = 0.5
@@ -74,8 +74,10 @@ def _quoted(quote: str, passage: Passage, *, however_short: bool = False) -> str
     if not located(quote, passage.text, 0):
         return None
     is_short_enough = however_short or passage.turn.question is not None
-    found = (located(quote, text, 0) if is_short_enough else located(quote, text) for text in words_of(passage.turn))
-    return next(filter(None, found), None)
+    for text in words_of(passage.turn):
+        if found := located(quote, text, 0) if is_short_enough else located(quote, text):
+            return found if however_short else in_whole_sentences(found, text)
+    return None
 
 
 def _backing(kind: PageKind, finding: Finding, quote: str, window: Window, place: int) -> tuple[str, Turn]:
@@ -90,7 +92,7 @@ def _backing(kind: PageKind, finding: Finding, quote: str, window: Window, place
             return "", asked.turn
     elif (reply := next((one for one in window.passages[place:] if one.is_act), None)) and reply.role == "human":
         agreed = _quoted(finding.accepted_with, reply, however_short=True)
-        if agreed and accepts(agreed, reply.turn.text):
+        if agreed and accepts(agreed, reply.turn.text, quote):
             return agreed, reply.turn
     raise _Refused("unaccepted")
 

@@ -8,18 +8,18 @@ from kb.index.terms import phrase_terms, question_terms
 
 # What is turned down says nothing of what is chosen.
 _CONTRAST = re.compile(
-    r"(?:\b(?:instead of|rather than|in place of|over)|, (?:and )?(?:not|never)) .+?"
-    r"(?= (?:for|in|as|when|because)\b|[,;:.]\s|$)"
-    r"|\bfrom .+?(?= to )|(?<=\breplace ).+?(?= with )",
+    r"(?:\b(?:instead of|rather than|in place of)|, (?:and )?(?:not|never)|\bover(?= (?-i:[A-Z`]))) .+?"
+    r"(?= (?:for|in|as|when|because)\b|[,;:.]\s|$)|\bfrom \D+?(?= to )|(?<=\breplace ).+?(?= with )",
     re.IGNORECASE,
 )
+_FIGURE = re.compile(r"(?<![^\W\d])\d+(?:[.,]\d+)*|(?<![-=])[<>]=?|[≤≥]")
 _DENIAL = re.compile(
     r"\b(?:no|not|never|cannot|without|avoid\w*|drop(?:s|ped)?|remov\w+|stop|disabl\w+|forbid\w*|ban|banned|reject\w*"
-    r"|deprecat\w+|skip|nicht|kein\w*|pas|jamais|nunca|não|не)\b|\b\w+n['’]t\b|不|ない",
+    r"|deprecat\w+|skip|off|nicht|kein\w*|pas|jamais|nunca|não|не)\b|\b\w+n['’]t\b|不|ない",
     re.IGNORECASE,
 )
 _NAME = re.compile(r"(?<=[a-z,:] )[A-Z][\w.+#-]*|`[^`]+`|\w+(?:[_./]\w+)+")
-_QUALIFIER = re.compile(r"\b(?:\w{2,}ly|except|unless)\b", re.IGNORECASE)
+_QUALIFIER = re.compile(r"\b(?:\w{2,}ly|except|unless|before|after|over|under)\b", re.IGNORECASE)
 # Verbs and fillers that one wording has and the next lacks.
 _GENERIC = """
     use using used adopt choose chose chosen pick go going switch move migrate replace keep kept store stored save put
@@ -36,6 +36,15 @@ class Claim:
     # Names, numbers and qualifiers. A sentence that adds one says something else, however close its vector is.
     decisive: frozenset[str]
     is_denial: bool
+    # Its numbers and comparisons in order, and the answer if it begins with a question, which may name each option.
+    exact: tuple[str, ...]
+    # Each three words that follow one another, if the outer two are terms.
+    links: frozenset[tuple[str, str, str]]
+
+    def differs_from(self, other: "Claim") -> bool:
+        """In a way that a set of terms does not show, as "A calls B" does from "B calls A"."""
+        is_inverted = any(link[::-1] in other.links for link in self.links - other.links)
+        return is_inverted or (self.is_denial, self.exact) != (other.is_denial, other.exact)
 
     def lacking_in(self, other: "Claim") -> set[str]:
         return {term for term in self.terms - other.terms if not any(_are_akin(term, one) for one in other.terms)}
@@ -47,7 +56,11 @@ def claim_in(text: str) -> Claim:
     terms = frozenset({*question_terms(_DENIAL.sub(" ", affirmed)), *qualifiers}) - _generic_terms()
     names = {term for name in _NAME.findall(affirmed) for term in phrase_terms(name)}
     names |= qualifiers | {term for term in terms if any(map(str.isdigit, term))}
-    return Claim(text, terms, frozenset(names & terms), len(_DENIAL.findall(affirmed)) % 2 == 1)
+    words = phrase_terms(affirmed)
+    links = frozenset(link for link in zip(words, words[1:], words[2:], strict=False) if {link[0], link[2]} <= terms)
+    is_denial = len(_DENIAL.findall(affirmed)) % 2 == 1
+    answer = phrase_terms(text.rpartition("? ")[2]) if "? " in text else []
+    return Claim(text, terms, frozenset(names & terms), is_denial, (*_FIGURE.findall(affirmed), *answer), links)
 
 
 def _are_akin(one: str, other: str) -> bool:

@@ -1,7 +1,6 @@
 """Has a model read the windows of conversations: triage first, then the extractors that the topics call for."""
 
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -29,6 +28,7 @@ _FENCE_LETTERS = 100
 _EXCERPT_LETTERS = 1000
 _FEWEST_LETTERS_TO_STAND_ALONE = 60
 _WINDOWS_IN_MEMORY = 500
+_GIVEN_WORDS_IN_MEMORY = 600_000
 
 
 class Job(NamedTuple):
@@ -46,8 +46,7 @@ def window_letters(runtime: Runtime) -> int:
 
 def examine(jobs: Iterable[Job], runtime: Runtime, earlier: EarlierWindows, progress: Progress) -> None:
     """Adds each window's verdict to its transcript's reading."""
-    waiting = iter(jobs)
-    while batch := list(islice(waiting, _WINDOWS_IN_MEMORY)):
+    for batch in _batches(jobs):
         verdicts = [_unjudged(job.window) for job in batch]
         originals = [earlier.original_of(verdict) for verdict in verdicts]
         novel = [(job, verdict) for job, verdict, one in zip(batch, verdicts, originals, strict=True) if not one]
@@ -58,6 +57,17 @@ def examine(jobs: Iterable[Job], runtime: Runtime, earlier: EarlierWindows, prog
             if original and not _take_over(job, verdict, original):
                 unsettled.append((job, verdict))
         runtime.each(lambda item: _judge(*item, runtime), unsettled, progress, "Asking the model")
+
+
+def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
+    batch: list[Job] = []
+    for job in jobs:
+        batch.append(job)
+        held = sum(transcript.given.size for transcript in {one.transcript for one in batch})
+        if len(batch) >= _WINDOWS_IN_MEMORY or held > _GIVEN_WORDS_IN_MEMORY:
+            yield batch
+            batch = []
+    yield batch
 
 
 def _unjudged(window: Window) -> Verdict:

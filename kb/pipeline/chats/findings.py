@@ -77,6 +77,8 @@ class Reading(Struct, kw_only=True):
     recipe: str = ""
     # The hashes of the person's turns on the live branch.
     acts: list[str] = []
+    # Those of an earlier reading that a rewind has undone since.
+    rewound: list[str] = []
     # The ids that kb gave the agent in this conversation.
     served: list[str] = []
     # These two come from the conversation's structure.
@@ -98,6 +100,11 @@ class Reading(Struct, kw_only=True):
         covered = {one.turn for one in modelled if one.kind != "problem"} - explicit
         return [*(choice for choice in self.choices if choice.turn not in covered), *modelled]
 
+    def follow(self, earlier: "Reading") -> None:
+        """A rewind shows only once another turn has taken the place. An older copy merely lacks the last ones."""
+        went_on = not self.problems and not set(self.acts) <= set(earlier.acts)
+        self.rewound = sorted({*earlier.rewound, *(earlier.acts if went_on else ())} - set(self.acts))
+
     @property
     def all_discards(self) -> list[Discard]:
         return [*self.discards, *(discard for verdict in self.verdicts for discard in verdict.discards)]
@@ -109,6 +116,11 @@ class Readings:
     def __init__(self, cache_dir: Path, *, writable: bool = True) -> None:
         self._folder = cache_dir / "chats" / f"read-{VERSION}"
         self._writable = writable
+
+    def require_room(self) -> None:
+        """A model's replies must not be paid for and then lost."""
+        if self._writable:
+            replace_file(self._folder / "writable", b"")
 
     def of(self, chat: Chat) -> Reading | None:
         return _load(self._path(chat))

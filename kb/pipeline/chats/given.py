@@ -23,6 +23,10 @@ class Given:
         self._served: dict[int, int] = {}
         self._injected: dict[int, int] = {}
 
+    @property
+    def size(self) -> int:
+        return len(self._served) + len(self._injected)
+
     def see(self, turn: Turn) -> None:
         if turn.role in ACTS:
             self._acts.setdefault(turn.key, len(self._acts))

@@ -33,11 +33,11 @@ def ignored_chats(repository: Repository) -> set[str]:
 def ignore(repository: Repository, chats: Sequence[Chat]) -> Withdrawal:
     paths = set(map(source_path, chats))
     _store(repository, ignored_chats(repository) | paths)
+    has_branch = Store(repository, dry=True).tip
+    done = Writer(repository).run(lambda store: _withdraw(store, paths)) if has_branch else Withdrawal([], [])
     for chat in chats:
         Readings(repository.cache_dir).forget(chat)
-    if not Store(repository, dry=True).tip:
-        return Withdrawal([], [])
-    return Writer(repository).run(lambda store: _withdraw(store, paths))
+    return done
 
 
 def stop_ignoring(repository: Repository, chats: Sequence[Chat]) -> None:
@@ -56,15 +56,15 @@ def _withdraw(store: Store, paths: Collection[str]) -> Withdrawal:
     proposal.amend(changes_for(proposal, wanted))
     proposal.save()
     kept = [proposal.proposed, proposal.with_remote]
-    kept += [store.snapshot(commit)] if (commit := proposal.peoples_work) else []
+    if pinned := proposal.peoples_work:
+        kept += map(store.snapshot, store.repository.git.run("rev-list", pinned, f"^{store.tip}", "--").split())
     return Withdrawal(list(wanted), sorted({key for snapshot in kept for key in _quoting(snapshot, paths)}))
 
 
 def _without(change: Change, paths: Collection[str]) -> Unit:
     shelf, unit = change.proposed.shelf, change.after
-    assert unit.record
-    if change.before.absent and change.source and change.source.path in paths:
-        return Unit() if is_as_extracted(shelf, unit) else unit
+    if unit.record is None or (change.before.absent and change.source and change.source.path in paths):
+        return Unit() if unit.record is None or is_as_extracted(shelf, unit) else unit
     page = shelf.page(unit.record)
     page = page.with_value(
         "sources", [one for one in page.values["sources"] if one["path"] not in paths] or None, ORDER

@@ -63,6 +63,10 @@ class Ingest:
         return {outcome: counts[outcome] for outcome in get_args(Outcome)}
 
     @property
+    def model_failed_throughout(self) -> bool:
+        return 0 < self.windows["unfinished"] == sum(self.windows.values())
+
+    @property
     def discarded(self) -> dict[Reason, int]:
         counts = Counter(discard.reason for reading in self.read for discard in reading.all_discards)
         return {reason: counts[reason] for reason in REASONS}
@@ -143,6 +147,7 @@ class _Reader:
 
     def read(self, chats: Sequence[Chat]) -> list[Reading]:
         recipe = self._recipe()
+        self._cache.require_room()
         cached = ((chat, self._cache.of(chat)) for chat in chats)
         known = {source_path(chat): one for chat, one in cached if one and _still_holds(one, chat, recipe)}
         # The latest come first, in case a cap stops the model.
@@ -154,6 +159,8 @@ class _Reader:
                 pass
         for reading in self.fresh:
             reading.recipe = recipe
+            if earlier := self._cache.of(reading.chat):
+                reading.follow(earlier)
             self._cache.keep(known.setdefault(source_path(reading.chat), reading))
         return [known[path] for path in map(source_path, chats) if path in known]
 

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from kb.pipeline.chats.closeness import Closeness
 from kb.pipeline.chats.findings import Candidate, Reading, source_path
 from kb.pipeline.chats.records import new_unit, with_source, with_turn
 from kb.pipeline.chats.repeats import Known
+from kb.pipeline.chats.withdrawing import withdrawn_from
 from kb.pipeline.passes import changes_for
 from kb.query.resolver import Resolver
 from kb.records import layout
@@ -18,7 +19,6 @@ from kb.records.ids import make_id
 from kb.records.parsing import Record
 from kb.records.types import LedgerEntry
 from kb.records.vocabulary import NODE_KINDS
-from kb.store.judgement import is_as_extracted
 from kb.store.proposal import Proposal, proposals
 from kb.store.snapshot import Unit
 
@@ -55,13 +55,14 @@ class Reconciliation:
     def __init__(self, proposal: Proposal, readings: Sequence[Reading], closeness: Closeness, limit: int) -> None:
         self.tally = Tally()
         self._reviewed, self._shelf = proposal.reviewed, proposal.reviewed.shelf
-        self._wanted = {record_id: Unit() for record_id in _rewound(proposal, readings)}
+        self._wanted = withdrawn_from(proposal, readings)
         self.tally.withdrawn = list(self._wanted)
         self._state = proposal.proposed.changed(changes_for(proposal, self._wanted))
         self._placer, self._resolver = layout.Placer(self._state.files), Resolver(proposal.store.repository)
         self._records, self._entries = dict(self._state.records), dict(self._state.entries)
         self._room = limit - len(self._state.records.keys() - self._reviewed.records.keys())
         self._elsewhere: set[str] = set()
+        self._drawn = Counter[str]()
         self._known = Known(closeness)
         if turns := self._unknown_turns(readings):
             self._learn(proposal)
@@ -78,14 +79,21 @@ class Reconciliation:
         by_turn: dict[str, list[Find]] = defaultdict(list)
         for find in _each_once(readings):
             entries = drawn_on[find.candidate.turn]
-            same_kind = [entry for entry in entries if entry.kind == find.candidate.kind]
-            if any(not self._state.unit(entry.id).dismissed for entry in same_kind):
+            if any(self._covers(entry, find.candidate) for entry in entries):
                 continue
             if any(self._state.unit(entry.id).dismissed for entry in entries):
                 self.tally.dismissed += 1
             else:
                 by_turn[find.candidate.turn].append(find)
         return sorted(by_turn.values(), key=_rank)
+
+    def _covers(self, entry: LedgerEntry, found: Candidate) -> bool:
+        """A model may add to what the structure of its turn showed, but not to what a model made of it."""
+        if entry.kind != found.kind or not (record := self._state.records.get(entry.id)):
+            return entry.kind == found.kind and entry.id in self._state.broken
+        quotes = (source.quote for source in record.header.sources if source.quote)
+        is_quoted = any(quote in found.quote or found.quote in quote for quote in quotes)
+        return is_quoted or found.basis != "model" or entry.confidence is not None
 
     def _learn(self, proposal: Proposal) -> None:
         for other in proposals(proposal.store):
@@ -150,7 +158,8 @@ class Reconciliation:
     def _add(self, find: Find, close: list[str]) -> None:
         found = find.candidate
         taken = self._state.units.keys() | self._records.keys() | self._entries.keys()
-        record_id = make_id(found.title, f"{found.turn} {found.kind} {found.quote}", taken)
+        self._drawn[origin := f"{found.turn} {found.kind} {found.quote}"] += 1
+        record_id = make_id(found.title, f"{origin} {self._drawn[origin]}", taken)
         self._put(record_id, new_unit(record_id, found, find.path, self._shelf, self._placer, self._resolver))
         self._known.add(record_id, _wordings(self._records[record_id]))
         self._room -= 1
@@ -188,17 +197,5 @@ def _rank(finds: list[Find]) -> tuple[float, int]:
 
 def _wordings(record: Record) -> list[str]:
     opening = re.split(r"(?<=[.!?])\s|\n\n", record.body.strip(), maxsplit=1)[0]
-    is_claim = len(opening) <= _LONGEST_WORDING and not opening.startswith("#")
+    is_claim = len(opening) <= _LONGEST_WORDING and not opening.startswith("#") and "?" not in opening
     return [record.header.title, opening * is_claim]
-
-
-def _rewound(proposal: Proposal, readings: Sequence[Reading]) -> Iterator[str]:
-    """The records that wait, untouched, although their turns are no longer part of their conversation."""
-    live = {turn for reading in readings for turn in reading.acts}
-    read_whole = {source_path(reading.chat) for reading in readings if not reading.problems}
-    state = proposal.proposed
-    for record_id in sorted(state.records.keys() - proposal.reviewed.units.keys()):
-        entry, sources = state.entries.get(record_id), state.records[record_id].header.sources
-        is_gone = entry and entry.turns and live.isdisjoint(entry.turns) and {one.path for one in sources} <= read_whole
-        if is_gone and record_id not in state.broken and is_as_extracted(state.shelf, state.unit(record_id)):
-            yield record_id

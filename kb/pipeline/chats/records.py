@@ -47,6 +47,7 @@ def new_unit(
         source=Origin(path=chat_path, quote=found.quote, date=found.date),
         fields=hashes_of(fields),
         turns=(found.turn,) if found.turn else (),
+        confidence=round(found.confidence, 2) if found.basis == "model" else None,
     )
     record = shelf.file(placer.record_path(record_id, found.kind), write_record(fields))
     return Unit(record, shelf.file(placer.entry_path(record_id), write_yaml(entry)))

@@ -86,7 +86,7 @@ class EarlierWindows:
         near = [
             (other, earlier)
             for other, earlier in self._windows.near(claim)
-            if earlier.turn != verdict.turn and claim.is_denial == other.is_denial and not claim.lacking_in(other)
+            if earlier.turn != verdict.turn and not (claim.differs_from(other) or claim.lacking_in(other))
         ]
         scores = self._closeness.between(claim, [other for other, _ in near])
         if original := next((one for score, (_, one) in zip(scores, near, strict=True) if score >= _RESENT), None):
@@ -97,7 +97,7 @@ class EarlierWindows:
 
 def _repeats(new: Claim, old: Claim, closeness: float) -> bool:
     added, left_out = new.lacking_in(old), old.lacking_in(new)
-    if new.is_denial != old.is_denial or (added and left_out) or added & new.decisive:
+    if new.differs_from(old) or (added and left_out) or added & new.decisive:
         return False
     return closeness >= _REWORDED if added or left_out else len(new.terms) > 1 or closeness >= _CLOSE
 
