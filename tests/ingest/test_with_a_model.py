@@ -87,7 +87,7 @@ def test_p49_a_bad_reply_is_reported_and_tried_again(repo, session, model, reply
     model.finds(CENTS_TITLE, CENTS)
     model.broken["decision"] = getattr(model_server, reply)
 
-    first = repo.kb("ingest", status=2)
+    first = repo.kb("ingest")
     assert "The model failed on 1 window" in first.err
     assert len(waiting(repo)) == 1
 
@@ -114,8 +114,15 @@ def test_a_failed_triage_keeps_the_window(repo, session, model):
     model.finds(CENTS_TITLE, CENTS)
     model.broken["triage"] = model_server.REFUSAL
 
-    assert repo.json("ingest", status=2)["windows"]["unfinished"] == 1
+    assert repo.json("ingest")["windows"]["unfinished"] == 1
     assert CENTS_TITLE in waiting(repo)
+
+
+def test_a_model_that_answers_nothing_is_no_empty_result(repo, session, model):
+    session.human(CENTS)
+    model.broken = dict.fromkeys(("triage", "decision"), model_server.EMPTY)
+
+    assert "the model finished no window" in repo.kb("ingest", status=2).out
 
 
 def test_a_cap_stops_the_run_and_the_next_one_goes_on(repo, session, model):

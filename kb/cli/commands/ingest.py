@@ -64,7 +64,7 @@ def command(
     if runtime is None and result.read and not no_model:
         output.note("No model is configured, so kb took only the plainest choices. `kb config model NAME` sets one.")
     print_usage(runtime)
-    if runtime and (runtime.usage.stopped or (result.model_failed_throughout and not dry_run)):
+    if runtime and (runtime.usage.stopped or (runtime.usage.failed and not runtime.usage.answered)):
         raise click.exceptions.Exit(COULD_NOT_RUN)
 
 
@@ -129,7 +129,7 @@ def _print_proposal(result: Ingest, *, dry_run: bool) -> None:
                     f"  {'':<9} {output.styled(f'close to {other}: does it repeat or replace that?', fg='yellow')}"
                 )
         output.say()
-    elif result.model_failed_throughout and not dry_run:
+    elif result.no_window_is_finished and not dry_run:
         output.say("Nothing was proposed, because the model finished no window.")
     elif result.read or result.unchanged:
         output.say("Nothing new to propose.")

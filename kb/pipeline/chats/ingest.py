@@ -63,7 +63,7 @@ class Ingest:
         return {outcome: counts[outcome] for outcome in get_args(Outcome)}
 
     @property
-    def model_failed_throughout(self) -> bool:
+    def no_window_is_finished(self) -> bool:
         return 0 < self.windows["unfinished"] == sum(self.windows.values())
 
     @property
