@@ -12,6 +12,8 @@ from kb.cli.failures import COULD_NOT_RUN, INTERRUPTED, guarded
 _SECTIONS = {
     "Find and review": ("scan", "review", "approve", "dismiss", "restore"),
     "Chats and models": ("ingest", "chats", "runs"),
+    "Meaning": (),
+    "Across projects": (),
     "Share": ("propose", "sync"),
     "Read": ("search", "why", "list", "show", "log", "diff", "status"),
     "Write": ("new", "edit", "supersede"),

@@ -12,3 +12,5 @@ def report(verb: str, written: Sequence[Written], as_json: bool) -> None:
         return
     for record in written:
         output.say(f"{verb} {record.id} on {record.branch}{', where it waits for review' if record.pending else ''}.")
+        if record.file is None:
+            output.say("It comes back when the command that found it next runs.")

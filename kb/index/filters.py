@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kb.records.summary import Summary
-from kb.records.vocabulary import GROUNDINGS, UNSTATED_GROUNDINGS
+from kb.records.vocabulary import CLAIM_KINDS, GROUNDINGS, UNSTATED_GROUNDINGS
 
 
 class Filters(NamedTuple):
@@ -24,7 +24,8 @@ class Filters(NamedTuple):
 
     def label_groups(self) -> list[list[str]]:
         groundings = self.grounding or [name for name in GROUNDINGS if name not in UNSTATED_GROUNDINGS]
-        wanted = {name: getattr(self, name) for name in ("kind", "status", "service", "tag", "scope")}
+        wanted = {name: getattr(self, name) for name in ("status", "service", "tag", "scope")}
+        wanted["kind"] = self.kind or (() if self.stale else CLAIM_KINDS)
         groups = [_labels(name, values) for name, values in (wanted | {"grounding": groundings}).items() if values]
         return groups + [[flag] for flag in ("current", "stale") if getattr(self, flag)]
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from kb.index.readings import Readings
+from kb.records import layout
 from kb.records.fields import hash_of, label
 from kb.records.types import LedgerEntry
 from kb.sources import documents
@@ -23,6 +24,7 @@ def stale_reasons(store: Store, snapshot: Snapshot, code: Files) -> dict[str, st
                 reasons[record_id] = f"{source.path} is gone"
             elif (
                 entry
+                and entry.producer == layout.DECISIONS
                 and source.is_file
                 and entry.source.path == source.path
                 and _may_differ(source.path, source.blob, code)

@@ -14,7 +14,7 @@ from kb.store.authoring import Written, bring_back
 from kb.store.commits import Message
 from kb.store.desk import desk_for, everywhere, known_in
 from kb.store.judgement import version_of
-from kb.store.snapshot import Snapshot
+from kb.store.snapshot import Snapshot, Unit
 from kb.store.store import Store
 
 
@@ -38,12 +38,23 @@ def _restore(store: Store, record_id: str) -> Written:
         return _propose_again(store, record_id)
     if restored := bring_back(store, record_id):
         return restored
+    return _restore_unreviewed(store, record_id)
+
+
+def _restore_unreviewed(store: Store, record_id: str) -> Written:
     entries = (snapshot.entries.get(record_id) for snapshot in everywhere(store))
-    if from_a_chat := next((one for one in entries if one and one.producer == layout.CHATS), None):
+    entry = next(filter(None, entries), None)
+    if entry is None or entry.producer in (layout.DECISIONS, layout.GRAPH):
+        return _propose_again(store, record_id)
+    if entry.producer == layout.CHATS:
         from kb.pipeline.chats.restoring import propose_again
 
-        return propose_again(store, from_a_chat)
-    return _propose_again(store, record_id)
+        return propose_again(store, entry)
+    # Only the command that made it can make it again, which it does once the ledger has forgotten.
+    desk = desk_for(store, record_id)
+    message = Message("restore", f"Lift the dismissal of “{entry.title}”", records=[record_id])
+    desk.commit(desk.snapshot.unit(record_id).changes_to(Unit()), message)
+    return Written(record_id, None, desk.branch, desk.pending)
 
 
 def _dismissed(store: Store, name: str) -> str:

@@ -37,8 +37,10 @@ def is_item(name: str) -> bool:
 
 def fact_in(name: str, value: Any) -> Any:
     """A field less its evidence. Evidence supports a fact, and a change in it alone is no news."""
-    if name == EVIDENCE:
+    if name in (EVIDENCE, "same_as"):
         return None
+    if (name, value) == ("grounding", "corroborated"):
+        return "stated"
     if name == SOURCES and isinstance(value, list | tuple):
         # A chat that says the same again is evidence too.
         return [*value[:1], *(source for source in value[1:] if not source["path"].startswith(CHAT))]

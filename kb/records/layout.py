@@ -16,7 +16,9 @@ LEDGER = "ledger"
 MARKS = "marks"
 # A topic that has no folder of its own.
 CHATS = "chats"
-PAGE_FOLDERS = (DECISIONS, FACTS)
+# Any other kind of page lies in a folder of its own under facts/.
+_FOLDERS = {"decision": DECISIONS, "concept": "concepts"}
+PAGE_FOLDERS = (*_FOLDERS.values(), FACTS)
 # As git takes them, from any working directory.
 RECORD_PATHSPECS = tuple(f":(top){folder}" for folder in (*PAGE_FOLDERS, GRAPH))
 
@@ -59,7 +61,7 @@ class Placer:
         self._occupancy = Counter(path.rpartition("/")[0] for path in existing)
 
     def record_path(self, record_id: str, kind: str = "decision") -> str:
-        return self._place(DECISIONS if kind == "decision" else f"{FACTS}/{kind}", record_id, ".md")
+        return self._place(_FOLDERS.get(kind) or f"{FACTS}/{kind}", record_id, ".md")
 
     def node_path(self, kind: str, node_id: str) -> str:
         return self._place(f"{GRAPH}/{kind}", node_id.removeprefix(f"{kind}-"), ".yaml")

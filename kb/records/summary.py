@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from kb.records.types import Header
-from kb.records.vocabulary import Kind
+from kb.records.vocabulary import CLAIM_KINDS, UNSTATED_GROUNDINGS, Kind
 
 RETIRED = ("superseded", "deprecated", "rejected", "withdrawn")
 NEVER_ADOPTED = ("proposed", "rejected", "withdrawn")
@@ -31,6 +31,15 @@ class Summary(Header, kw_only=True):
     @property
     def day(self) -> datetime.date | None:
         return self.date or self.first_seen
+
+    @property
+    def is_claim(self) -> bool:
+        return self.kind in CLAIM_KINDS
+
+    @property
+    def is_the_teams(self) -> bool:
+        """Whether it is shown to a reader who did not ask for its kind or its grounding."""
+        return self.is_claim and self.grounding not in UNSTATED_GROUNDINGS
 
     @property
     def standing(self) -> str:

@@ -20,7 +20,7 @@ CHAT = "chat:"
 class Source(Struct, kw_only=True, frozen=True):
     """Where a claim comes from."""
 
-    path: Annotated[str, Meta(description="A file on the source branch, or `chat:TOOL/CONVERSATION`.")]
+    path: Annotated[str, Meta(description="A file on the source branch, `chat:TOOL/CONVERSATION`, or a URL.")]
     anchor: Annotated[str, Meta(description="The entry, where the file is a log of many decisions.")] = ""
     blob: ObjectId | None = None
     quote: Annotated[str, Meta(description="Its own words, checked to be there, with secrets hidden.")] | None = None
@@ -31,11 +31,15 @@ class Source(Struct, kw_only=True, frozen=True):
 
     @property
     def is_file(self) -> bool:
-        return not self.path.startswith(CHAT)
+        return not self.path.startswith((CHAT, "https://", "http://"))
+
+    @property
+    def is_chat(self) -> bool:
+        return self.path.startswith(CHAT)
 
     @property
     def place(self) -> str:
-        if not self.is_file:
+        if self.is_chat:
             return " ".join(filter(None, [self.tool, "chat", f"of {self.date}" if self.date else ""]))
         return f"{self.path}#{self.anchor}" if self.anchor else self.path
 
@@ -55,7 +59,7 @@ class Rule(Struct, kw_only=True, frozen=True, omit_defaults=True):
 
 
 class Header(Struct, kw_only=True):
-    """The front matter of a decision or a fact. Keys that kb does not know are kept."""
+    """The front matter of a record that is written as Markdown. Keys that kb does not know are kept."""
 
     id: Id
     kind: PageKind
@@ -73,6 +77,8 @@ class Header(Struct, kw_only=True):
     supersedes: tuple[Id, ...] = ()
     applies_to: Annotated[tuple[str, ...], Meta(description="Patterns for the paths that it governs.")] = ()
     symbols: Annotated[tuple[str, ...], Meta(description="The code that it names, as `path:name`.")] = ()
+    same_as: Annotated[tuple[Id, ...], Meta(description="The parts of the graph that bear it out.")] = ()
+    members: Annotated[tuple[Id, ...], Meta(description="The records that a concept gathers.")] = ()
     rules: tuple[Rule, ...] = ()
     sources: tuple[Source, ...] = ()
 

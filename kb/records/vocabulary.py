@@ -3,19 +3,22 @@
 from typing import Literal, get_args
 
 NodeKind = Literal["service", "datastore", "queue", "external", "resource", "entity", "package"]
-FactKind = Literal["business-rule", "intent", "problem"]
-# The records that are written as Markdown.
-PageKind = Literal["decision", FactKind]
-Kind = Literal[PageKind, NodeKind]
+# What somebody holds to be so. An `industry` is the business's domain, and a `term` one of its standard concepts.
+ClaimKind = Literal["decision", "business-rule", "intent", "problem", "industry", "term"]
+# The records that are written as Markdown. Those that are no claims are about other records, and govern nothing.
+PageKind = Literal[ClaimKind, "gap", "profile", "concept"]
+RecordKind = Literal[PageKind, NodeKind]
+# A finding has no record. Its ledger entry holds its dismissal.
+Kind = Literal[RecordKind, "finding"]
 EdgeKind = Literal["calls", "uses", "publishes", "consumes", "references", "relates_to"]
 Status = Literal["proposed", "accepted", "rejected", "deprecated", "superseded", "withdrawn", "unknown"]
 Scope = Literal["technical", "industry", "meta"]
 Grounding = Literal["structural", "stated", "corroborated", "external", "model"]
 ReviewMode = Literal["local", "pull-request"]
 
-KINDS: tuple[str, ...] = get_args(Kind)
+KINDS: tuple[str, ...] = get_args(RecordKind)
 PAGE_KINDS: tuple[PageKind, ...] = get_args(PageKind)
-FACT_KINDS: tuple[str, ...] = get_args(FactKind)
+CLAIM_KINDS: tuple[str, ...] = get_args(ClaimKind)
 NODE_KINDS: tuple[str, ...] = get_args(NodeKind)
 # The nodes that run, and that edges from services join.
 SYSTEM_KINDS = ("service", "datastore", "queue", "external")

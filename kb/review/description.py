@@ -77,7 +77,7 @@ def _opening(offer: Offer) -> str:
 
 def _sections(offer: Offer, items: Items) -> Iterator[_Section]:
     by_action = defaultdict(list)
-    for change in sorted(offer.changes, key=lambda change: KINDS.index(change.kind or KINDS[0])):
+    for change in sorted(offer.changes, key=lambda change: (*KINDS, change.kind).index(change.kind)):
         by_action[change.action].append(change)
     yield _section("Superseded", list(_supersessions(offer, items)))
     for action, heading in _HEADINGS.items():

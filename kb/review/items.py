@@ -55,7 +55,7 @@ class Items:
         if change.source is None:
             return "written by a person"
         if not change.source.is_file:
-            return f"from a {plain(change.source.place)}"
+            return f"from {'a ' * change.source.is_chat}{plain(change.source.place)}"
         side = change.reviewed if change.after.absent else change.proposed
         return f"from {self.link(code(change.source.place), self._revisions[side], change.source.path)}"
 

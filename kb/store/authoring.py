@@ -24,7 +24,8 @@ from kb.store.store import Store
 
 class Written(NamedTuple):
     id: str
-    file: str
+    # None where only a dismissal was lifted.
+    file: str | None
     branch: str
     pending: bool
 

@@ -80,10 +80,14 @@ class Change:
     def new_quotes(self) -> list[Source]:
         """The sources with a quote that it would put on the branch."""
         old, new = self.reviewed.records.get(self.id), self.proposed.records.get(self.id)
-        if self.before.absent and self.after.dismissed and self.source and self.source.quote:
+        if self.before.absent and self.after.dismissed and self.source and self.source.is_chat and self.source.quote:
             return [self.source]
         known = old.header.sources if old else ()
-        return [source for source in new.header.sources if source.quote and source not in known] if new else []
+        return (
+            [source for source in new.header.sources if source.is_chat and source.quote and source not in known]
+            if new
+            else []
+        )
 
     @property
     def overruled(self) -> list[str]:

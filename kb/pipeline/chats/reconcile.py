@@ -18,7 +18,7 @@ from kb.records import layout
 from kb.records.ids import make_id
 from kb.records.parsing import Record
 from kb.records.types import LedgerEntry
-from kb.records.vocabulary import NODE_KINDS
+from kb.records.vocabulary import CLAIM_KINDS, UNSTATED_GROUNDINGS
 from kb.store.proposal import Proposal, proposals
 from kb.store.snapshot import Unit
 
@@ -106,10 +106,11 @@ class Reconciliation:
         self._successors: dict[str, list[datetime.date | None]] = defaultdict(list)
         for record_id in sorted(self._records.keys() | self._entries.keys()):
             if record := self._records.get(record_id):
-                self._known.add(record_id, _wordings(record))
+                if record.header.kind in CLAIM_KINDS and record.header.grounding not in UNSTATED_GROUNDINGS:
+                    self._known.add(record_id, _wordings(record))
                 for replaced in record.header.supersedes if record.header.status == "accepted" else ():
                     self._successors[replaced].append(record.header.date)
-            elif (entry := self._entries[record_id]).kind not in NODE_KINDS:
+            elif (entry := self._entries[record_id]).kind in CLAIM_KINDS:
                 self._known.add(record_id, [entry.title, entry.source.quote or ""])
 
     def _take(self, finds: list[Find]) -> None:

@@ -53,7 +53,7 @@ class Asking:
         return f"{self.repository.top.name} at {head}" if self.repository.top else ""
 
     def may_see(self, summary: Summary) -> bool:
-        return summary.grounding in self.groundings
+        return summary.is_claim and summary.grounding in self.groundings
 
     def sheet(self, items: list[Item], notes: list[str], *, reads_code: bool, sections: tuple[str, ...] = ()) -> Sheet:
         """Code can be asked about before there is any knowledge."""

@@ -67,7 +67,7 @@ def record_with_history(asking: Asking, name: str) -> Sheet:
         "Forbids": rules_in_words(summary),
     }
     header = [f"{label}: {'; '.join(values)}" for label, values in details.items() if values]
-    quotes = [f"Said in a {source.place}: {source.quote}" for source in summary.sources if not source.is_file]
+    quotes = [f"Said in a {source.place}: {source.quote}" for source in summary.sources if source.is_chat]
     record = record_item("record", summary, *header, shown.body, *quotes)
     items = [record, *_relatives(asking, summary)]
     story = log(asking.store, asking.scope, summary.id)

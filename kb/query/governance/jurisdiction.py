@@ -20,7 +20,7 @@ _LEFT_OUT = "A record from a model or from outside the team applies here too. Ad
 class Jurisdiction:
     def __init__(self, catalog: Catalog, *, unverified: bool = False) -> None:
         self._unverified = unverified
-        self._headers = catalog.headers
+        self._headers = {key: header for key, header in catalog.headers.items() if header.is_claim}
         self._patterns = Patterns(self._headers.values())
         self._services = Services(catalog, (header for header in self._headers.values() if header.current))
         self._citations = Citations(self._headers.values())

@@ -86,7 +86,7 @@ def _decisions(system: System, repo: str | None, paths: list[str], symbols: set[
     patterns = Patterns(system.catalog.headers.values() if repo is None else ())
     covered = {record_id for path in paths for form in (path, f"{path}/") for record_id, _ in patterns.covering(form)}
     found = []
-    for summary in system.catalog.summaries.values():
+    for summary in (one for one in system.catalog.summaries.values() if one.is_the_teams):
         named = spellings & names_in_code(system.catalog.snapshot.records[summary.id].body)
         if summary.id in covered:
             found.append((0, summary, "applies to it"))

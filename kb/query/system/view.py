@@ -76,7 +76,7 @@ def edge_view(locator: Locator, link: Link) -> EdgeView:
 
 
 def decisions_about(system: System, node: Node) -> list[Summary]:
-    summaries = system.catalog.summaries.values()
+    summaries = (one for one in system.catalog.summaries.values() if one.is_the_teams)
     return [
         one for one in summaries if node.name in {"service": one.services, "entity": one.entities}.get(node.kind, ())
     ]

@@ -1,0 +1,1 @@
+"""Holds the decisions against the code, and against each other."""
