@@ -11,7 +11,7 @@ from kb.base.errors import KbError, Unreadable
 from kb.base.locks import taking_turns
 from kb.base.progress import Progress, silently
 from kb.base.repository import Repository
-from kb.pipeline.chats.closeness import Closeness
+from kb.index.closeness import Closeness
 from kb.pipeline.chats.findings import REASONS, Outcome, Reading, Readings, Reason, source_path
 from kb.pipeline.chats.ignoring import ignored_chats
 from kb.pipeline.chats.reconcile import Reconciliation, Tally

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from kb.pipeline.chats.closeness import Closeness
+from kb.index.closeness import Closeness
 from kb.pipeline.chats.findings import Candidate, Reading, source_path
 from kb.pipeline.chats.records import new_unit, with_source, with_turn
 from kb.pipeline.chats.repeats import Known

@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar
 
-from kb.pipeline.chats.claims import Claim, claim_in
-from kb.pipeline.chats.closeness import Closeness
+from kb.index.claims import Claim, claim_in
+from kb.index.closeness import Closeness
 from kb.pipeline.chats.findings import Verdict
 
 T = TypeVar("T")

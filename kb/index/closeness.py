@@ -7,8 +7,8 @@ from functools import cached_property
 from kb.base.memo import Memo
 from kb.base.repository import Repository
 from kb.base.user_settings import load_user_settings
+from kb.index.claims import Claim
 from kb.index.embedders import Embedder, Unavailable, chosen_embedder
-from kb.pipeline.chats.claims import Claim
 
 _BY_WORDS = "Repeats were told by their words alone."
 
