@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator, Sequence
 
 from kb.base.errors import Unreadable
+from kb.base.markdown import code, plain
 from kb.base.text import counted
 from kb.check.change import Change
 from kb.check.effects import DEPENDS, effects_of
@@ -14,7 +15,6 @@ from kb.index.catalog import Catalog
 from kb.index.scope import REVIEWED
 from kb.query.why import governing
 from kb.records.summary import Summary
-from kb.review.escaping import code, plain
 from kb.review.links import file_url
 from kb.review.picture import draw
 

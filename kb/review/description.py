@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kb.base.markdown import code, plain
 from kb.base.text import counted
 from kb.records import layout
 from kb.records.summary import NEVER_ADOPTED
 from kb.records.types import Header
 from kb.records.vocabulary import KINDS
-from kb.review.escaping import code, plain
 from kb.review.items import Item, Items
 from kb.review.offer import Offer
 from kb.review.picture import picture

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from kb.base.errors import Unreadable
 from kb.base.limits import MAX_CODE_BYTES
+from kb.base.markdown import code, plain
 from kb.base.text import clipped, counted, decode_text
 from kb.records.evidence import lines_like
 from kb.records.graph import Evidence, Node
 from kb.records.items import is_item
 from kb.records.page import BODY
-from kb.review.escaping import code, plain
 from kb.review.links import file_url
 from kb.review.offer import Offer
 from kb.store.changes import Change

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from kb.review.escaping import code, plain
+from kb.base.markdown import code, plain
 from tests.forges.hosting import as_reviewer
 from tests.support.samples import CACHE, MONGO, POSTGRES, QUEUE, adr
 from tests.support.shop import COMPOSE, SHOP, WITH_CACHE
