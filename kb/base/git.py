@@ -19,6 +19,8 @@ _LOCATION_VARIABLES = frozenset(
 # The repository's hooks are written for its code, and kb runs none of that.
 _SETTINGS = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
 _UNATTENDED = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never", "SSH_ASKPASS_REQUIRE": "never"}
+# ssh opens the terminal itself, unless it is made to ask a program.
+_SILENT = _UNATTENDED | {"SSH_ASKPASS_REQUIRE": "force", "SSH_ASKPASS": "false"}
 
 
 class GitFailed(KbError):
@@ -66,9 +68,13 @@ class Git:
                 return None
             raise
 
-    def over_network(self, *args: str, stdin: str = "", seconds: float = NETWORK_SECONDS) -> str:
-        """With nobody at a terminal, a password prompt would wait for ever, so none is allowed."""
-        output = self._execute(args, stdin.encode(), seconds, {} if os.isatty(0) else _UNATTENDED)
+    def over_network(self, *args: str, stdin: str = "", seconds: float = NETWORK_SECONDS, silent: bool = False) -> str:
+        """With nobody at a terminal, a password prompt would wait for ever, so none is allowed.
+
+        `silent` allows none at a terminal either, for commands that run side by side.
+        """
+        prompts = _SILENT if silent else {} if os.isatty(0) else _UNATTENDED
+        output = self._execute(args, stdin.encode(), seconds, prompts)
         return output.decode("utf-8", "replace")
 
     def _execute(

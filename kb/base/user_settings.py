@@ -25,8 +25,8 @@ class UserSettings(Struct, kw_only=True):
     embedding_model: str | None = None
     # The name of the variable that holds the key. A provider's usual one may be the application's, not meant for kb.
     embedding_key_variable: str = "KB_EMBEDDING_KEY"
-    # The folders in which linked repositories are checked out.
-    checkouts: tuple[str, ...] = ()
+    # The user's own list of repositories. Each is a path or a URL, after NAME= if it is given one.
+    projects: tuple[str, ...] = ()
     # Further folders in which to look for a project's chats, beside the tools' own.
     chat_folders: tuple[str, ...] = ()
     # The user's own GitHub Enterprise and GitLab servers. Naming one is what lets kb send it a token.

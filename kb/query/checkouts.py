@@ -60,12 +60,10 @@ def open_checkouts(repository: Repository, progress: Progress) -> Iterator[Check
 
 
 def _linked_to(repository: Repository) -> dict[str, Repository]:
-    from kb.base.user_settings import load_user_settings
-
-    if not load_user_settings().checkouts:
+    if not any(key.startswith("kb.") and key.endswith(".place") for key in repository.config):
         return {}
-    from kb.store.linked import linked_repositories
+    from kb.store.linked import opened, team_list
     from kb.store.store import Store
 
-    stores = linked_repositories(Store(repository)).stores
+    stores = opened(one for one in team_list(Store(repository)) if one.checkout).stores
     return {name: store.repository for name, store in stores.items() if store.repository.top}

@@ -130,7 +130,7 @@ class Settings(Struct, kw_only=True):
     auto_merge: Annotated[tuple[str, ...], Meta(description="What merges unreviewed: decisions, graph.")] = ()
     include: Annotated[tuple[str, ...], Meta(description="Files to take as decisions, whatever they look like.")] = ()
     exclude: Annotated[tuple[str, ...], Meta(description="Files never to read. This wins over `include`.")] = ()
-    linked: Annotated[tuple[str, ...], Meta(description="The system's other repositories, by URL or by name.")] = ()
+    linked: Annotated[tuple[str, ...], Meta(description="The system's other repositories, as [NAME=]URL or NAME.")] = ()
 
 
 class Problem(Struct, frozen=True):

@@ -1,13 +1,54 @@
-"""The other repositories of the system: those that kb.yaml links, as far as the user has them checked out."""
+"""The lists of linked repositories: the team's in kb.yaml, and the user's own. Reading them uses no network."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from kb.base.errors import KbError
 from kb.base.repository import Repository
 from kb.base.user_settings import load_user_settings
 from kb.records.types import Problem
+from kb.store import addresses
+from kb.store.mirrors import mirror_of
 from kb.store.store import Store
+
+
+class Project(NamedTuple):
+    name: str
+    listed: Literal["here", "team", "personal"]
+    # As its list has it.
+    entry: str
+    # It is read in its checkout if it has one, and else in a copy fetched from its URL.
+    checkout: Path | None = None
+    url: str | None = None
+    # Why it has neither.
+    refusal: str = ""
+
+    @property
+    def address(self) -> str:
+        return addresses.split_entry(self.entry)[1]
+
+    @property
+    def folder(self) -> Path | None:
+        return self.checkout or (mirror_of(self.url) if self.url else None)
+
+    def problem(self, message: str) -> Problem:
+        return Problem(f"linked repository {self.name}", None, message)
+
+    def open(self, *, dry: bool = False) -> Store:
+        """A checkout may have no knowledge branch."""
+        if (folder := self.folder) is None:
+            raise KbError(self.refusal)
+        if not self.checkout and not folder.exists():
+            raise KbError("it was never fetched. Run `kb projects update`")
+        repository = Repository(folder, elsewhere=True)
+        # git looks upwards from a folder that is no repository any more, and may find another.
+        if folder.resolve() not in (repository.top, repository.git_dir):
+            raise KbError(f"{folder} is not a repository")
+        store = Store(repository, dry=dry)
+        if not store.tip:
+            store.require_source_tip()
+        return store
 
 
 class Linked(NamedTuple):
@@ -18,46 +59,86 @@ class Linked(NamedTuple):
 
 
 def linked_repositories(store: Store) -> Linked:
-    """A path comes only from the user's own settings. kb.yaml, which anyone may have written, gives only names."""
+    """The team's."""
+    return opened(team_list(store), dry=store.dry)
+
+
+def opened(projects: Iterable[Project], *, dry: bool = False) -> Linked:
     linked = Linked({}, {})
-    if not store.settings.linked:
-        return linked
-    checkouts, failures = _checkouts()
-    for name in sorted(set(map(repository_name, store.settings.linked)) - {name_of(store.repository)}):
+    for project in sorted(projects):
         try:
-            if name not in checkouts:
-                raise failures.get(name) or KbError("it is not checked out here; see `kb config checkouts`")
-            other = Store(checkouts[name], dry=store.dry)
-            other.require_source_tip()
-            linked.stores[name] = other
+            linked.stores[project.name] = project.open(dry=dry)
         except KbError as error:
-            linked.missing[name] = Problem(f"linked repository {name}", None, error.message)
+            linked.missing[project.name] = project.problem(error.message)
     return linked
+
+
+def team_list(store: Store, entries: Iterable[str] | None = None) -> list[Project]:
+    """Anyone may have written kb.yaml, so it reaches nothing on this machine unless this clone's git settings say so."""
+    repository, projects = store.repository, []
+    if not (entries := store.settings.linked if entries is None else entries):
+        return []
+    own = name_of(repository)
+    # Repositories may share one list, which then names each of them too.
+    for name, entry in _named(entries, {own}, {addresses.identity_of(address_of(repository)), own.casefold()}):
+        project = Project(name, "team", entry)
+        if (place := repository.config.get(place_key(name))) and addresses.is_path(place):
+            project = project._replace(checkout=Path(place).expanduser())
+        elif place:
+            project = _fetched_from(place, project)
+        elif addresses.is_name(project.address):
+            project = project._replace(refusal=f"it is not checked out here. {_how_to_place(name)}")
+        elif addresses.is_local(project.address) and repository.config.get("protocol.file.allow") != "always":
+            project = project._replace(refusal=f"kb.yaml may not name a path by itself. {_how_to_place(name)}")
+        else:
+            project = _fetched_from(project.address, project)
+        projects.append(project)
+    return projects
+
+
+def personal_list() -> list[Project]:
+    projects = (Project(name, "personal", entry) for name, entry in _named(load_user_settings().projects, set(), set()))
+    return [
+        one._replace(checkout=Path(one.address).expanduser())
+        if addresses.is_path(one.address)
+        else _fetched_from(one.address, one)
+        for one in projects
+    ]
+
+
+def place_key(name: str) -> str:
+    """The git setting that tells where this clone reads one of the team's repositories."""
+    return f"kb.{name}.place"
 
 
 def has_graph(store: Store) -> bool:
     return bool(store.tip and store.snapshot(store.reviewed).nodes)
 
 
-def repository_name(address: str) -> str:
-    """`git@host:team/orders.git` and `orders` both name orders."""
-    return address.replace("\\", "/").rstrip("/").replace(":", "/").rpartition("/")[2].removesuffix(".git")
+def address_of(repository: Repository) -> str:
+    return repository.config.get("remote.origin.url") or str(repository.top or repository.common_dir)
 
 
 def name_of(repository: Repository) -> str:
-    return repository_name(repository.config.get("remote.origin.url") or str(repository.top or repository.common_dir))
+    return addresses.repository_name(address_of(repository))
 
 
-def _checkouts() -> tuple[dict[str, Repository], dict[str, KbError]]:
-    """A checkout goes by its folder's name and by its origin's."""
-    found: dict[str, Repository] = {}
-    failures = {}
-    for folder in (Path(path).expanduser() for path in load_user_settings().checkouts):
-        try:
-            if not folder.is_absolute():
-                raise KbError(f"its checkout, {folder}, must be given as a full path")
-            repository = Repository(folder, elsewhere=True)
-            found |= {folder.name: repository, name_of(repository): repository}
-        except KbError as error:
-            failures[folder.name] = error
-    return found, failures
+def _named(entries: Iterable[str], taken: set[str], seen: set[str]) -> Iterator[tuple[str, str]]:
+    """The earlier of two namesakes keeps the name, so that adding to a list renames nothing."""
+    for entry in entries:
+        wanted, address = addresses.split_entry(entry)
+        if (identity := addresses.identity_of(address)) not in seen:
+            seen.add(identity)
+            taken.add(name := addresses.free_name(address, taken, wanted))
+            yield name, entry
+
+
+def _fetched_from(address: str, project: Project) -> Project:
+    try:
+        return project._replace(url=addresses.require_fetchable(address))
+    except KbError as error:
+        return project._replace(refusal=error.message)
+
+
+def _how_to_place(name: str) -> str:
+    return f"`kb projects add PATH --team --name {name}` lets this clone read it"

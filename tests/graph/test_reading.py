@@ -72,7 +72,8 @@ class TestLinkedRepositories:
         hub.commit({"compose.yaml": COMPOSE.replace("build: ./", "image: shop/")})
         hub.kb("init")
         hub.kb("config", "linked", "git@example.org:shop/web.git", "orders")
-        hub.kb("config", "checkouts", str(repos["web"].path), str(repos["orders"].path))
+        for name in ("web", "orders"):
+            hub.git("config", f"kb.{name}.place", str(repos[name].path))
         return repos
 
     @pytest.mark.parametrize("with_own_branch", [(), ("orders",), ("web", "orders")])
@@ -102,7 +103,8 @@ class TestLinkedRepositories:
     def test_a_clone_without_the_checkouts_says_so_and_removes_nothing(self, split):
         hub = split["deploy"]
         hub.settle()
-        hub.kb("config", "--unset", "checkouts")
+        for name in ("web", "orders"):
+            hub.git("config", "--unset", f"kb.{name}.place")
         assert "linked repository web: it is not checked out" in hub.kb("scan").err
         assert (hub.pending(), hub.edges()) == ({}, EDGES)
 

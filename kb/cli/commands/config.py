@@ -32,7 +32,7 @@ def command(key: str | None, values: tuple[str, ...], add: bool, unset: bool, as
     """Show or change settings.
 
     The team's are in kb.yaml on the knowledge branch: source_branch, review, auto_merge, include, exclude and linked.
-    Yours are in your own configuration file: embedding_url, embedding_model, embedding_key_variable, checkouts,
+    Yours are in your own configuration file: embedding_url, embedding_model, embedding_key_variable, projects,
     chat_folders, github_url and gitlab_url. So are the chat model's: model, model_provider, model_url,
     model_key_variable, model_context, model_reasoning_tokens, model_concurrency, model_timeout, agent_models,
     model_prices, max_cost_per_run, max_cost_per_day, max_tokens_per_run, max_tokens_per_day and
@@ -91,7 +91,7 @@ def _set_for_user(key: str, value: str | Sequence[str] | None, *, add: bool) -> 
     path = settings_path().resolve()
     data = path.read_bytes() if path.exists() else b""
     settings = parse_user_settings(data)
-    if key in ("checkouts", "chat_folders") and value:
+    if key == "chat_folders" and value:
         value = [str(Path(folder).expanduser().resolve()) for folder in value]
     checked = None if value is None else checked_value(key, _extended(settings, key, value) if add else value)
     page = Page.parse(data, markdown=False).with_value(key, checked)

@@ -7,23 +7,30 @@ from msgspec.structs import replace
 from kb.records.graph import UNNAMED_SERVICE, Node
 from kb.records.types import Mark, Problem
 from kb.records.vocabulary import SYSTEM_KINDS
-from kb.store.linked import has_graph, linked_repositories
+from kb.store.linked import has_graph, opened, team_list
 from kb.store.marks import is_behind, mark_of
 from kb.store.store import Store
 
+_NO_CODE = "it is not checked out here. `kb projects add PATH --team` lets this clone read it"
 _BEHIND = "its checkout is behind the last scan. Pull there, or pass --force"
 
 
 class Neighbours:
     def __init__(self, store: Store, last: Mark | None) -> None:
-        linked = linked_repositories(store)
         self._last = last.linked if last else {}
-        self.missing = dict(linked.missing)
+        projects = team_list(store)
+        # A fetched copy holds no code. It is missed only if an earlier scan had that code.
+        linked = opened((one for one in projects if not one.url), dry=store.dry)
+        self.missing = linked.missing | {
+            one.name: one.problem(_NO_CODE) for one in projects if one.url and one.name in self._last
+        }
         # A guest has no reviewed graph, so all its facts go onto this branch. A peer speaks for itself.
         self.guests: dict[str, Store] = {}
         self.peers: dict[str, Store] = {}
         for name, other in linked.stores.items():
-            if name in self._last and is_behind(other, self._last[name], other.require_source_tip()):
+            if not other.source_tip:
+                self.missing[name] = Problem(f"linked repository {name}", None, "its source branch is not there")
+            elif name in self._last and is_behind(other, self._last[name], other.source_tip):
                 self.missing[name] = Problem(f"linked repository {name}", None, _BEHIND)
             elif name != UNNAMED_SERVICE:
                 (self.peers if has_graph(other) else self.guests)[name] = other

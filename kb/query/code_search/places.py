@@ -31,12 +31,12 @@ def places_to_search(repository: Repository, services: Sequence[str]) -> tuple[l
         if other.repository.top:
             checkouts[name] = other.repository
         else:
-            missing[name] = Problem(f"linked repository {name}", None, "it has no working tree")
+            missing[name] = Problem(f"linked repository {name}", None, "it is not checked out here")
     if not services:
         return [Place(repo, each, [WHOLE_REPOSITORY]) for repo, each in checkouts.items()], list(missing.values())
     folders = _folders_of(store, services)
     if absent := next((repo for repo in folders if repo not in checkouts), None):
-        raise KbError(f"That code is in {absent}, which is not checked out here.", "See `kb config checkouts`.")
+        raise KbError(f"That code is in {absent}, which is not checked out here.", "Run `kb projects add PATH --team`.")
     return [Place(repo, checkouts[repo], within) for repo, within in folders.items()], []
 
 

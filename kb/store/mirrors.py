@@ -1,0 +1,62 @@
+"""The user's copies of other repositories' knowledge branches. They hold no code."""
+
+import hashlib
+import shutil
+from pathlib import Path
+
+from kb.base.errors import KbError
+from kb.base.git import Git, GitFailed
+from kb.base.locks import taking_turns
+from kb.base.user_settings import cache_folder
+from kb.store.addresses import identity_of, is_path, repository_name, require_fetchable
+from kb.store.names import DEFAULT_BRANCH
+
+_COPY = f"refs/remotes/origin/{DEFAULT_BRANCH}"
+_FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc")
+
+
+def mirror_of(address: str) -> Path:
+    digest = hashlib.sha256(identity_of(address).encode(errors="replace")).hexdigest()[:16]
+    return cache_folder() / "projects" / f"{repository_name(address).lower()[:40]}-{digest}.git"
+
+
+def fetch(address: str) -> bool:
+    """Whether there was anything new. A copy that exists stays as it is if the remote cannot be reached."""
+    folder = mirror_of(require_fetchable(address))
+    source = identity_of(address) if is_path(address) else address
+    with taking_turns(folder.with_suffix(".lock")):
+        if before := _sound_tip(folder):
+            _fetch_into(folder, source)
+        else:
+            _start(folder, source)
+        return _sound_tip(folder) != before
+
+
+def _sound_tip(folder: Path) -> str | None:
+    try:
+        return Git(folder, folder).ask("rev-parse", "--verify", "--quiet", f"{_COPY}^{{commit}}")
+    except (KbError, OSError):
+        return None
+
+
+def _start(folder: Path, source: str) -> None:
+    """Built aside, so that a reader never meets half of a copy."""
+    draft = folder.with_suffix(".new")
+    shutil.rmtree(draft, ignore_errors=True)
+    try:
+        Git(folder.parent, detached=True).run("init", "--quiet", "--bare", "--template=", str(draft))
+        Git(draft, draft).run("config", "remote.origin.url", source)
+        _fetch_into(draft, source)
+        shutil.rmtree(folder, ignore_errors=True)
+        draft.rename(folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _fetch_into(folder: Path, source: str) -> None:
+    try:
+        Git(folder, folder).over_network(*_FETCH, "--", source, f"+refs/heads/{DEFAULT_BRANCH}:{_COPY}", silent=True)
+    except GitFailed as failure:
+        if "couldn't find remote ref" in failure.reason:
+            raise KbError(f"it has no `{DEFAULT_BRANCH}` branch. Run `kb scan` and `kb sync --push` there") from failure
+        raise KbError(f"it could not be fetched: {failure.reason.splitlines()[0]}") from failure
