@@ -1,6 +1,7 @@
 """Draws one pending change beside its source."""
 
 import difflib
+from collections.abc import Sequence
 
 from rich.console import Console, Group, RenderableType
 from rich.panel import Panel
@@ -18,21 +19,22 @@ from kb.store.snapshot import Snapshot
 
 _SIDE_BY_SIDE_COLUMNS = 110
 _LINES_FOR_THE_PROMPT = 6
+_LINES_FOR_A_DOUBT = 4
 _FEWEST_SOURCE_LINES = 8
 _USUAL = (("kind", "decision"), ("scope", "technical"), ("grounding", "stated"))
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 
 
-def draw(console: Console, catalog: Catalog, change: Change, position: str) -> None:
+def draw(console: Console, catalog: Catalog, change: Change, position: str, doubts: Sequence[str] = ()) -> None:
     console.rule(Text(printable(f"{position} · {change.action} · {change.title}"), style="bold"), align="left")
-    remarks = [change.detail.strip(" ()"), *map(str, change.proposed.broken.get(change.id, ()))]
+    remarks = [change.detail.strip(" ()"), *map(str, change.proposed.broken.get(change.id, ())), *doubts]
     for remark in filter(None, remarks):
         console.print(Text(printable(remark), style="yellow"))
     record = Panel(_record_text(change), title=Text(printable(change.id)), title_align="left")
     wide = console.width >= _SIDE_BY_SIDE_COLUMNS
     width = console.width // 2 if wide else console.width
     record_height = len(console.render_lines(record, console.options.update_width(width)))
-    room = console.height - _LINES_FOR_THE_PROMPT - (0 if wide else record_height)
+    room = console.height - _LINES_FOR_THE_PROMPT - _LINES_FOR_A_DOUBT * len(doubts) - (0 if wide else record_height)
     source = _source_panel(console, catalog, change, width, max(room, _FEWEST_SOURCE_LINES))
     console.print(_side_by_side(record, source) if wide else Group(source, record))
 

@@ -27,6 +27,9 @@ _GENERIC = """
     everywhere via through persist storage represent team project
 """
 _SHORTEST_PREFIX = 5
+_REWORDED = 0.8
+# From this closeness on, two claims are about the same thing.
+CLOSE = 0.7
 
 
 @dataclass(frozen=True)
@@ -47,13 +50,19 @@ class Claim:
         return is_inverted or (self.is_denial, self.exact) != (other.is_denial, other.exact)
 
     def lacking_in(self, other: "Claim") -> set[str]:
-        return {term for term in self.terms - other.terms if not any(_are_akin(term, one) for one in other.terms)}
+        return lacking(self.terms, other.terms)
+
+    def repeats(self, old: "Claim", closeness: float) -> bool:
+        added, left_out = self.lacking_in(old), old.lacking_in(self)
+        if self.differs_from(old) or (added and left_out) or added & self.decisive:
+            return False
+        return closeness >= _REWORDED if added or left_out else len(self.terms) > 1 or closeness >= CLOSE
 
 
 def claim_in(text: str) -> Claim:
-    affirmed = _CONTRAST.sub(" ", text)
+    affirmed = affirmed_in(text)
     qualifiers = set(phrase_terms(" ".join(_QUALIFIER.findall(affirmed))))
-    terms = frozenset({*question_terms(_DENIAL.sub(" ", affirmed)), *qualifiers}) - _generic_terms()
+    terms = frozenset({*question_terms(_DENIAL.sub(" ", affirmed)), *qualifiers}) - generic_terms()
     names = {term for name in _NAME.findall(affirmed) for term in phrase_terms(name)}
     names |= qualifiers | {term for term in terms if any(map(str.isdigit, term))}
     words = phrase_terms(affirmed)
@@ -63,6 +72,19 @@ def claim_in(text: str) -> Claim:
     return Claim(text, terms, frozenset(names & terms), is_denial, (*_FIGURE.findall(affirmed), *answer), links)
 
 
+def affirmed_in(text: str) -> str:
+    return _CONTRAST.sub(" ", text)
+
+
+def turned_down_in(text: str) -> list[str]:
+    """Such as "instead of Redis"."""
+    return _CONTRAST.findall(text)
+
+
+def lacking(terms: frozenset[str], among: frozenset[str]) -> set[str]:
+    return {term for term in terms - among if not any(_are_akin(term, one) for one in among)}
+
+
 def _are_akin(one: str, other: str) -> bool:
     """Such as `postgr` and `postgresql`."""
     shorter, longer = sorted((one, other), key=len)
@@ -70,5 +92,5 @@ def _are_akin(one: str, other: str) -> bool:
 
 
 @cache
-def _generic_terms() -> frozenset[str]:
+def generic_terms() -> frozenset[str]:
     return frozenset(phrase_terms(_GENERIC))

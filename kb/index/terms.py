@@ -47,8 +47,12 @@ def phrase_terms(text: str) -> list[str]:
 def question_terms(question: str) -> list[str]:
     """The terms that carry a question's meaning. One made of nothing but small words keeps those."""
     terms = list(dict.fromkeys([*phrase_terms(question), *analyzer().analyze(_camel_parts(question))]))
-    small = set(analyzer().analyze(_QUESTION_WORDS))
-    return [term for term in terms if term not in small] or terms
+    return [term for term in terms if term not in small_terms()] or terms
+
+
+@cache
+def small_terms() -> frozenset[str]:
+    return frozenset(analyzer().analyze(_QUESTION_WORDS))
 
 
 def name_words(name: str) -> str:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from kb.base.markdown import code, plain
 from kb.base.text import counted
+from kb.check.verify.agreement import findings_on
+from kb.check.verify.finding import Finding
 from kb.records import layout
 from kb.records.summary import NEVER_ADOPTED
 from kb.records.types import Header
@@ -28,6 +30,7 @@ _HEADINGS: dict[Action, str] = {
     "restored": "Restored",
     "noted": "Noted in the ledger only",
 }
+_DOUBTS = {"duplicate": "Likely duplicates", "low-confidence": "Low confidence"}
 _HOW_TO_REVIEW = f"""\
 - **To correct a record**, edit its file on this branch. Later scans keep your edit.
 - **To dismiss one for good**, delete its file. Leave its entry in `{layout.LEDGER}/`, which is how kb remembers.
@@ -51,7 +54,8 @@ def description_of(offer: Offer, limit: int) -> str:
     """Within `limit` bytes where the instructions alone are. The details go first, then the ends of the long lists."""
     items = Items(offer)
     opening, drawing = _opening(offer), picture(offer)
-    attention, sections = _attention(offer, items), list(_sections(offer, items))
+    findings = findings_on(offer.store, offer.after, offer.changes)
+    attention, sections = _attention(offer, items, findings), list(_sections(offer, items, findings))
 
     def text(most: int, *, detailed: bool, drawn: bool = True) -> str:
         urgent, *others = (_render(section, most, detailed=detailed) for section in (attention, *sections))
@@ -75,10 +79,12 @@ def _opening(offer: Offer) -> str:
     return f"Merging this approves what is below, and puts it on {branch}.{found}\n\n{how}"
 
 
-def _sections(offer: Offer, items: Items) -> Iterator[_Section]:
+def _sections(offer: Offer, items: Items, findings: list[Finding]) -> Iterator[_Section]:
     by_action = defaultdict(list)
     for change in sorted(offer.changes, key=lambda change: (*KINDS, change.kind).index(change.kind)):
         by_action[change.action].append(change)
+    for kind, heading in _DOUBTS.items():
+        yield _section(heading, [_finding(finding, items) for finding in findings if finding.kind == kind])
     yield _section("Superseded", list(_supersessions(offer, items)))
     for action, heading in _HEADINGS.items():
         changes = by_action[action]
@@ -97,7 +103,7 @@ def _supersessions(offer: Offer, items: Items) -> Iterator[str]:
         yield f"{items.name(replaced)} {verb} {items.name(change.id)} · {items.source(change)}"
 
 
-def _attention(offer: Offer, items: Items) -> _Section:
+def _attention(offer: Offer, items: Items, findings: list[Finding]) -> _Section:
     lines = [f"kb cannot read {plain(str(problem))}" for problem in offer.after.problems]
     for change in offer.changes:
         if overruled := change.overruled:
@@ -112,7 +118,12 @@ def _attention(offer: Offer, items: Items) -> _Section:
     for replaced in dict.fromkeys(replaced for _, replaced in _new_successions(offer)):
         if len(rivals := successors[replaced]) > 1:
             lines.append(f"{items.name(replaced)} has several successors: {', '.join(map(items.name, rivals))}")
-    return _section("In conflict", lines)
+    return _section("In conflict", [*lines, *(_finding(one, items) for one in findings if one.kind == "conflict")])
+
+
+def _finding(finding: Finding, items: Items) -> str:
+    """A hint holds only kb's own words and ids, so its commands can stay as code."""
+    return f"{plain(finding.message)} {finding.hint} · {', '.join(map(items.name, finding.records))}"
 
 
 def _new_successions(offer: Offer) -> Iterator[tuple[Change, str]]:

@@ -7,6 +7,8 @@ from rich.console import Console
 from kb.base.errors import KbError
 from kb.base.repository import Repository
 from kb.base.text import printable
+from kb.check.verify.agreement import findings_on
+from kb.check.verify.finding import Finding
 from kb.cli import options, output
 from kb.cli.editing import edit_until_stored
 from kb.cli.pending import change_as_json, next_step, print_changes
@@ -43,23 +45,37 @@ def command(
     files = {proposal.branch: list(proposal.other_changes) for proposal in pending if proposal.other_changes}
     for branch, paths in files.items():
         output.note(f"{branch} also changes {', '.join(paths)}: see `git diff {store.names.branch} {branch}`.")
+    findings = _findings(store, pending, changes)
     if as_json:
-        output.print_json({"changes": list(map(change_as_json, changes)), "files": files})
+        output.print_json({"changes": list(map(change_as_json, changes)), "files": files, "findings": findings})
     elif not changes:
         output.say("No record waits for review." if files else "Nothing to review.")
     elif only_list or not output.has_terminal():
         output.say(f"Pending: {tally(changes)}.")
         print_changes(changes)
+        for finding in findings:
+            output.say(_worded(finding))
         output.say(next_step(store))
     else:
         for proposal in pending:
             proposal.require_agreement(() if names else None)
-        _Session(store).run(changes)
+        _Session(store, findings).run(changes)
+
+
+def _findings(store: Store, pending: Sequence[Proposal], changes: Sequence[Change]) -> list[Finding]:
+    """As if every proposal were approved, since a chat may contradict a document that also waits."""
+    files = {path: blob for proposal in pending for change in proposal.changes for path, blob in change.files.items()}
+    return findings_on(store, pending[0].reviewed.changed(files), changes) if changes else []
+
+
+def _worded(finding: Finding) -> str:
+    return f"{finding.kind}: {finding.message}\n  {finding.hint}"
 
 
 class _Session:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, findings: Sequence[Finding]) -> None:
         self._store = store
+        self._findings = list(findings)
         self._repository: Repository = store.repository
         self._catalog = Catalog(store, PENDING)
         self._console = Console(highlight=False)
@@ -79,7 +95,8 @@ class _Session:
 
     def _judge(self, change: Change, position: str) -> str:
         while True:
-            draw(self._console, self._catalog, change, position)
+            doubts = [_worded(finding) for finding in self._findings if change.id in finding.records]
+            draw(self._console, self._catalog, change, position, doubts)
             choice = self._ask()
             try:
                 if choice == "view source":
@@ -108,6 +125,7 @@ class _Session:
         elif choice == "dismiss":
             reason = click.prompt("Why", default=NO_REASON, show_default=False)
             writer.run(lambda store: dismiss(store, selection, reason))
+            self._findings = [finding for finding in self._findings if change.id not in finding.records]
 
     def _edit(self, change: Change) -> Change:
         file = change.after.record

@@ -1,0 +1,65 @@
+"""Picks the pairs of records that may be about the same thing."""
+
+import datetime
+import re
+from collections.abc import Container, Iterator
+
+from kb.base.progress import Progress
+from kb.check.verify.agreement.stances import Stance
+from kb.index.catalog import Catalog
+from kb.index.shortlist import Shortlist
+from kb.records.summary import Summary
+
+Pair = tuple[Stance, Stance]
+
+_COMPARED = 8
+_EFFORT = 200
+# Folders that say what a file is, or when it was written, and not what it governs.
+_FILING = re.compile(
+    r"[._]?(?:doc|docs|documentation|adrs?|rfcs?|design|.*(?:decision|architecture).*|accepted|proposed|\d.*)", re.I
+)
+
+
+def near_pairs(catalog: Catalog, progress: Progress, among: Container[str] | None = None) -> Iterator[Pair]:
+    """The older comes first. With `among`, only the pairs that one of those records takes part in."""
+    stances = [
+        Stance(summary, catalog.snapshot.records[record_id].body)
+        for record_id, summary in sorted(catalog.headers.items())
+        if summary.is_the_teams and summary.current and summary.change != "removed"
+    ]
+    shortlist, seen = Shortlist[Stance](_COMPARED + 1, _EFFORT), set()
+    for stance in stances:
+        shortlist.add(_keys(stance), stance)
+    for stance in progress([one for one in stances if among is None or one.id in among], "Comparing records"):
+        for other in shortlist.near(_keys(stance)):
+            ids = frozenset({stance.id, other.id})
+            if other is not stance and ids not in seen and _are_comparable(stance.summary, other.summary):
+                seen.add(ids)
+                yield (stance, other) if _age(stance) < _age(other) else (other, stance)
+
+
+def _keys(stance: Stance) -> set[str]:
+    """Its terms, and its whole question, which is rare even where each of the words is common."""
+    answer = stance.answer
+    whole = [f"? {sorted(answer.question)}", *(f"! {family}" for family in answer.families)] if answer else []
+    return {*stance.topic, *whole, f"= {sorted(stance.claim.terms)}"}
+
+
+def _are_comparable(one: Summary, other: Summary) -> bool:
+    if one.kind != other.kind or one.id in other.supersedes or other.id in one.supersedes:
+        return False
+    if one.services and other.services and not set(one.services) & set(other.services):
+        return False
+    return all(ours == theirs for ours, theirs in zip(_home(one), _home(other), strict=False))
+
+
+def _home(summary: Summary) -> list[str]:
+    """The part of a monorepo in which it was written down. Two parts may each choose for themselves."""
+    path = next((source.path for source in summary.sources if source.is_file), "")
+    return [folder for folder in path.split("/")[:-1] if not _FILING.fullmatch(folder)]
+
+
+def _age(stance: Stance) -> tuple[datetime.date, str, str]:
+    """Not the day on which git first saw it, which a shallow clone does not know."""
+    summary = stance.summary
+    return summary.date or datetime.date.min, next((source.place for source in summary.sources), ""), summary.id
