@@ -12,7 +12,7 @@ from kb.cli.failures import COULD_NOT_RUN, INTERRUPTED, guarded
 _SECTIONS = {
     "Find and review": ("scan", "review", "approve", "dismiss", "restore"),
     "Chats and models": ("ingest", "chats", "runs"),
-    "Meaning": (),
+    "Meaning": ("enrich",),
     "Across projects": (),
     "Share": ("propose", "sync"),
     "Read": ("search", "why", "list", "show", "log", "diff", "status"),

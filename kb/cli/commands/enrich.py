@@ -1,0 +1,100 @@
+from typing import Any
+
+import click
+
+from kb.agents.runtime import Runtime, open_runtime
+from kb.base.text import counted
+from kb.cli import options, output
+from kb.cli.failures import COULD_NOT_RUN
+from kb.cli.pending import change_as_json, next_step, print_changes
+from kb.cli.progress import with_progress
+from kb.cli.spending import print_usage, spending_options, usage_json
+from kb.pipeline.enrich.run import STAGES, WAITING_LIMIT, Enrichment, Request, enrich
+from kb.store.changes import tally
+from kb.store.setup import Start
+
+
+@click.command("enrich")
+@click.option("--only", multiple=True, type=click.Choice(STAGES), help="Run only this stage. It may be repeated.")
+@click.option(
+    "--limit",
+    type=click.IntRange(0),
+    default=WAITING_LIMIT,
+    show_default=True,
+    help="Add no more once this many new records wait for review.",
+)
+@click.option("--force", is_flag=True, help="Propose even if the last run read a later commit.")
+@spending_options
+@options.offline_option
+@options.json_option
+def command(
+    only: tuple[str, ...],
+    limit: int,
+    force: bool,
+    dry_run: bool,
+    max_cost: float | None,
+    no_model: bool,
+    offline: bool,
+    as_json: bool,
+) -> None:
+    """Propose a profile, decisions from designs, the industry and gaps.
+
+    Reads the source branch's tip. Each stage works without a model, and a configured one adds to it.
+    """
+    repository = options.repository()
+    runtime = None if no_model else open_runtime(repository, command="enrich", dry_run=dry_run, max_cost=max_cost)
+    request = Request(stages=only or STAGES, limit=limit, force=force, dry_run=dry_run, start=Start(offline))
+    result = enrich(repository, request, runtime, with_progress)
+    output.warn(result.warnings)
+    output.warn_briefly([*result.survey.problems, *result.proposal.proposed.problems], "--json has them all.")
+    for reason, count in result.survey.failures.most_common():
+        output.warn([f"The model failed on {counted(count, 'input')}, which the next run tries again: {reason}"])
+    if as_json:
+        output.print_json(_as_json(result, runtime))
+    else:
+        _print_result(result, dry_run=dry_run)
+    for note in result.survey.notes:
+        output.note(note)
+    print_usage(runtime)
+    if runtime and (runtime.usage.stopped or (runtime.usage.failed and not runtime.usage.answered)):
+        raise click.exceptions.Exit(COULD_NOT_RUN)
+
+
+def _as_json(result: Enrichment, runtime: Runtime | None) -> dict[str, Any]:
+    proposal, survey = result.proposal, result.survey
+    return {
+        "branch": None if proposal.is_empty else proposal.branch,
+        "changes": [change_as_json(change) for change in proposal.changes],
+        "touched": sorted(result.touched),
+        "held": result.held,
+        "held_back": result.held_back,
+        "counts": survey.counts,
+        "failures": [{"reason": reason, "inputs": count} for reason, count in survey.failures.items()],
+        "usage": usage_json(runtime),
+        "problems": [*survey.problems, *proposal.proposed.problems],
+        "notes": survey.notes,
+    }
+
+
+def _print_result(result: Enrichment, *, dry_run: bool) -> None:
+    proposal, counts = result.proposal, result.survey.counts
+    if result.held:
+        output.say(f"Nothing was proposed: {result.held}.")
+        return
+    if read := [counted(counts[noun], noun) for noun in ("design document", "code file") if noun in counts]:
+        output.say(f"Read {' and '.join(read)}.")
+    if fresh := [change for change in proposal.changes if change.id in result.touched]:
+        output.say(f"{'A run would propose' if dry_run else f'On {proposal.branch}'}: {tally(fresh)}.")
+        print_changes(fresh)
+    else:
+        output.say("Nothing new to propose.")
+    if withdrawn := len(result.touched) - len(fresh):
+        output.say(f"No longer proposed: {counted(withdrawn, 'change')}.")
+    if earlier := len(proposal.changes) - len(fresh):
+        output.say(f"From earlier, waiting for review: {counted(earlier, 'record')}.")
+    if result.held_back:
+        output.say(f"Held back: {result.held_back:,} more. Review these and enrich again, or raise --limit.")
+    if dry_run:
+        output.say("Nothing was sent or written.")
+    elif proposal.changes:
+        output.say(next_step(proposal.store))

@@ -1,0 +1,120 @@
+"""Runs the stages, and proposes what they found. Other commands can write while it reads."""
+
+from collections.abc import Collection, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+from kb.base.locks import taking_turns
+from kb.base.progress import Progress, silently
+from kb.base.repository import Repository
+from kb.pipeline.derived import derive, keyed_entries
+from kb.pipeline.enrich.profile import find_profile
+from kb.pipeline.enrich.survey import ENRICH_VERSION, TOPIC, Harvest, Survey
+from kb.pipeline.passes import without_pending_removals
+from kb.records import layout
+from kb.records.parsing import write_yaml
+from kb.store.marks import mark_of, reason_to_hold
+from kb.store.proposal import Proposal, proposals
+from kb.store.setup import Start
+from kb.store.store import Store
+from kb.store.transaction import Writer
+
+if TYPE_CHECKING:
+    from kb.agents.runtime import Runtime
+
+STAGES = ("profile", "decisions", "files", "industry", "gaps")
+WAITING_LIMIT = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    stages: Collection[str] = STAGES
+    limit: int = WAITING_LIMIT
+    # How many files a model may summarise.
+    summaries: int = 0
+    lookup: bool = False
+    force: bool = False
+    dry_run: bool = False
+    # None if the branch must exist already.
+    start: Start | None = None
+
+
+@dataclass
+class Enrichment:
+    proposal: Proposal
+    survey: Survey
+    warnings: list[str]
+    # The ids of what this run added to the proposal, changed in it or took out of it.
+    touched: set[str] = field(default_factory=set)
+    held_back: int = 0
+    # Why nothing was proposed.
+    held: str | None = None
+
+
+def enrich(
+    repository: Repository, request: Request, runtime: "Runtime | None", progress: Progress = silently
+) -> Enrichment:
+    writer = Writer(repository, request.start)
+    # Whatever would stop the proposal must show before a model is paid.
+    if not request.dry_run:
+        writer.run(lambda store: Proposal(store, TOPIC).require_agreement())
+    # Two runs at once would pay twice for each input.
+    with nullcontext() if request.dry_run else taking_turns(repository.common_dir / "kb-enrich.lock"):
+        store = Store(repository, dry=request.dry_run)
+        commit, proposal = store.require_source_tip(), Proposal(store, TOPIC)
+        survey = Survey(proposal, commit, runtime, progress)
+        warnings = list(map(str, writer.prepared.warnings))
+        if held := _reason_to_hold(proposal, commit, request):
+            return Enrichment(proposal, survey, warnings, held=held)
+        harvests = _harvests(survey, request)
+
+        def propose(store: Store) -> Enrichment:
+            done = Enrichment(Proposal(store, TOPIC), survey, warnings)
+            done.proposal.require_agreement()
+            done.held = _reason_to_hold(done.proposal, commit, request)
+            if not done.held:
+                _amend(done, harvests, request.limit, commit)
+            if not request.dry_run:
+                done.proposal.save()
+            return done
+
+        return propose(store) if request.dry_run else writer.run(propose)
+
+
+def _reason_to_hold(proposal: Proposal, commit: str, request: Request) -> str | None:
+    if request.force:
+        return None
+    store, own = proposal.store, proposal.proposed.mark(TOPIC)
+    marks = [own, *(proposal.reviewed.mark(topic) for topic in (layout.DECISIONS, layout.GRAPH))]
+    marks += [other.proposed.mark(other.topic) for other in proposals(store)]
+    return reason_to_hold(store, own, marks, mark_of(store, commit, ENRICH_VERSION))
+
+
+def _harvests(survey: Survey, request: Request) -> list[Harvest]:
+    harvests = []
+    if "profile" in request.stages:
+        harvests.append(find_profile(survey))
+    return harvests
+
+
+def _amend(done: Enrichment, harvests: Sequence[Harvest], limit: int, commit: str) -> None:
+    proposal, store, before = done.proposal, done.proposal.store, done.proposal.proposed
+    known = keyed_entries(without_pending_removals(proposal), TOPIC)
+    gone = {key for harvest in harvests for key in harvest.gone}
+    updates = [page for harvest in harvests for page in harvest.wanted if page.key in known]
+    proposal.amend(derive(proposal, updates, lambda entry: entry.source.anchor in gone))
+
+    # The stages take turns, so that none crowds out the others.
+    queues = ([page for page in harvest.wanted if page.key not in known] for harvest in harvests)
+    new = [page for turn in zip_longest(*queues) for page in turn if page]
+    room = max(0, limit - sum(change.action == "new" for change in proposal.changes))
+    proposal.amend(derive(proposal, new[:room], lambda entry: False))
+    done.held_back = len(new[room:])
+
+    after = proposal.proposed
+    done.touched = {one for one in before.units.keys() | after.units.keys() if before.unit(one) != after.unit(one)}
+    if done.touched:
+        mark = write_yaml(mark_of(store, commit, ENRICH_VERSION))
+        proposal.amend({layout.mark_path(TOPIC): store.objects.write(mark)})
