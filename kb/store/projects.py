@@ -57,8 +57,8 @@ def with_knowledge(projects: Iterable[Project]) -> Linked:
     return linked
 
 
-def knowledge_of(project: Project) -> Store:
-    store = project.open()
+def knowledge_of(project: Project, *, dry: bool = False) -> Store:
+    store = project.open(dry=dry)
     if not store.tip:
         raise KbError(f"it has no `{store.names.branch}` branch. Run `kb scan` there")
     return store
