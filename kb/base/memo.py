@@ -25,6 +25,10 @@ class Memo(Generic[T]):
         self._writable = writable
         self._known: dict[str, T] = {}
 
+    @property
+    def exists(self) -> bool:
+        return self._path.exists()
+
     def recall(self, keys: Collection[str]) -> dict[str, T]:
         """The results that are known, of those asked for."""
         wanted = [key for key in keys if key not in self._known]

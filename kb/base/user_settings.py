@@ -32,6 +32,8 @@ class UserSettings(Struct, kw_only=True):
     # The user's own GitHub Enterprise and GitLab servers. Naming one is what lets kb send it a token.
     github_url: str | None = None
     gitlab_url: str | None = None
+    # The MediaWiki API that `kb enrich --lookup` asks.
+    lookup_url: str = "https://en.wikipedia.org/w/api.php"
     # The chat model. Without one, kb calls none.
     model: str | None = None
     model_provider: Literal["openai", "anthropic", "ollama"] = "openai"

@@ -31,7 +31,7 @@ def print_changes(changes: Sequence[Change], most: int | None = None) -> None:
         action = styled(f"{change.action:<9}", fg=_COLOURS.get(change.action))
         where = styled(f"{change.id}  {change.source.place if change.source else ''}".rstrip(), dim=True)
         click.echo(f"  {action} {styled(change.title)}{styled(change.detail, fg='yellow')}\n  {'':<9} {where}")
-        for source in change.new_quotes:
+        for source in change.quotes_to_show:
             say(f"  {'':<9} {quoted(source)}")
     if most is not None and len(changes) > most:
         say(f"  and {len(changes) - most:,} more, which `kb review --list` shows")

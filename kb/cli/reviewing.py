@@ -40,7 +40,7 @@ def draw(console: Console, catalog: Catalog, change: Change, position: str, doub
 
 
 def source_of(catalog: Catalog, change: Change) -> Excerpt:
-    if change.source and (quotes := change.new_quotes or [change.source] * change.source.is_chat):
+    if change.source and (quotes := change.quotes_to_show or [change.source] * change.source.is_chat):
         return Excerpt("\n\n".join(map(quoted, quotes)))
     try:
         excerpt = catalog.excerpt(change.source) if change.source else Excerpt("A person wrote this record.")

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 
+from kb.base.errors import Unreadable
+from kb.base.limits import MAX_DOCUMENT_BYTES
 from kb.index.readings import Readings
 from kb.records import layout
 from kb.records.fields import hash_of, label
-from kb.records.types import LedgerEntry
+from kb.records.types import LedgerEntry, Source
 from kb.sources import documents
 from kb.sources.stated import OWN_FIELDS, stated_fields
 from kb.store.objects import Files
@@ -22,6 +24,8 @@ def stale_reasons(store: Store, snapshot: Snapshot, code: Files) -> dict[str, st
             # A transcript is on one person's machine, for a while. Its quote stands without it.
             if source.is_file and source.path not in code:
                 reasons[record_id] = f"{source.path} is gone"
+            elif source.is_file and has_lost_its_quote(store, source, code):
+                reasons[record_id] = f"{source.path} no longer holds its quote"
             elif (
                 entry
                 and entry.producer == layout.DECISIONS
@@ -33,6 +37,18 @@ def stale_reasons(store: Store, snapshot: Snapshot, code: Files) -> dict[str, st
     if suspects:
         reasons = _changed(Readings(store, code), suspects) | reasons
     return reasons
+
+
+def has_lost_its_quote(store: Store, source: Source, code: Files) -> bool:
+    """`code` must have the source's file."""
+    if not source.quote or code[source.path] == source.blob or not documents.is_document(source.path):
+        return False
+    from kb.sources.documents.designs import holds_quote
+
+    try:
+        return not holds_quote(source.path, store.objects.read(code[source.path], MAX_DOCUMENT_BYTES), source.quote)
+    except Unreadable:
+        return False
 
 
 def _may_differ(path: str, blob: str | None, code: Files) -> bool:

@@ -77,7 +77,7 @@ class Items:
                 facts.append("**has rules that block commits**")
             if not old or "body" in change.fields:
                 details.append(plain(clipped(str(fields.get(BODY) or ""), _EXCERPT_LETTERS)))
-        for source in change.new_quotes:
+        for source in change.quotes_to_show:
             said = [plain(clipped(words, _QUOTE_LETTERS)) for words in (source.quote, source.agreed) if words]
             details.append(f"Said: “{'”, and accepted with “'.join(said)}”")
         facts += [self.source(change), plain(clipped(change.detail.strip(" ()"), _EXCERPT_LETTERS))]

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from kb.sources.code.grammars import language_of
-from kb.sources.systems.names import words
+from kb.sources.systems.names import letters, words
 from kb.sources.systems.technologies import TECHNOLOGIES, Technology
 
 # Under each area, a technology and the patterns for its packages, in any ecosystem. Those with a leading slash are
@@ -131,7 +131,7 @@ _TABLE = {
 }
 # The stores and brokers of the graph's own table, where a capital first letter does not give the name.
 _SPELLINGS = """
-    PostgreSQL MySQL SQLServer CockroachDB MongoDB ClickHouse InfluxDB CouchDB DynamoDB MinIO EventStore etcd ZooKeeper
+    PostgreSQL MySQL CockroachDB MongoDB ClickHouse InfluxDB CouchDB DynamoDB MinIO EventStore etcd ZooKeeper
     RabbitMQ NATS ActiveMQ RocketMQ NSQ MQTT SQS
 """
 # These hint at a store that is known to be there, but alone they show none.
@@ -157,10 +157,10 @@ def slug(name: str) -> str:
 @cache
 def name_for(tag: str) -> str:
     """How people write what a tag such as `technology:postgresql` stands for."""
-    names = [*_TABLE, *(name for area in _TABLE.values() for name in area), *_SPELLINGS.split()]
+    names = [*_TABLE, *(name for area in _TABLE.values() for name in area), *_SPELLINGS.split(), "SQL Server"]
     names += [*_LANGUAGES.values(), *_UNPARSED.values()]
     value = tag.rpartition(":")[2]
-    return next((name for name in names if slug(name) == value), value.replace("-", " ").capitalize())
+    return next((name for name in names if letters(slug(name)) == letters(value)), value.replace("-", " ").capitalize())
 
 
 def language_named(path: str) -> str | None:

@@ -77,6 +77,12 @@ class Change:
         return [label(name) for name in differing_fields(*pages)]
 
     @property
+    def quotes_to_show(self) -> list[Source]:
+        """Those from chats, or else the words of a document that a new record rests on."""
+        quotes_a_file = self.action == "new" and self.source and self.source.is_file and self.source.quote
+        return self.new_quotes or ([self.source] if self.source and quotes_a_file else [])
+
+    @property
     def new_quotes(self) -> list[Source]:
         """The sources with a quote that it would put on the branch."""
         old, new = self.reviewed.records.get(self.id), self.proposed.records.get(self.id)
@@ -98,7 +104,7 @@ class Change:
         changed = [name for name in old.fields | new.fields if old.fields.get(name) != new.fields.get(name)]
         page = self.reviewed.shelf.page(self.after.record) if self.proposed.can_read(self.id) else None
         edited = map(label, edited_fields(page, new.fields)) if page else ()
-        return [name for name in edited if name in changed and name != "sources"]
+        return [name for name in edited if name in changed and name not in ("sources", "members")]
 
     @property
     def detail(self) -> str:

@@ -33,7 +33,7 @@ def command(key: str | None, values: tuple[str, ...], add: bool, unset: bool, as
 
     The team's are in kb.yaml on the knowledge branch: source_branch, review, auto_merge, include, exclude and linked.
     Yours are in your own configuration file: embedding_url, embedding_model, embedding_key_variable, projects,
-    chat_folders, github_url and gitlab_url. So are the chat model's: model, model_provider, model_url,
+    chat_folders, lookup_url, github_url and gitlab_url. So are the chat model's: model, model_provider, model_url,
     model_key_variable, model_context, model_reasoning_tokens, model_concurrency, model_timeout, agent_models,
     model_prices, max_cost_per_run, max_cost_per_day, max_tokens_per_run, max_tokens_per_day and
     spending_warning_percent.

@@ -1,14 +1,19 @@
+import os
+from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import asdict
 
 from kb.agents.runtime import Runtime, open_runtime
+from kb.base.errors import KbError
 from kb.base.text import counted
 from kb.cli import options, output
 from kb.cli.failures import COULD_NOT_RUN
 from kb.cli.pending import change_as_json, next_step, print_changes
 from kb.cli.progress import with_progress
 from kb.cli.spending import print_usage, spending_options, usage_json
+from kb.pipeline.enrich.files import notes_under
 from kb.pipeline.enrich.run import STAGES, WAITING_LIMIT, Enrichment, Request, enrich
 from kb.store.changes import tally
 from kb.store.setup import Start
@@ -23,13 +28,21 @@ from kb.store.setup import Start
     show_default=True,
     help="Add no more once this many new records wait for review.",
 )
+@click.option("--lookup", is_flag=True, help="Look the industry's concepts up in Wikipedia, or at your lookup_url.")
+@click.option("--summaries", type=click.IntRange(0), default=0, metavar="N", help="Have the model summarise N files.")
+@click.option("--show", metavar="PATH", help="Print the notes on a file or a folder's files, and propose nothing.")
 @click.option("--force", is_flag=True, help="Propose even if the last run read a later commit.")
 @spending_options
 @options.offline_option
 @options.json_option
+@click.pass_obj
 def command(
+    folder: Path,
     only: tuple[str, ...],
     limit: int,
+    lookup: bool,
+    summaries: int,
+    show: str | None,
     force: bool,
     dry_run: bool,
     max_cost: float | None,
@@ -41,9 +54,24 @@ def command(
 
     Reads the source branch's tip. Each stage works without a model, and a configured one adds to it.
     """
-    repository = options.repository()
+    if show is not None:
+        _show(folder / show, as_json=as_json)
+        return
+    stages, repository = only or STAGES, options.repository()
+    if lookup and (offline or "industry" not in stages):
+        raise KbError("--lookup needs the network and the stage `industry`.", "Leave out --offline and --only.")
     runtime = None if no_model else open_runtime(repository, command="enrich", dry_run=dry_run, max_cost=max_cost)
-    request = Request(stages=only or STAGES, limit=limit, force=force, dry_run=dry_run, start=Start(offline))
+    if summaries and (runtime is None or "files" not in stages):
+        raise KbError("--summaries needs a model and the stage `files`.", "`kb config model NAME` sets a model.")
+    request = Request(
+        stages=stages,
+        limit=limit,
+        summaries=summaries,
+        lookup=lookup,
+        force=force,
+        dry_run=dry_run,
+        start=Start(offline),
+    )
     result = enrich(repository, request, runtime, with_progress)
     output.warn(result.warnings)
     output.warn_briefly([*result.survey.problems, *result.proposal.proposed.problems], "--json has them all.")
@@ -56,8 +84,24 @@ def command(
     for note in result.survey.notes:
         output.note(note)
     print_usage(runtime)
+    if failure := result.survey.lookup_failure:
+        raise KbError(f"No concepts were proposed: {failure}", "Try again, or check `kb config lookup_url`.")
     if runtime and (runtime.usage.stopped or (runtime.usage.failed and not runtime.usage.answered)):
         raise click.exceptions.Exit(COULD_NOT_RUN)
+
+
+def _show(path: Path, *, as_json: bool) -> None:
+    repository = options.repository()
+    inside = Path(os.path.relpath(path.resolve(), repository.top or ".")).as_posix()
+    notes, problems = notes_under(repository, inside, with_progress)
+    output.warn_briefly(problems, "--json has them all.")
+    if as_json:
+        output.print_json(
+            {"files": [{"path": one, **asdict(note)} for one, note in notes.items()], "problems": problems}
+        )
+        return
+    for one, note in notes.items():
+        output.say(f"{one}: {note}")
 
 
 def _as_json(result: Enrichment, runtime: Runtime | None) -> dict[str, Any]:
@@ -83,6 +127,8 @@ def _print_result(result: Enrichment, *, dry_run: bool) -> None:
         return
     if read := [counted(counts[noun], noun) for noun in ("design document", "code file") if noun in counts]:
         output.say(f"Read {' and '.join(read)}.")
+    if dropped := counts["dropped finding"]:
+        output.say(f"Dropped {counted(dropped, 'finding')} of the model's as unquoted, unsupported or unsure.")
     if fresh := [change for change in proposal.changes if change.id in result.touched]:
         output.say(f"{'A run would propose' if dry_run else f'On {proposal.branch}'}: {tally(fresh)}.")
         print_changes(fresh)

@@ -6,6 +6,7 @@ from kb.cli.describing import cautions, facts_line
 from kb.cli.output import styled
 from kb.cli.progress import with_progress
 from kb.index.catalog import Catalog
+from kb.index.file_notes import FileNotes
 from kb.index.scope import Scope
 from kb.query.governance.ground import in_words
 from kb.query.history.rules import rules_in_words
@@ -47,9 +48,13 @@ def command(
         unverified=unverified,
     )
     output.warn_briefly([*answer.problems, *answer.notes], "--json lists them.")
+    notes = FileNotes(catalog.store)
+    files = notes.recall(answer.paths, catalog.code) if notes.exist else {}
     if as_json:
-        output.print_json(answer._asdict())
+        output.print_json(answer._asdict() | {"files": files})
         return
+    for path, note in files.items():
+        click.echo(styled(f"{path}: {note}", dim=True))
     if not answer.results:
         output.note(f"No current decision is known to govern {target}. `kb search` finds decisions by their subject.")
         return

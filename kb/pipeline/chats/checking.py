@@ -11,7 +11,7 @@ from kb.sources.chats.conversation import Turn
 from kb.sources.chats.quotes import accepts, in_whole_sentences, is_question, located
 from kb.sources.chats.windows import Passage, Window
 
-_LEAST_CONFIDENCE = 0.5
+LEAST_CONFIDENCE = 0.5
 _TITLE_LETTERS = 110
 _PROSE_LETTERS = 600
 _SHORT_LETTERS = 160
@@ -30,9 +30,9 @@ def checked(kind: PageKind, finding: Finding, window: Window, transcript: Transc
     title, solution = worded(finding.title, _TITLE_LETTERS).rstrip("."), worded(getattr(finding, "solution", ""))
     try:
         quote, agreed, act = _evidence(kind, finding, window, transcript)
-        if not _is_borne_out(title, window) or (kind == "problem" and not solution):
+        if not is_borne_out(title, window.text) or (kind == "problem" and not solution):
             raise _Refused("unsupported")
-        if not finding.lasting or share(finding.confidence) < _LEAST_CONFIDENCE:
+        if not finding.lasting or share(finding.confidence) < LEAST_CONFIDENCE:
             raise _Refused("passing")
     except _Refused as refused:
         return Discard(kind, title, refused.reason)
@@ -97,7 +97,7 @@ def _backing(kind: PageKind, finding: Finding, quote: str, window: Window, place
     raise _Refused("unaccepted")
 
 
-def _is_borne_out(title: str, window: Window) -> bool:
+def is_borne_out(title: str, text: str) -> bool:
     """A true quote under an invented title would pass for evidence."""
-    terms, there = question_terms(title), {term[:5] for term in question_terms(window.text)}
+    terms, there = question_terms(title), {term[:5] for term in question_terms(text)}
     return bool(terms) and sum(term[:5] in there for term in terms) * 3 >= len(terms)

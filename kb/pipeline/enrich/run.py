@@ -9,14 +9,22 @@ from typing import TYPE_CHECKING
 from kb.base.locks import taking_turns
 from kb.base.progress import Progress, silently
 from kb.base.repository import Repository
+from kb.base.user_settings import load_user_settings
 from kb.pipeline.derived import derive, keyed_entries
+from kb.pipeline.enrich.designs import find_design_decisions
+from kb.pipeline.enrich.files import note_files
+from kb.pipeline.enrich.gaps import find_gaps
+from kb.pipeline.enrich.industry import find_industry
 from kb.pipeline.enrich.profile import find_profile
+from kb.pipeline.enrich.skills import find_skills
 from kb.pipeline.enrich.survey import ENRICH_VERSION, TOPIC, Harvest, Survey
-from kb.pipeline.passes import without_pending_removals
+from kb.pipeline.enrich.terms import find_terms
+from kb.pipeline.passes import changes_for, without_pending_removals
 from kb.records import layout
 from kb.records.parsing import write_yaml
+from kb.remotes.encyclopedia import Encyclopedia
 from kb.store.marks import mark_of, reason_to_hold
-from kb.store.proposal import Proposal, proposals
+from kb.store.proposal import Proposal
 from kb.store.setup import Start
 from kb.store.store import Store
 from kb.store.transaction import Writer
@@ -24,7 +32,7 @@ from kb.store.transaction import Writer
 if TYPE_CHECKING:
     from kb.agents.runtime import Runtime
 
-STAGES = ("profile", "decisions", "files", "industry", "gaps")
+STAGES = ("profile", "industry", "decisions", "gaps", "files")
 WAITING_LIMIT = 20
 
 
@@ -87,21 +95,35 @@ def _reason_to_hold(proposal: Proposal, commit: str, request: Request) -> str | 
     if request.force:
         return None
     store, own = proposal.store, proposal.proposed.mark(TOPIC)
-    marks = [own, *(proposal.reviewed.mark(topic) for topic in (layout.DECISIONS, layout.GRAPH))]
-    marks += [other.proposed.mark(other.topic) for other in proposals(store)]
+    marks = [own, *(Proposal(store, topic).proposed.mark(topic) for topic in (layout.DECISIONS, layout.GRAPH))]
     return reason_to_hold(store, own, marks, mark_of(store, commit, ENRICH_VERSION))
 
 
 def _harvests(survey: Survey, request: Request) -> list[Harvest]:
-    harvests = []
-    if "profile" in request.stages:
-        harvests.append(find_profile(survey))
+    harvests, stages = [], request.stages
+    cache_dir = survey.store.repository.cache_dir
+    encyclopedia = (
+        Encyclopedia(load_user_settings().lookup_url, cache_dir, dry=request.dry_run) if request.lookup else None
+    )
+    if "profile" in stages:
+        harvests += [find_profile(survey), find_skills(survey)]
+    if "industry" in stages:
+        harvests += [industries := find_industry(survey), find_terms(survey, industries, encyclopedia)]
+    if "decisions" in stages:
+        harvests.append(find_design_decisions(survey))
+    if "gaps" in stages:
+        harvests.append(find_gaps(survey, (page for harvest in harvests for page in harvest.wanted)))
+    if "files" in stages:
+        note_files(survey, request.summaries)
     return harvests
 
 
 def _amend(done: Enrichment, harvests: Sequence[Harvest], limit: int, commit: str) -> None:
     proposal, store, before = done.proposal, done.proposal.store, done.proposal.proposed
-    known = keyed_entries(without_pending_removals(proposal), TOPIC)
+    state = without_pending_removals(proposal)
+    known = keyed_entries(state, TOPIC)
+    standing = (known[key].id for harvest in harvests for key in harvest.standing & known.keys())
+    proposal.amend(changes_for(proposal, {record_id: state.unit(record_id) for record_id in standing}))
     gone = {key for harvest in harvests for key in harvest.gone}
     updates = [page for harvest in harvests for page in harvest.wanted if page.key in known]
     proposal.amend(derive(proposal, updates, lambda entry: entry.source.anchor in gone))

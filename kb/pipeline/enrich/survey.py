@@ -35,10 +35,12 @@ ENRICH_VERSION = 1
 
 @dataclass
 class Harvest:
-    """An earlier page whose key is in neither is left as it is."""
+    """An earlier page whose key is in none of these is left as it is."""
 
     # The most useful first.
     wanted: list[Derived] = field(default_factory=list)
+    # These still hold as they are, even if their removal had been proposed.
+    standing: set[str] = field(default_factory=set)
     gone: set[str] = field(default_factory=set)
 
 
@@ -57,6 +59,7 @@ class Survey:
         self.counts = Counter[str]()
         # How many inputs the model failed on, for each reason.
         self.failures = Counter[str]()
+        self.lookup_failure: str | None = None
         self.notes: list[str] = []
         self._own = without_pending_removals(proposal)
         self._entries = keyed_entries(self._own, TOPIC)
@@ -65,6 +68,11 @@ class Survey:
     @property
     def problems(self) -> list[Problem]:
         return sorted(self.code.problems.values(), key=lambda problem: problem.file)
+
+    @property
+    def model_works(self) -> bool:
+        """Only then may a run take back what a model made."""
+        return self.runtime is not None and not (self.runtime.usage.failed or self.runtime.usage.stopped)
 
     @cached_property
     def knowledge(self) -> Snapshot:
