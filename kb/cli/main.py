@@ -12,11 +12,8 @@ from kb.cli.failures import COULD_NOT_RUN, INTERRUPTED, guarded
 _SECTIONS = {
     "Find and review": ("scan", "review", "approve", "dismiss", "restore"),
     "Chats and models": ("ingest", "chats", "runs"),
-    "Meaning": (
-        "verify",
-        "enrich",
-    ),
-    "Across projects": ("link", "skills", "profile"),
+    "Meaning": ("verify", "enrich", "concepts"),
+    "Across projects": ("projects", "link", "skills", "profile"),
     "Share": ("propose", "sync"),
     "Read": ("search", "why", "list", "show", "log", "diff", "status"),
     "Write": ("new", "edit", "supersede"),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 
 from kb.pipeline.passes import changes_for, without_pending_removals
-from kb.records.fields import ORDER, Fields, field_of, hashes_of, is_edited
+from kb.records.fields import ORDER, Fields, field_of, hashes_of, is_edited, label
 from kb.records.ids import make_id
 from kb.records.layout import Placer
 from kb.records.page import write_record
@@ -28,6 +28,10 @@ class Derived:
     # All but `id` and `kind`, in their order. A section's name is its heading, as in "## Why".
     fields: Fields
     confidence: float | None = None
+    # The members that the page shows, with people's changes. Those in `fields` are kb's own.
+    members: tuple[str, ...] | None = None
+    # Fields that an existing page keeps as they are.
+    settled: tuple[str, ...] = ()
 
 
 def keyed_entries(snapshot: Snapshot, topic: str) -> dict[str, LedgerEntry]:
@@ -75,8 +79,13 @@ def _unit_for(record_id: str, derived: Derived, proposal: Proposal, state: Snaps
         ),
         fields=hashes_of(fields),
         turns=old.turns if old else (),
+        members=tuple(fields.get("members", ())),
         confidence=derived.confidence,
     )
+    if old:
+        settled = set(map(label, derived.settled))
+        hashes = {name: (old if name in settled else entry).fields.get(name) for name in entry.fields | old.fields}
+        entry.fields = {name: digest for name, digest in hashes.items() if digest}
     if unit.absent:
         record = shelf.file(placer.record_path(record_id, derived.kind), write_record(fields))
         return Unit(record, shelf.file(placer.entry_path(record_id), write_yaml(entry)))
@@ -86,9 +95,9 @@ def _unit_for(record_id: str, derived: Derived, proposal: Proposal, state: Snaps
     if reviewed_entry and reviewed_entry.fields == entry.fields and not shows_judgement(shelf, reviewed, unit):
         return reviewed
     page = shelf.page(unit.record)
-    for label in old.fields | entry.fields:
-        if old.fields.get(label) != entry.fields.get(label) and not is_edited(
-            page, name := field_of(label), old.fields
-        ):
+    for key in old.fields | entry.fields:
+        if old.fields.get(key) != entry.fields.get(key) and not is_edited(page, name := field_of(key), old.fields):
             page = page.with_value(name, fields.get(name), [*ORDER, *fields])
+    if derived.members is not None:
+        page = page.with_value("members", list(derived.members) or None, ORDER)
     return Unit(shelf.file(unit.record.path, page.render()), shelf.file(unit.entry.path, write_yaml(entry)))

@@ -28,7 +28,7 @@ class Merged(NamedTuple):
 
 NOTHING = Version(Page({}, {}))
 # Lists whose items stand alone, so that adding one disputes nothing.
-_GROWING = ("sources", "rules")
+_GROWING = ("sources", "rules", "members")
 
 
 def merge_pages(
