@@ -1,14 +1,16 @@
 """The four agents that draw records from a window of a chat."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from kb.agents.agent import Agent
 from kb.agents.prompts.triage import Topic
 from kb.records.vocabulary import PageKind
 
 MOST_FINDINGS = 3
+# A small model would go on repeating itself until it is cut off. A longer list is not repaired, only cut.
+_FEW = Meta(extra_json_schema={"maxItems": MOST_FINDINGS})
 
 
 class Finding(Struct):
@@ -23,7 +25,7 @@ class Finding(Struct):
 
 
 class FoundDecision(Finding):
-    rejected: list[str]
+    rejected: Annotated[list[str], _FEW]
 
 
 class FoundProblem(Finding):
@@ -31,15 +33,15 @@ class FoundProblem(Finding):
 
 
 class Findings(Struct):
-    findings: list[Finding]
+    findings: Annotated[list[Finding], _FEW]
 
 
 class Decisions(Struct):
-    findings: list[FoundDecision]
+    findings: Annotated[list[FoundDecision], _FEW]
 
 
 class Problems(Struct):
-    findings: list[FoundProblem]
+    findings: Annotated[list[FoundProblem], _FEW]
 
 
 _FRAME = """
