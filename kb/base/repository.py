@@ -10,6 +10,10 @@ from kb.base.git import Git, GitFailed
 _QUESTIONS = ("--git-dir", "--git-common-dir", "--show-object-format", "--is-shallow-repository")
 
 
+class NoRepository(KbError):
+    """The folder is outside any repository."""
+
+
 class Repository:
     """Every path here is asked of git, so linked worktrees and bare repositories need no special care."""
 
@@ -89,7 +93,7 @@ def _describe(git: Git) -> list[str]:
     except GitFailed as failure:
         if "not a git repository" not in failure.reason:
             raise
-        raise KbError(
+        raise NoRepository(
             f"{folder} is not in a git repository.", "Run kb inside one, name one with `kb -C DIR`, or run `git init`."
         ) from failure
     if answer.startswith("--path-format"):

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from kb.base.repository import Repository
+from kb.base.repository import NoRepository, Repository
 from kb.records.vocabulary import GROUNDINGS, KINDS, SCOPES, STATUSES
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -35,6 +35,13 @@ class _Day(click.ParamType[datetime.date]):
 def repository() -> Repository:
     """The repository that the command runs in, after `-C`."""
     return Repository(click.get_current_context().obj)
+
+
+def repository_if_any() -> Repository | None:
+    try:
+        return repository()
+    except NoRepository:
+        return None
 
 
 def choice(values: tuple[str, ...]) -> click.Choice[str]:

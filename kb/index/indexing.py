@@ -50,7 +50,7 @@ def update(repository: Repository, scope: Scope, progress: Progress, *, rebuild:
         for key in progress(new, "Indexing words"):
             stored = stored_for(catalog, new[key])
             manifest[key] = content_key(stored)
-            writer.add_document(_document(key, manifest[key], stored))
+            writer.add_document(document_for(key, manifest[key], stored))
         commit(writer, {lexical.MANIFEST: manifest, lexical.STATE: _state(catalog, manifest.values())})
         return Lexical(folder)
 
@@ -107,7 +107,7 @@ def _state(catalog: Catalog, contents: Iterable[int]) -> State:
     )
 
 
-def _document(key: int, content: int, stored: Stored) -> tantivy.Document:
+def document_for(key: int, content: int, stored: Stored) -> tantivy.Document:
     summary = stored.summary
     paths = [source.path for source in summary.sources]
     names = [summary.id, *(path.lower() for path in paths), *filter(None, [number_key(summary.number or "")])]

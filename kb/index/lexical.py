@@ -50,6 +50,8 @@ class Stored(msgspec.Struct):
     body: str
     # The whole text of its sources.
     text: str
+    # Its project, in an index of several.
+    repo: str = ""
 
 
 class Match(NamedTuple):

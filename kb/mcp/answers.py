@@ -14,7 +14,7 @@ from kb.query.briefing.code import found_in_code, impact_of
 from kb.query.briefing.context import context
 from kb.query.briefing.items import Sheet
 from kb.query.briefing.parts import all_services, one_service
-from kb.query.briefing.records import found_by_search, governing_code, record_with_history
+from kb.query.briefing.records import found_by_search, found_in_projects, governing_code, record_with_history
 
 
 def asking_for(repository: Repository, folder: Path, call: tools.Call) -> Asking:
@@ -36,7 +36,8 @@ def answer(asking: Asking, call: tools.Call) -> Sheet:
             return context(asking, call.feature_description, call.paths, call.top_k_services)
         case tools.SearchKnowledge():
             filters = Filters(status=call.status, service=_listed(call.service_id), current=call.current_only)
-            return found_by_search(asking, call.query, call.top_k, filters)
+            finder = found_in_projects if call.all_projects else found_by_search
+            return finder(asking, call.query, call.top_k, filters)
         case tools.ReadRecord():
             return record_with_history(asking, call.id)
         case tools.Why():

@@ -51,6 +51,7 @@ class SearchKnowledge(Call, kw_only=True):
     status: tuple[Status, ...] = ()
     service_id: str = ""
     current_only: bool = False
+    all_projects: Annotated[bool, Meta(description="Also the team's linked repositories.")] = False
     include_unreviewed: Unreviewed = False
     include_unverified: Unverified = False
 

@@ -1,11 +1,11 @@
 """How close each document is to a question in meaning, as far as the vectors at hand can tell."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from kb.base.errors import KbError
 from kb.base.progress import silently
-from kb.base.repository import Repository
 from kb.base.text import counted
 from kb.index.embedders import Embedder, chosen_embedder
 from kb.index.lexical import Lexical, Stored, WordIndex
@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 # A search embeds this many documents on its way, and no more.
 _HANDFUL = 3
+_FILLED_BY = {"pending": "kb index --pending", "projects": "kb projects update", "team": "kb projects update"}
 _WORDS_ALONE = "Searched by words alone."
 
 
@@ -26,13 +27,13 @@ class Meaning(NamedTuple):
     note: str | None = None
 
 
-def measure_meaning(repository: Repository, index: Lexical, question: str) -> Meaning:
+def measure_meaning(cache_dir: Path, index: Lexical, question: str) -> Meaning:
     def sidecar(embedder: Embedder) -> "Sidecar[Stored]":
         from kb.index.vectors import record_sidecar
 
-        return record_sidecar(repository.cache_dir, embedder)
+        return record_sidecar(cache_dir, embedder)
 
-    command = "kb index --pending" if index.scope_name == "pending" else "kb index"
+    command = _FILLED_BY.get(index.scope_name, "kb index")
     return measure_with(sidecar, index, question, noun="record", command=command)
 
 

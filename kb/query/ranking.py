@@ -108,10 +108,11 @@ class Ranking:
 
     def _with_successors(self, key: int, depth: int) -> Iterator[int]:
         self._placed.add(key)
-        summary = self._stored(key).summary
+        summary, repo = self._stored(key).summary, self._stored(key).repo
         ids = summary.superseded_by if summary.status == "superseded" else summary.replaced_by
         found = self._index.named(ids, self._filters) if ids and depth < _LONGEST_CHAIN else []
-        successors = [match for match in found if match.key not in self._placed]
+        # Another project may have a record with the same id.
+        successors = [m for m in found if m.key not in self._placed and self._index.stored(m.address).repo == repo]
         self._matches |= {match.key: match for match in successors}
         keys = sorted((match.key for match in successors), key=lambda one: -self._scores.get(one, 0))
         above = [one for one in keys if key not in self._exact or one in self._exact]

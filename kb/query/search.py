@@ -26,6 +26,11 @@ class Hit(Summary, kw_only=True):
     score: float
     snippet: str
 
+    @property
+    def reference(self) -> str:
+        """What `kb show` takes."""
+        return self.id
+
 
 class Answer(NamedTuple):
     results: list[Hit]
@@ -56,7 +61,7 @@ def search(
         if not lexical:
             from kb.query.meaning import measure_meaning
 
-            closeness, note = measure_meaning(repository, index, question.text)
+            closeness, note = measure_meaning(repository.cache_dir, index, question.text)
             notes += filter(None, [note])
         ranking = Ranking(index, question, filters, closeness)
         terms = index.rarest_first(question.terms)

@@ -43,6 +43,10 @@ def require_fetchable(address: str) -> str:
     return address
 
 
+def without_password(address: str) -> str:
+    return re.sub(r"(?<=://)[^/:]*:[^/]*@", "", address)
+
+
 def identity_of(address: str) -> str:
     """The same for each way to write one repository's address."""
     if is_local(address):

@@ -74,7 +74,7 @@ def opened(projects: Iterable[Project], *, dry: bool = False) -> Linked:
 
 
 def team_list(store: Store, entries: Iterable[str] | None = None) -> list[Project]:
-    """Anyone may have written kb.yaml, so it reaches nothing on this machine unless this clone's git settings say so."""
+    """Anyone may have written kb.yaml, so it reaches nothing on this machine unless git's settings allow it."""
     repository, projects = store.repository, []
     if not (entries := store.settings.linked if entries is None else entries):
         return []

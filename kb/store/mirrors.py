@@ -15,6 +15,10 @@ _COPY = f"refs/remotes/origin/{DEFAULT_BRANCH}"
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc")
 
 
+class NoBranch(KbError):
+    """The remote answered, and has no knowledge."""
+
+
 def mirror_of(address: str) -> Path:
     digest = hashlib.sha256(identity_of(address).encode(errors="replace")).hexdigest()[:16]
     return cache_folder() / "projects" / f"{repository_name(address).lower()[:40]}-{digest}.git"
@@ -58,5 +62,7 @@ def _fetch_into(folder: Path, source: str) -> None:
         Git(folder, folder).over_network(*_FETCH, "--", source, f"+refs/heads/{DEFAULT_BRANCH}:{_COPY}", silent=True)
     except GitFailed as failure:
         if "couldn't find remote ref" in failure.reason:
-            raise KbError(f"it has no `{DEFAULT_BRANCH}` branch. Run `kb scan` and `kb sync --push` there") from failure
+            raise NoBranch(
+                f"it has no `{DEFAULT_BRANCH}` branch. Run `kb scan` and `kb sync --push` there"
+            ) from failure
         raise KbError(f"it could not be fetched: {failure.reason.splitlines()[0]}") from failure

@@ -1,6 +1,7 @@
 """Every project that the user can read: this one, the team's and their own. None of this may reach a branch."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from kb.base.errors import KbError
 from kb.base.repository import Repository
@@ -47,6 +48,20 @@ def listed_projects(
     return list(projects.values()), problems
 
 
+def every_entry(repository: Repository | None) -> tuple[list[Project], list[Problem]]:
+    """Both lists as they are kept, where a repository may be in each, and a name may stand for two."""
+    projects, problems = listed_projects(repository, personal=False)
+    return [*(one for one in projects if one.listed == "team"), *personal_list()], list(problems.values())
+
+
+def project_named(repository: Repository | None, name: str, *, personal: bool = True) -> Store:
+    found = with_knowledge(one for one in listed_projects(repository, personal=personal)[0] if one.name == name)
+    if name not in found.stores:
+        cause = found.missing.get(name) or f"No linked repository is called {name}."
+        raise KbError(str(cause), "`kb projects list` shows them.")
+    return found.stores[name]
+
+
 def with_knowledge(projects: Iterable[Project]) -> Linked:
     linked = Linked({}, {})
     for project in projects:
@@ -67,9 +82,7 @@ def knowledge_of(project: Project, *, dry: bool = False) -> Store:
 def _identities(project: Project, *, ask_origin: bool = False) -> list[str]:
     known = [project.address, *([str(project.checkout)] if project.checkout else [])]
     if ask_origin and project.checkout:
-        try:
+        # Opening it names the fault.
+        with suppress(KbError):
             known.append(address_of(Repository(project.checkout, elsewhere=True)))
-        except KbError:
-            # Opening it names the fault.
-            pass
     return list(map(identity_of, known))

@@ -15,18 +15,25 @@ def command() -> None:
 @click.argument("forge", type=options.choice(tuple(FORGES)), required=False)
 @click.option("--install", "requirement", metavar="REQUIREMENT", help=f"Where the jobs get kb: {EXAMPLE}.")
 @click.option("--owner", "owners", metavar="@NAME", multiple=True, help="A user or team that reviews the knowledge.")
+@click.option("--hub", is_flag=True, help="Add a job that joins the graphs of the linked repositories.")
 @click.option("--force", is_flag=True, help="Replace files that differ from what kb would write.")
 @options.offline_option
 @options.json_option
 def init(
-    forge: str | None, requirement: str | None, owners: tuple[str, ...], force: bool, offline: bool, as_json: bool
+    forge: str | None,
+    requirement: str | None,
+    owners: tuple[str, ...],
+    hub: bool,
+    force: bool,
+    offline: bool,
+    as_json: bool,
 ) -> None:
     """Write workflows for GitHub Actions or GitLab CI. The remote says which, unless you do.
 
     The code's go into the working tree, for you to commit. The knowledge branch gets its own, and a CODEOWNERS.
     Nothing is pushed.
     """
-    written = write_workflows(options.repository(), Choices(forge, requirement, owners, force, offline))
+    written = write_workflows(options.repository(), Choices(forge, requirement, owners, force, offline, hub))
     output.warn(written.warnings)
     if as_json:
         output.print_json(vars(written))

@@ -27,11 +27,19 @@ _INDENT = "   "
     "-n", "count", type=click.IntRange(1, 100_000), default=5, metavar="N", help="Show N results. The default is 5."
 )
 @click.option("--lexical", is_flag=True, help="Match words only, which needs no model.")
+@click.option("--all-projects", is_flag=True, help="Also search the linked repositories: the team's, and yours.")
 @options.search_filter_options
 @options.scope_options
 @options.json_option
 def command(
-    words: tuple[str, ...], count: int, lexical: bool, pending: bool, at: str | None, as_json: bool, **filters: Any
+    words: tuple[str, ...],
+    count: int,
+    lexical: bool,
+    all_projects: bool,
+    pending: bool,
+    at: str | None,
+    as_json: bool,
+    **filters: Any,
 ) -> None:
     """Ask a question, or look for a name from the code.
 
@@ -39,21 +47,22 @@ def command(
     working tree, and no records.
     """
     question, wanted, scope = " ".join(words), Filters(**filters), Scope(pending, at)
+    if all_projects and (pending or at or options.CODE in wanted.kind):
+        raise click.UsageError("--all-projects takes no --pending, --at or --kind code: it reads what is reviewed now.")
     if options.CODE in wanted.kind:
         from kb.cli.code_hits import answer_from_code, code_entry
 
         code = answer_from_code(question, count, wanted, scope, lexical=lexical)
         _show(code._asdict(), (code_entry(*ranked) for ranked in enumerate(code.results, 1)), as_json=as_json)
         return
-    answer = search(
-        options.repository(),
-        question,
-        count=count,
-        filters=wanted,
-        scope=scope,
-        lexical=lexical,
-        progress=with_progress,
-    )
+    asked: dict[str, Any] = {"count": count, "filters": wanted, "lexical": lexical, "progress": with_progress}
+    if all_projects:
+        from kb.index.projects import Reach
+        from kb.query.projects import search_projects
+
+        answer = search_projects(Reach(options.repository_if_any()), question, **asked)
+    else:
+        answer = search(options.repository(), question, scope=scope, **asked)
     output.warn(answer.problems)
     terms = set(question_terms(question) if sys.stdout.isatty() else ())
     entries = (_entry(rank, hit, terms) for rank, hit in enumerate(answer.results, 1))
@@ -77,7 +86,7 @@ def _entry(rank: int, hit: Hit, terms: set[str]) -> str:
         *(styled(caution, fg="yellow") for caution in cautions(hit)),
         *(_highlighted(styled(line), terms) for line in textwrap.wrap(hit.snippet, max(width, 20))),
     ]
-    heading = f"{rank}. {styled(hit.title, bold=True)}  {styled(hit.id, dim=True)}"
+    heading = f"{rank}. {styled(hit.title, bold=True)}  {styled(hit.reference, dim=True)}"
     return "\n".join([heading, *(_INDENT + line for line in lines)])
 
 

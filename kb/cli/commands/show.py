@@ -10,6 +10,7 @@ from kb.cli.output import styled
 from kb.index.scope import Scope
 from kb.query.listing import Shown, show_record
 from kb.records.rules import bans_of
+from kb.store.projects import project_named
 from kb.store.store import Store
 
 _WIDEST_TEXT = 100
@@ -24,8 +25,11 @@ def command(name: str, pending: bool, at: str | None, raw: bool, as_json: bool) 
     """Show one record.
 
     An ID is a record's id, any unique prefix of it, or the team's own number, such as ADR-12 or orders/ADR-12.
+    REPO:ID is a record of a linked repository.
     """
-    shown = show_record(Store(options.repository()), name, Scope(pending, at))
+    repo, colon, inside = name.partition(":")
+    store = project_named(options.repository_if_any(), repo) if colon else Store(options.repository())
+    shown = show_record(store, inside if colon else name, Scope(pending, at))
     output.warn([*shown.catalog.problems, *shown.catalog.notes])
     if as_json:
         details = {"body": shown.body, "edited": shown.edited, "problems": shown.catalog.problems}

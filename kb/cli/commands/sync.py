@@ -12,6 +12,8 @@ from kb.cli.quotes import confirm_quotes
 from kb.store.changes import tally
 from kb.store.choices import ALL, Choices
 from kb.store.conflicts import Conflict
+from kb.store.enlisting import fetch_all
+from kb.store.linked import team_list
 from kb.store.sync import Synced, sync
 
 _CHANGES_SHOWN = 10
@@ -27,10 +29,12 @@ def command(push: bool, mine: tuple[str, ...], theirs: tuple[str, ...], as_json:
 
     Records are merged field by field, and proposals that were merged are cleared away. If two people changed one
     field, both sides are shown and the exit status is 1. In pull-request mode the knowledge is never pushed.
+    The knowledge of the repositories that kb.yaml links by URL is fetched too.
     """
     if push:
         confirm_quotes(options.repository(), of_the_proposal=False)
     synced = sync(options.repository(), Choices(mine, theirs), pushing=push)
+    synced.warnings.extend(map(str, fetch_all(team_list(synced.store)).problems))
     output.warn(synced.warnings)
     if as_json:
         output.print_json(_as_json(synced))

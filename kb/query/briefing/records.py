@@ -4,8 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from kb.base.errors import KbError
 from kb.base.text import clipped
 from kb.index.filters import Filters
+from kb.index.projects import Reach
+from kb.index.scope import REVIEWED
 from kb.query.briefing.asking import Asking, shortened
 from kb.query.briefing.items import Commits, Item, Sheet
 from kb.query.governance.ground import in_words
@@ -13,9 +16,11 @@ from kb.query.history.events import Event
 from kb.query.history.log import log
 from kb.query.history.rules import rules_in_words
 from kb.query.listing import show_record
+from kb.query.projects import search_projects
 from kb.query.search import search
 from kb.query.why import Governing, why
 from kb.records.summary import Summary
+from kb.store.projects import project_named
 
 LINE_LETTERS = 200
 PASSAGE_LETTERS = 300
@@ -55,7 +60,24 @@ def found_by_search(asking: Asking, query: str, count: int, filters: Filters) ->
     return Sheet(commits, items, [*answer.notes, *map(str, answer.problems)])
 
 
+def found_in_projects(asking: Asking, query: str, count: int, filters: Filters) -> Sheet:
+    """The user's own list is left out: an agent may write whatever it reads into this repository."""
+    if asking.scope.pending:
+        raise KbError("all_projects reads only reviewed records.", "Leave out include_unreviewed.")
+    reach, filters = Reach(asking.repository, personal=False), filters._replace(grounding=asking.groundings)
+    answer = search_projects(reach, query, count=count, filters=filters, progress=asking.progress)
+    items = [
+        replace(record_item("results", hit, clipped(hit.snippet, LINE_LETTERS)), id=hit.reference)
+        for hit in answer.results
+    ]
+    return Sheet(Commits(None, None), items, [*answer.notes, *map(str, answer.problems)])
+
+
 def record_with_history(asking: Asking, name: str) -> Sheet:
+    if ":" in name:
+        repo, _, name = name.partition(":")
+        asking.store = project_named(asking.repository, repo, personal=False)
+        asking.scope = REVIEWED
     shown = show_record(asking.store, name, asking.scope)
     asking.catalog, summary = shown.catalog, shown.summary
     details = {

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 
 from kb.base.errors import KbError
@@ -21,6 +21,12 @@ class Forge:
     main_file: str | None = None
     requirement_from_settings: str
     settings: tuple[str, ...]
+    hub_path: str
+    hub_setting: str
+
+    def for_a_hub(self) -> "Forge":
+        with_the_code = self.with_the_code | {self.hub_path: "hub"}
+        return replace(self, with_the_code=with_the_code, settings=(*self.settings, self.hub_setting))
 
 
 GITHUB = Forge(
@@ -33,6 +39,8 @@ GITHUB = Forge(
         "In Settings > Actions > General, allow GitHub Actions to create pull requests. Or add a secret KB_TOKEN that "
         "may write contents and pull requests, which also lets a proposal's checks start by themselves.",
     ),
+    hub_path=".github/workflows/kb-hub.yml",
+    hub_setting="If a linked repository is private, add a secret KB_READ_TOKEN that may read its contents.",
 )
 GITLAB = Forge(
     name="gitlab",
@@ -48,6 +56,9 @@ GITLAB = Forge(
         "For comments on merge requests, add KB_COMMENT_TOKEN, masked but not protected: the Reporter role, and the "
         "api scope.",
     ),
+    hub_path=".gitlab/kb-hub.yml",
+    hub_setting="Add a pipeline schedule. Let this project's job token into each linked project, or add KB_READ_TOKEN, "
+    "masked and protected, with the read_repository scope.",
 )
 FORGES = {forge.name: forge for forge in (GITHUB, GITLAB)}
 
@@ -66,6 +77,7 @@ class Templates:
             "knowledge": names.branch,
             "proposals": names.proposal(""),
             "source": source_branch,
+            "includes": "\n".join(f"  - local: {path}" for path in forge.with_the_code),
             "requirement": json.dumps(requirement) if requirement else forge.requirement_from_settings,
         }
         self._values["setup"] = self.render("setup").rstrip()

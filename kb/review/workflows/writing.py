@@ -27,6 +27,7 @@ class Choices:
     owners: Sequence[str] = ()
     force: bool = False
     offline: bool = False
+    hub: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def write_workflows(repository: Repository, choices: Choices) -> Written:
 
 class _Job:
     def __init__(self, top: Path, forge: Forge, choices: Choices) -> None:
-        self._top, self._forge, self._choices = top, forge, choices
+        self._top, self._forge, self._choices = top, forge.for_a_hub() if choices.hub else forge, choices
         given = choices.requirement
         self._requirement = requirement.installed_from() if given is None else requirement.checked(given)
         self._codeowners = owners.codeowners(choices.owners)

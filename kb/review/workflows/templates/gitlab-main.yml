@@ -1,5 +1,5 @@
 include:
-  - local: .gitlab/kb.yml
+%{includes}
 
 # One pipeline for each push: the merge request's if there is one, else the branch's.
 workflow:

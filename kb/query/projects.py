@@ -1,0 +1,50 @@
+"""Answers a question from the records of many projects, in one ranking."""
+
+from msgspec.structs import asdict
+
+from kb.base.errors import KbError
+from kb.base.progress import Progress, silently
+from kb.index.filters import Filters
+from kb.index.projects import Joined, Reach, with_joined
+from kb.query.question import Question
+from kb.query.ranking import Ranking
+from kb.query.search import Answer, Hit
+from kb.query.snippets import snippet
+
+
+class ProjectHit(Hit, kw_only=True):
+    repo: str
+
+    @property
+    def reference(self) -> str:
+        return f"{self.repo}:{self.id}"
+
+
+def search_projects(
+    reach: Reach, text: str, *, count: int, filters: Filters, lexical: bool = False, progress: Progress = silently
+) -> Answer:
+    question = Question(text)
+
+    def answer_from(index: Joined) -> Answer:
+        if not index.members.by_name:
+            hints = list(map(str, index.state.problems)) or ["Add one with `kb projects add PATH|URL`."]
+            raise KbError("There is no project whose knowledge can be searched.", *hints)
+        notes, closeness = list(index.state.notes), dict[int, float]()
+        if not lexical:
+            from kb.query.meaning import measure_meaning
+
+            closeness, note = measure_meaning(reach.cache_dir, index, question.text)
+            notes += filter(None, [note])
+        terms = index.rarest_first(question.terms)
+        hits: list[Hit] = [
+            ProjectHit(
+                **asdict(stored.summary),
+                repo=stored.repo,
+                score=round(score, 4),
+                snippet=snippet(stored, question, terms),
+            )
+            for stored, score in Ranking(index, question, filters, closeness).best(count)
+        ]
+        return Answer(hits, index.state.problems, notes, None, None)
+
+    return with_joined(reach, progress, answer_from)
