@@ -33,9 +33,13 @@ class Waiver(NamedTuple):
 
 
 def waiver_for(rule: Rule, match: Match) -> Waiver | None:
+    return waiver_at(rule.decision, match.text, match.above)
+
+
+def waiver_at(decision: Ruling, text: str, above: str) -> Waiver | None:
     """On the line itself, or alone on the line above. One with a reason comes first."""
-    above = match.above if not re.search(r"\w", match.above.partition(MARKER)[0]) else ""
-    found = (one for line in (match.text, above) for one in _waivers_in(line) if one.names(rule.decision))
+    above = above if not re.search(r"\w", above.partition(MARKER)[0]) else ""
+    found = (one for line in (text, above) for one in _waivers_in(line) if one.names(decision))
     return max(found, key=lambda waiver: bool(waiver.reason), default=None)
 
 

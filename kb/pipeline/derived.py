@@ -79,6 +79,7 @@ def _unit_for(record_id: str, derived: Derived, proposal: Proposal, state: Snaps
         ),
         fields=hashes_of(fields),
         turns=old.turns if old else (),
+        same_as=old.same_as if old else (),
         members=tuple(fields.get("members", ())),
         confidence=derived.confidence,
     )

@@ -107,6 +107,7 @@ class LedgerEntry(Struct, kw_only=True, omit_defaults=True):
     fields: Annotated[dict[str, str], Meta(description="A hash of each field as extracted.")]
     turns: Annotated[tuple[str, ...], Meta(description="Hashes of the chat turns that it was drawn from.")] = ()
     members: Annotated[tuple[Id, ...], Meta(description="What kb put in a concept, to tell what a person did.")] = ()
+    same_as: Annotated[tuple[Id, ...], Meta(description="The links that `kb verify` last proposed.")] = ()
     confidence: Annotated[float, Meta(description="How sure the model was, if one extracted it.")] | None = None
     dismissed: Annotated[str, Meta(description="Why the record was dismissed.")] | None = None
     kept: Annotated[str, Meta(description="Why the record stays although its source is gone.")] | None = None

@@ -1,7 +1,7 @@
 """`forbid_dependency`: a package that a manifest declares."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from kb.base.errors import Unreadable
@@ -25,7 +25,7 @@ def _search(change: Change, text: Text, trial: Trial) -> Iterator[Match]:
         text.kept = _declared(change, text)
     for ecosystem, name in text.kept:
         if _is_meant(trial.rule.target, ecosystem, name):
-            yield text.match(_line_of(name, text), name)
+            yield text.match(line_declaring(name, (line.decode(errors="replace") for line in text.lines)), name)
 
 
 def _declared(change: Change, text: Text) -> list[tuple[str, str]]:
@@ -57,10 +57,10 @@ def _folded(name: str) -> str:
     return re.sub(r"[-_.]", "-", name.casefold())
 
 
-def _line_of(name: str, text: Text) -> int:
+def line_declaring(name: str, manifest: Iterable[str]) -> int:
     """The first line that declares the name, and failing that, one that mentions it."""
     word = re.escape(_folded(name.rpartition(":")[2]))
-    lines = [_folded(line.decode(errors="replace")).strip() for line in text.lines]
+    lines = [_folded(line).strip() for line in manifest]
     for pattern in (rf"(?:^|[\"'>:]|^require ){word}(?![\w-])", rf"\b{word}\b"):
         for number, line in enumerate(lines, 1):
             if re.search(pattern, line) and not line.startswith(("#", "//", "<!--")):

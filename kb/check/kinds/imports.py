@@ -15,7 +15,7 @@ from kb.sources.code.grammars import language_of, load_language, parse
 if TYPE_CHECKING:
     import tree_sitter
 
-_WITH_SCRIPTS = (".vue", ".svelte")
+WITH_SCRIPTS = (".vue", ".svelte")
 _LOOKS_LIKE_AN_IMPORT = r"^\W*(?:import|from|use|using|include|export)\b|\brequire"
 
 
@@ -24,7 +24,7 @@ def examine(trials: list[Trial], change: Change, book: Rulebook) -> None:
 
 
 def _language(path: str) -> str | None:
-    return "typescript" if path.endswith(_WITH_SCRIPTS) else language_of(path)
+    return "typescript" if path.endswith(WITH_SCRIPTS) else language_of(path)
 
 
 def _search(text: Text, trial: Trial, *, thorough: bool) -> Iterator[Match]:
@@ -39,7 +39,7 @@ def _search(text: Text, trial: Trial, *, thorough: bool) -> Iterator[Match]:
 
     if len(text.data) > MAX_CODE_BYTES:
         raise Unreadable("the file is too large to parse")
-    text.kept = text.kept or parse(language, _scripts_in(text.data) if text.path.endswith(_WITH_SCRIPTS) else text.data)
+    text.kept = text.kept or parse(language, scripts_in(text.data) if text.path.endswith(WITH_SCRIPTS) else text.data)
     wanted, seen = segments(target.rstrip("*"), language), set()
     wanted[-1] += "*" * (target.endswith("*") and target.rstrip("*").endswith(wanted[-1]))
     for found in re.finditer(re.escape(word), text.data):
@@ -68,7 +68,7 @@ def _is_garbled(node: "tree_sitter.Node | None") -> bool:
     return node is not None
 
 
-def _scripts_in(data: bytes) -> bytes:
+def scripts_in(data: bytes) -> bytes:
     """A component with all but its scripts blanked, so that each byte keeps its place."""
     blanked = bytearray(re.sub(rb"[^\n]", b" ", data))
     for script in re.finditer(rb"<script\b[^>]{0,300}>(.*?)(?:</script>|\Z)", data, re.DOTALL):

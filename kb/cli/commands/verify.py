@@ -1,38 +1,80 @@
+from typing import Any
+
 import click
+from msgspec.structs import asdict
 
 from kb.agents.runtime import open_runtime
+from kb.base.errors import KbError
+from kb.base.repository import Repository
 from kb.base.text import counted
-from kb.check.verify.finding import Finding
+from kb.check.verify.corroboration import Corroboration, corroborate
 from kb.check.verify.verifying import verify
 from kb.cli import options, output
-from kb.cli.output import styled
+from kb.cli.findings import print_report
+from kb.cli.pending import change_as_json, next_step
 from kb.cli.progress import with_progress
 from kb.cli.spending import print_usage, spending_options, usage_json
 from kb.index.catalog import Catalog
 from kb.index.scope import Scope
 from kb.store.store import Store
+from kb.store.transaction import Writer
 
 
 @click.command("verify")
 @click.option("--pending", is_flag=True, help="Add records that are not reviewed yet.")
+@click.option("--dismissed", is_flag=True, help="Also show the findings that were dismissed, with the reasons.")
+@click.option("--no-propose", is_flag=True, help="Only report, and propose no links to the graph.")
 @spending_options
 @options.json_option
-def command(pending: bool, dry_run: bool, max_cost: float | None, no_model: bool, as_json: bool) -> int:
-    """Hold the decisions against the code, and against each other."""
-    repository = options.repository()
-    catalog = Catalog(Store(repository, dry=dry_run), Scope(pending))
-    runtime = None if no_model else open_runtime(repository, command="verify", dry_run=dry_run, max_cost=max_cost)
+def command(pending: bool, dismissed: bool, no_propose: bool, no_model: bool, as_json: bool, **spending: Any) -> int:
+    """Hold the decisions against the code, and against each other.
+
+    Reports drift, conflicts, likely duplicates and doubtful records, and exits with 1 if there are any. Records that
+    the graph bears out are proposed as corroborated.
+    """
+    repository, dry = options.repository(), spending["dry_run"]
+    store = Store(repository, dry=dry)
+    catalog = Catalog(store, Scope(pending))
+    runtime = None if no_model else open_runtime(repository, command="verify", **spending)
     report = verify(catalog, runtime, with_progress)
+    links = None if dry or no_propose else _propose(repository, report.notes)
     output.warn([*report.problems, *report.notes])
     if as_json:
-        output.print_json({"findings": report.findings, "problems": report.problems, "usage": usage_json(runtime)})
+        listed = [asdict(finding) | {"reason": reason} for finding, reason in report.dismissed]
+        output.print_json(
+            {
+                "findings": report.findings,
+                **({"dismissed": listed} if dismissed else {}),
+                "suggestions": report.suggestions,
+                "changed": bool(links and links.changed),
+                "changes": [change_as_json(change) for change in links.changes] if links else [],
+                "problems": report.problems,
+                "notes": report.notes,
+                "usage": usage_json(runtime),
+            }
+        )
     else:
-        for finding in report.findings:
-            _print_finding(finding)
-        output.say(f"{counted(len(report.findings), 'finding')}.")
+        print_report(report, with_dismissed=dismissed)
+        if links and links.changes:
+            output.say(f"On {links.proposal.branch}: links to the graph for {counted(len(links.changes), 'record')}.")
+            output.say(next_step(store))
         print_usage(runtime)
     return int(bool(report.findings))
 
 
-def _print_finding(finding: Finding) -> None:
-    click.echo(f"{styled(finding.id, fg='yellow')}  {styled(finding.message, bold=True)}")
+def _propose(repository: Repository, notes: list[str]) -> Corroboration | None:
+    """A clone that cannot write, such as one with no identity in CI, still gets its findings."""
+
+    def saved(store: Store) -> Corroboration:
+        links = corroborate(store)
+        links.proposal.save()
+        return links
+
+    try:
+        links = corroborate(Store(repository, dry=True))
+        links = Writer(repository).run(saved) if links.changed else links
+    except (KbError, OSError) as error:
+        notes.append(f"No links to the graph were proposed: {error}")
+        return None
+    notes += [f"No links to the graph were proposed, because {links.held}."] * bool(links.held)
+    return links

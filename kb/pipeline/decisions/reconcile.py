@@ -110,7 +110,7 @@ class Reconciliation:
                 self.warnings.append(Problem(new.source.path, None, message))
         return Unit(
             self._shelf.file(unit.record.path, page.render()),
-            self._with_entry(unit, replace(new, turns=old.turns)).entry,
+            self._with_entry(unit, replace(new, turns=old.turns, same_as=old.same_as)).entry,
         )
 
     def _once_source_is_gone(self, entry: LedgerEntry) -> Unit:

@@ -1,0 +1,198 @@
+"""Holds what decisions chose and turned down against what the code uses."""
+
+from collections.abc import Iterator, Mapping
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from kb.base.text import counted
+from kb.check.verify.finding import Finding, Side
+from kb.check.verify.past import Commit, Declaration, Past
+from kb.check.verify.stances import Stance
+from kb.check.verify.subjects import Subject, drift
+from kb.check.verify.technologies import ANY, NONE, Technology, known_names
+from kb.check.verify.territory import Territory
+from kb.check.verify.usage import Usage, Use
+from kb.index.catalog import Catalog
+
+_PLACES_SHOWN = 5
+_SERVER_SIDE = ("database", "broker", "cache", "ORM", "web framework", "server framework", "task queue")
+
+
+class Refusal(NamedTuple):
+    subject: Subject
+    stance: Stance
+    # The superseded decision that had chosen it, if that is all that speaks against it.
+    predecessor: Subject | None = None
+
+
+class Choices:
+    def __init__(
+        self,
+        catalog: Catalog,
+        subjects: Mapping[str, Subject],
+        stances: Mapping[str, list[Stance]],
+        usage: Usage,
+        past: Past,
+    ) -> None:
+        self._catalog, self._subjects, self._stances, self._usage, self._past = catalog, subjects, stances, usage, past
+        self._binding = [subject for subject in subjects.values() if subject.binds]
+
+    def findings(self) -> Iterator[Finding]:
+        refusals = list(self.refusals())
+        for refusal in refusals:
+            yield from self._still_used(refusal)
+        refused = {refusal.stance.technology for refusal in refusals}
+        for subject in self._binding:
+            for stance in self.chosen(subject):
+                yield from self._unused(subject, stance)
+                yield from self._rivalled(subject, stance, refused)
+
+    def chosen(self, subject: Subject) -> list[Stance]:
+        return [stance for stance in self._stances[subject.header.id] if stance.verdict == "chosen"]
+
+    def territory(self, subject: Subject, technology: Technology) -> Territory:
+        return Territory(self._catalog, subject, self._usage, technology)
+
+    def refusals(self) -> Iterator[Refusal]:
+        for subject in self._binding:
+            stances = self._stances[subject.header.id]
+            yield from (Refusal(subject, stance) for stance in stances if stance.is_against)
+            settled = {stance.technology for stance in stances if stance.verdict != "named"}
+            for old in filter(None, map(self._subjects.get, subject.header.supersedes)):
+                for stance in self.chosen(old):
+                    if stance.technology not in settled and self._has_rival(subject, stance.technology):
+                        yield Refusal(subject, stance._replace(verdict="banned", is_limited=False), old)
+
+    def is_outright(self, refusal: Refusal) -> bool:
+        """Whether the words rule it out for more than one purpose among many."""
+        subject, stance, _ = refusal
+        if self._has_rival(subject, stance.technology):
+            return True
+        return not stance.is_limited and (stance.verdict == "banned" or not stance.technology.has_many_purposes)
+
+    def champions(self, refusal: Refusal) -> list[Subject]:
+        """The other decisions that want it. One that came before a ban gives way to the ban."""
+        subject, stance, _ = refusal
+        return [
+            other
+            for other in self._binding
+            if other is not subject
+            and any(one.technology == stance.technology for one in self.chosen(other))
+            and not (stance.verdict == "banned" and not stance.is_limited and _is_older(other, subject))
+        ]
+
+    def _has_rival(self, subject: Subject, technology: Technology) -> bool:
+        stances = self._stances[subject.header.id]
+        return any(technology.rivals(one.technology) for one in stances if not one.is_against)
+
+    def _still_used(self, refusal: Refusal) -> Iterator[Finding]:
+        subject, stance, old = refusal
+        technology = stance.technology
+        territory = self.territory(subject, technology)
+        uses = territory.uses()
+        for theirs in (self.territory(other, technology) for other in self.champions(refusal)):
+            # The narrower of two decisions has the say.
+            if theirs.patterns or not territory.patterns or technology.has_many_purposes:
+                excused = theirs.uses()
+                uses = [use for use in uses if use not in excused]
+        if not uses:
+            return
+        if not self.is_outright(refusal):
+            chosen = [one.technology for one in self.chosen(subject) if one.technology.family]
+            took_over = chosen and not any(map(self._usage.of, chosen))
+            if not (took_over or (self._came_after(technology, subject) and not technology.has_many_purposes)):
+                return
+        name, check = technology.name, "replaced-in-use" if old else "rejected-in-use"
+        verb = f"replaced {old.name}, which chose" if old else "rules out" if stance.verdict == "banned" else "rejected"
+        message = f"{subject.name} {verb} {name}, and the code uses it in {counted(len(uses), 'place')}."
+        words = [subject.quoting(subject.header.title)] * bool(old) + [(old or subject).quoting(stance.words)]
+        hint = (
+            f"Take {name} out of the code, or record the change of mind with `kb new --supersedes {subject.header.id}`."
+        )
+        finding = drift(check, [subject, *filter(None, [old])], name, message, words + self._sides(uses), hint)
+        yield replace(finding, grounding=_grounding(stance))
+
+    def _unused(self, subject: Subject, stance: Stance) -> Iterator[Finding]:
+        technology = stance.technology
+        is_runtime = technology.family and not technology.is_tool
+        if any(use.counts or use.how != "import" or not is_runtime for use in self._usage.of(technology)):
+            return
+        territory = self.territory(subject, technology)
+        unread = set(self._usage.manifests) & self._usage.code.problems.keys() & self._usage.running
+        if unread or not any(map(territory.covers, self._usage.running)):
+            return
+        rivals = [use for rival in _rivals(technology) for use in self.territory(subject, rival).uses()]
+        had = self._declarations(technology)
+        if not (had or rivals or (technology.family and self._holds_code_for(technology))):
+            return
+        # Once a rival has taken its place, what still names it is a leftover.
+        if not (had and rivals) and (self._usage.of(technology) or self._usage.is_spoken_of(technology)):
+            return
+        trace = [Side(text=f"It declared {one.name} as late as {one.commit}.", path=one.path) for one in had[:1]]
+        searched = Side(
+            text=f"Searched the manifests, imports and images in {counted(len(self._usage.running), 'file')}."
+        )
+        message = (
+            f"{subject.name} chose {technology.name}, which the code {'no longer uses' if had else 'does not use'}."
+        )
+        sides = [subject.quoting(stance.words), searched, *trace, *self._sides(rivals)]
+        hint = f"Bring {technology.name} in, or retire the decision with `kb new --supersedes {subject.header.id}`."
+        finding = drift("chosen-unused", [subject], technology.name, message, sides, hint)
+        yield replace(finding, grounding=_grounding(stance))
+
+    def _rivalled(self, subject: Subject, stance: Stance, refused: set[Technology]) -> Iterator[Finding]:
+        """A second library for the same job, which came into the same package later and which no decision knows of."""
+        technology = stance.technology
+        had = self._declarations(technology)
+        if not (technology.excludes_rivals and had):
+            return
+        if technology.ecosystem == ANY and stance.is_limited and not self.territory(subject, technology).patterns:
+            return
+        known = {one.technology for other in self._binding for one in self._stances[other.header.id]} | refused
+        for rival in (rival for rival in _rivals(technology) if rival not in known):
+            came = [one for one in self._declarations(rival) if one.path in {each.path for each in had}]
+            if not (came and came[-1].commit.age < had[-1].commit.age and self._is_after(came[-1].commit, subject)):
+                continue
+            uses = self.territory(subject, rival).uses()
+            if uses:
+                message = (
+                    f"{subject.name} chose {technology.name}, and {rival.name} has since come in for the same job."
+                )
+                sides = [subject.quoting(stance.words), *self._sides(uses)]
+                hint = f"Take {rival.name} out of the code, or record what it is for with `kb new`."
+                finding = drift("rival-in-use", [subject], rival.name, message, sides, hint)
+                yield replace(finding, grounding=_grounding(stance))
+
+    def _holds_code_for(self, technology: Technology) -> bool:
+        if technology.ecosystem != ANY:
+            return technology.ecosystem != NONE and technology.ecosystem in self._usage.ecosystems
+        servers = {name.technology for name in known_names().values() if name.technology.family in _SERVER_SIDE}
+        running = [one for one in self._usage.dependencies if one.manifest in self._usage.running and not one.tool]
+        return any(server.is_package(one.ecosystem, one.name) for one in running for server in servers)
+
+    def _declarations(self, technology: Technology) -> list[Declaration]:
+        packages = {one for one in self._past.packages if technology.is_package(*one)}
+        return [one for one in self._past.declarations if (one.ecosystem, one.name) in packages]
+
+    def _came_after(self, technology: Technology, subject: Subject) -> bool:
+        return bool(had := self._declarations(technology)) and self._is_after(had[-1].commit, subject)
+
+    def _is_after(self, commit: Commit, subject: Subject) -> bool:
+        written = self._past.arrival(subject.header.sources[0].path) if subject.entry else None
+        return commit.age < written.age if written else bool(subject.header.day and commit.day > subject.header.day)
+
+    def _sides(self, uses: list[Use]) -> list[Side]:
+        return [self._usage.side(use) for use in uses[:_PLACES_SHOWN]]
+
+
+def _rivals(technology: Technology) -> list[Technology]:
+    return sorted({name.technology for name in known_names().values() if technology.rivals(name.technology)})
+
+
+def _is_older(one: Subject, other: Subject) -> bool:
+    return bool(one.header.day and other.header.day and one.header.day < other.header.day)
+
+
+def _grounding(stance: Stance) -> Literal["structural", "model"]:
+    return "model" if stance.by_model else "structural"

@@ -1,0 +1,87 @@
+"""Decisions whose code is gone."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from kb.check.verify.finding import Finding, Side
+from kb.check.verify.past import Past
+from kb.check.verify.subjects import Subject, drift
+from kb.check.verify.territory import matcher
+from kb.check.verify.usage import Usage
+from kb.index.catalog import Catalog
+from kb.index.mentions import names_in_code
+from kb.sources.documents.applies_to import applies_to
+
+_TAKES_AWAY = re.compile(r"\b(?:remov|delet|drop|replac|retir|renam|mov(?:e|ing)|migrat|instead|no longer)", re.I)
+
+
+class Vanished:
+    def __init__(self, catalog: Catalog, usage: Usage, past: Past) -> None:
+        self._files, self._usage, self._past = catalog.code, usage, past
+        self._deleted = past.deletions.keys() - self._files.keys()
+        self._present = _with_folders(set(self._files))
+        self._ever = self._present | _with_folders(self._deleted)
+
+    def findings(self, subject: Subject) -> Iterator[Finding]:
+        header = subject.header
+        stated = [pattern for pattern in header.applies_to if not pattern.startswith("!")]
+        places = dict.fromkeys([*stated, *self._named(subject), *(one.partition(":")[0] for one in header.symbols)])
+        gone = {place: side for place in places if (side := self._gone(place, subject))}
+        gone |= {symbol: side for symbol in header.symbols if (side := self._lost_symbol(symbol))}
+        # One of several paths that the background mentions is not what the decision governs.
+        said = f"{header.title}\n{subject.body.partition('## ')[0]}"
+        central = [one for one in gone if one in (*stated, *header.symbols) or _last_name(one) in said]
+        if about := list(gone) if gone.keys() >= places.keys() else central:
+            message = f"{subject.name} governs {', '.join(about)}, which {'are' if about[1:] else 'is'} gone."
+            sides = [subject.quoting(self._words(subject, about[0])), *(gone[place] for place in about)]
+            hint = f"Deprecate the decision, or say where its code is now, with `kb edit {header.id}`."
+            yield drift("code-gone", [subject], "", message, sides, hint)
+
+    def _named(self, subject: Subject) -> list[str]:
+        """A scan keeps only the paths that exist, so the document is asked again, with all that ever did."""
+        source = subject.header.sources[0].path if subject.entry else ""
+        named = subject.entry.named_paths if subject.entry else sorted(names_in_code(subject.body))
+        now = applies_to(source, named, self._present, frozenset())
+        missing = [name for name in named if not self._exists_anywhere(name)]
+        return [*now, *applies_to(source, missing, self._ever, frozenset())]
+
+    def _exists_anywhere(self, name: str) -> bool:
+        ending = f"/{name.lstrip('./').rstrip('/*')}"
+        return any(f"/{path}".rstrip("/").endswith(ending) for path in self._present)
+
+    def _gone(self, place: str, subject: Subject) -> Side | None:
+        matches = matcher([place])
+        if any(map(matches, self._files)) or not (had := list(filter(matches, self._deleted))):
+            return None
+        last = min(self._past.deletions[path] for path in had)
+        final = [path for path in had if self._past.deletions[path] == last]
+        written = self._past.arrival(subject.header.sources[0].path) if subject.entry else None
+        is_before = last.age >= written.age if written else bool(subject.header.day and last.day < subject.header.day)
+        was_moved = 2 * len(self._past.moved.intersection(final)) > len(final)
+        if is_before or was_moved or _TAKES_AWAY.search(self._words(subject, place)):
+            return None
+        return Side(text=f"Deleted in {last}.", path=place)
+
+    def _lost_symbol(self, symbol: str) -> Side | None:
+        path, _, name = symbol.partition(":")
+        lines = self._usage.lines(path) if path in self._usage.code.paths else []
+        word = re.compile(rf"(?<!\w){re.escape(name.rpartition('.')[2])}(?!\w)")
+        return Side(text=f"It has no {name}.", path=path) if lines and not any(map(word.search, lines)) else None
+
+    def _words(self, subject: Subject, place: str) -> str:
+        text = f"{subject.body}\n{subject.excerpt.text if subject.excerpt else ''}"
+        naming = (one for one in re.split(r"\n|(?<=[.!?]) ", text) if _last_name(place) in one)
+        return next(naming, f"applies_to: {place}")
+
+
+def _last_name(place: str) -> str:
+    return "/".join(place.rstrip("/*").split("/")[-2:])
+
+
+def _with_folders(paths: set[str]) -> set[str]:
+    found = set(paths)
+    for path in paths:
+        while (path := posixpath.dirname(path)) and f"{path}/" not in found:
+            found.add(f"{path}/")
+    return found
