@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from kb.sources.code.grammars import language_of
-from kb.sources.systems.names import letters, words
+from kb.sources.systems.names import letters
 from kb.sources.systems.technologies import TECHNOLOGIES, Technology
 
 # Under each area, a technology and the patterns for its packages, in any ecosystem. Those with a leading slash are
@@ -198,11 +198,14 @@ def _named(store: Technology) -> Named:
 
 
 def _is_client(package: str, store: Technology) -> bool:
-    own_words = {*words(package), *re.findall(r"[a-z0-9]+", package)} - _AMBIGUOUS
-    if store.name == "azurite" or "bbolt" in own_words:
+    """As `ioredis` and `kafkajs` are, and `redistribute` is not."""
+    if store.name == "azurite" or "bbolt" in package:
         return False
-    in_part = (part for part in (store.name, *store.clients) if len(part) > 4 and part not in _AMBIGUOUS)
-    return not own_words.isdisjoint([store.name, *store.called, *store.clients]) or any(p in package for p in in_part)
+    names = "|".join(re.escape(name) for name in (store.name, *store.called, *store.clients) if name not in _AMBIGUOUS)
+    return bool(
+        names
+        and re.search(rf"(?<![a-z])(?:py|a?io|hi|p|lib)?(?:{names})(?:js|lib|client|connector|ose)?(?![a-z])", package)
+    )
 
 
 @cache

@@ -23,10 +23,12 @@ _SHOWN_LETTERS = 6000
 _MOST_TAGS = 4
 # Notes are stored as they come, so that a run that was stopped goes on where it was.
 _BATCH = 500
+# The other stages should not wait minutes for a large repository's first notes.
+_MOST_IN_PASSING = 2000
 
 
-def note_files(survey: Survey, summaries: int) -> None:
-    notes = _notes(survey, survey.files)
+def note_files(survey: Survey, summaries: int, *, however_many: bool) -> None:
+    notes = _notes(survey, survey.files, None if however_many or summaries else _MOST_IN_PASSING)
     survey.counts["code file"] = len(notes)
     # The same files each time: those that define the most, and do not say what they are for.
     silent = (path for path, note in notes.items() if note.basis != "comment" and note.layer != "test")
@@ -48,10 +50,15 @@ def notes_under(repository: Repository, path: str, progress: Progress) -> tuple[
     return notes, survey.problems
 
 
-def _notes(survey: Survey, paths: Iterable[str]) -> dict[str, FileNote]:
+def _notes(survey: Survey, paths: Iterable[str], most: int | None = None) -> dict[str, FileNote]:
     cache, files, code = FileNotes(survey.store), survey.files, list(filter(language_of, paths))
     notes, fresh = cache.recall(code, files), {}
     unread = [path for path in code if path not in notes]
+    if most and len(unread) > most:
+        survey.notes.append(
+            f"{len(unread) - most:,} more files have no note yet. `kb enrich --only files` reads them all."
+        )
+        del unread[most:]
     survey.store.objects.download(files[path] for path in unread)
     for path in survey.progress(unread, "Describing files"):
         try:

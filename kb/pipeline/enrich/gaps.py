@@ -16,7 +16,7 @@ from kb.records.page import BODY, write_record
 from kb.records.parsing import Record, parse_record
 from kb.records.vocabulary import CLAIM_KINDS, UNSTATED_GROUNDINGS
 from kb.sources import stack
-from kb.sources.systems.names import letters, words
+from kb.sources.systems.names import letters, upwards, words
 from kb.sources.systems.technologies import TECHNOLOGIES
 
 _STAGE = "gap"
@@ -24,6 +24,7 @@ _STAGE = "gap"
 _MOST_OPEN = 3
 _BUSY_EDGES = 4
 _CENTRAL_REFERENCES = 2
+_FOR_TESTS = re.compile(r"\b(?:test|mock|fake|stub)")
 _NAMED = 6
 _CITED = 3
 
@@ -60,7 +61,7 @@ def find_gaps(survey: Survey, coming: Iterable[Derived]) -> Harvest:
         _claims([*survey.knowledge.records.values(), *drafts]),
     )
     entries, harvest = survey.entries(_STAGE), Harvest()
-    for _, gaps in groupby(_candidates(nodes), lambda gap: gap.sort):
+    for _, gaps in groupby(_candidates(nodes, survey.files), lambda gap: gap.sort):
         unfilled = [
             gap
             for gap in sorted(gaps, key=lambda gap: (-gap.weight, gap.subject))
@@ -90,14 +91,14 @@ def _claims(records: Iterable[Record]) -> list[Record]:
     ]
 
 
-def _candidates(nodes: list[Node]) -> Iterator[_Gap]:
+def _candidates(nodes: list[Node], paths: Iterable[str]) -> Iterator[_Gap]:
     incoming: Incoming = defaultdict(list)
     for node in nodes:
         for edge in node.edges:
             if edge.to != node.name:
                 incoming[f"{'entity' if node.kind == 'entity' else 'system'} {edge.to}"].append((node, edge))
     yield from _stores(nodes, incoming)
-    yield from _services(nodes, incoming)
+    yield from _services(nodes, incoming, paths)
     yield from _entities(nodes, incoming)
 
 
@@ -124,8 +125,13 @@ def _stores(nodes: list[Node], incoming: Incoming) -> Iterator[_Gap]:
         )
 
 
-def _services(nodes: list[Node], incoming: Incoming) -> Iterator[_Gap]:
-    for node in (node for node in nodes if node.kind == "service" and node.folder not in (None, ".")):
+def _services(nodes: list[Node], incoming: Incoming, paths: Iterable[str]) -> Iterator[_Gap]:
+    """Only the team's own work: not a stock image, a registry that all report to, or a stand-in for tests."""
+    with_code = {folder for path in filter(stack.language_named, paths) for folder in upwards(path)} - {"."}
+    for node in nodes:
+        is_own = node.folder in with_code and (node.edges or node.endpoints)
+        if node.kind != "service" or not is_own or _FOR_TESTS.search(" ".join(words(node.name))):
+            continue
         callers, targets = {one.name for one, _ in incoming[f"system {node.name}"]}, {edge.to for edge in node.edges}
         if len(callers | targets) >= _BUSY_EDGES:
             facts = [f"is called by {_listed(callers)}"] * bool(callers)
@@ -148,7 +154,7 @@ def _entities(nodes: list[Node], incoming: Incoming) -> Iterator[_Gap]:
                 "entity",
                 node.name,
                 len(referrers),
-                f"No record describes the table {node.name}",
+                f"No record describes the table {node.short_name}",
                 f"{_listed(referrers)} refer to it. What does one row stand for, and which rules hold for it?",
                 node.evidence,
                 partial(_describes, node, Mentions([node])),

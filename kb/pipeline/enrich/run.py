@@ -114,7 +114,7 @@ def _harvests(survey: Survey, request: Request) -> list[Harvest]:
     if "gaps" in stages:
         harvests.append(find_gaps(survey, (page for harvest in harvests for page in harvest.wanted)))
     if "files" in stages:
-        note_files(survey, request.summaries)
+        note_files(survey, request.summaries, however_many=set(stages) == {"files"})
     return harvests
 
 

@@ -24,7 +24,7 @@ _BOILERPLATE = re.compile(
     r"|go:build|\+build|frozen_string|<reference|@flow|@type|todo|prettier|author"
 )
 _LAYER_WORDS = {
-    "interface": "ui component view page screen widget template cli command frontend",
+    "interface": "ui component view page screen widget template cli command",
     "api": "api route router controller handler endpoint resolver rpc grpc server middleware",
     "data": "db database repository dao model entity migration schema storage store persistence",
     "configuration": "config configuration setting env",
@@ -51,7 +51,9 @@ def note_on(path: str, data: bytes) -> FileNote:
     said = next(filter(None, map(_first_sentence, [*_opening_comments(text), *namesakes])), "")
     layer = _layer(path, [named.area for named in used])
     tags = [*language, *(stack.slug(named.name) for named in used)]
-    return FileNote(said or _defines(outer), layer, tags, "comment" if said else "symbols", len(outline.symbols))
+    return FileNote(
+        said or _defines(outer, outline.symbols), layer, tags, "comment" if said else "symbols", len(outline.symbols)
+    )
 
 
 def _shown_by(module: str) -> tuple[stack.Named, ...]:
@@ -75,10 +77,17 @@ def _first_sentence(comment: str) -> str:
     return clipped(Redactor().redact(sentence), SUMMARY_LETTERS) if is_prose else ""
 
 
-def _defines(symbols: list[Symbol]) -> str:
-    largest = sorted(symbols, key=lambda one: (one.name.startswith("_"), one.line - one.end_line))
-    names = list(dict.fromkeys(symbol.name for symbol in largest))
-    return f"Defines {', '.join(names[:_NAMED])}{' and more' * (len(names) > _NAMED)}." if names else ""
+def _defines(outer: list[Symbol], symbols: list[Symbol]) -> str:
+    if len(outer) == 1 and len(symbols) > 1:
+        members = [one for one in symbols if one.name.rpartition(".")[2] != outer[0].name]
+        return clipped(f"Defines {outer[0].name}{', with ' * bool(members)}{_largest(members)}.", SUMMARY_LETTERS)
+    return clipped(f"Defines {_largest(outer)}.", SUMMARY_LETTERS) if outer else ""
+
+
+def _largest(symbols: list[Symbol]) -> str:
+    ranked = sorted(symbols, key=lambda one: one.line - one.end_line)
+    names = sorted(dict.fromkeys(one.name.rpartition(".")[2] for one in ranked), key=lambda name: name.startswith("_"))
+    return ", ".join(names[:_NAMED]) + " and more" * (len(names) > _NAMED)
 
 
 def _layer(path: str, areas: list[str]) -> str:

@@ -18,9 +18,11 @@ from kb.sources.documents.location import locate
 from kb.sources.documents.markup import inline
 from kb.sources.documents.markup.blocks import Block
 from kb.sources.documents.outline import Outline
+from kb.sources.documents.paths import folder_of
 from kb.sources.documents.words import fold
 
 _DESIGN = re.compile(r"\b(?:designs?|architecture|rfcs?|proposals?|specs?|internals|rationale|trade ?offs)\b")
+_OUTDATED = re.compile(r"\b(?:archived?|obsolete|deprecated|superseded|old|done)\b")
 _CHOICES = r"(?:key|design|architectur\w+|technical|technology) (?:decisions|choices)"
 _LIST_OF_CHOICES = re.compile(rf"(?i)[\W\d]*(?:\w+ )?{_CHOICES}(?: (?:and|&) [\w-]+)?\W*")
 _DESIGN_SECTION = re.compile(rf"(?i)\b(?:{_CHOICES}|alternatives considered|design rationale|trade-?offs)\b")
@@ -66,7 +68,7 @@ class Design(Struct):
 
 def read_design(path: str, data: bytes) -> Design | None:
     """Of a document that is not named as a design, only the sections that are. Raises `Unreadable`."""
-    if locate(path).objection:
+    if locate(path).objection or _OUTDATED.search(fold(folder_of(path))):
         return None
     text = readable_text(data)
     title = re.search(r"(?m)^[#=] .*", text[:2000])
@@ -104,7 +106,7 @@ def _paragraphs(blocks: list[Block], *, whole: bool) -> Iterator[Paragraph]:
         is_inside = whole or any(_DESIGN_SECTION.search(one.text) for one in headings)
         if block.kind in ("paragraph", "item", "row") and is_inside and (text := _plain(block)):
             *_, above, heading = ["", "", *map(_plain, headings[-2:])]
-            statement = None if block.kind == "row" else _stated(text, _plain(after) if after else "")
+            statement = None if block.kind == "row" else _stated(text, heading, _plain(after) if after else "")
             if statement is None and _LIST_OF_CHOICES.fullmatch(heading) and block.level <= 1:
                 statement = _led(block, text)
             elif statement is None and _LIST_OF_CHOICES.fullmatch(above) and before and before.kind == "heading":
@@ -112,18 +114,24 @@ def _paragraphs(blocks: list[Block], *, whole: bool) -> Iterator[Paragraph]:
             yield Paragraph(heading, text, statement)
 
 
-def _stated(text: str, following: str) -> Statement | None:
+def _stated(text: str, heading: str, following: str) -> Statement | None:
     for sentence in sentences(text):
         if (choice := _choice_in(sentence)) is None or _OPEN.search(sentence) or sentence.endswith(":"):
             continue
         what, *reason = _REASON.split(choice.rstrip("."), maxsplit=1)
-        if _VAGUE.match(what) or len(terms(what)) < 2 - bool(reason):
+        is_a_label = _is_a_label(what)
+        if _VAGUE.match(what) or (not reason and (is_a_label or len(terms(what)) < 2)):
             continue
+        if is_a_label:
+            return Statement(as_title(choice), quoted(sentence))
         explained = next((one for one in (*sentences(text), following) if _EXPLAINS.match(one)), "")
         why = (
             reason[0] if reason and not re.search(r"[:;—–]", choice[len(what) :][:2]) else explained.partition(": ")[2]
         )
-        return Statement(as_title(what), quoted(sentence), as_sentence(why), tuple(_CONTRAST.findall(what)))
+        # "Use our own format" says nothing without its heading.
+        is_bare = len(what.split()) <= 4 and what[1:].islower() and 0 < len(heading.split()) <= 4
+        title = f"{heading}: {what}" if is_bare else what
+        return Statement(as_title(title), quoted(sentence), as_sentence(why), tuple(_CONTRAST.findall(what)))
     return None
 
 
@@ -141,6 +149,11 @@ def _choice_in(sentence: str) -> str | None:
     return None
 
 
+def _is_a_label(text: str) -> bool:
+    """A few words in capitals name a subject, and no choice."""
+    return len(text.split()) <= 3 and all(word[0].isupper() for word in text.split()) and not text.startswith("Use ")
+
+
 def _led(block: Block, text: str) -> Statement | None:
     """A choice in bold, and then its explanation."""
     found = _LEAD.match(" ".join(block.text.split()))
@@ -149,7 +162,12 @@ def _led(block: Block, text: str) -> Statement | None:
 
 def _headed(heading: str, text: str) -> Statement | None:
     title = re.sub(r"^\W*\d+[.)] ", "", heading)
-    # A word or two only name a subject.
-    if len(title.split()) < 3 or _OPEN.search(title) or title.lower().startswith("why ") or text.endswith(":"):
+    if (
+        _is_a_label(title)
+        or len(title.split()) < 3
+        or _OPEN.search(title)
+        or title.lower().startswith("why ")
+        or text.endswith(":")
+    ):
         return None
     return Statement(as_title(title), quoted(text))
