@@ -21,6 +21,8 @@ class Group:
     concept: Concept | None = None
     # Records that a person took out.
     barred: set[str] = field(default_factory=set)
+    # A record that was taken out of a concept may join another, but starts none, which would be the same one again.
+    is_outcast: bool = False
 
     @classmethod
     def of(cls, concept: Concept) -> "Group":
@@ -32,6 +34,8 @@ class Group:
 
     def may_join(self, other: "Group") -> bool:
         if self.barred.intersection(other.members) or other.barred.intersection(self.members):
+            return False
+        if (self.is_outcast or other.is_outcast) and len(self.members) == len(other.members) == 1:
             return False
         if not (self.concept and other.concept):
             return True

@@ -38,7 +38,7 @@ class Wording:
         first, *others = phrases
         name = self._spelt(first)
         is_tied = len(first) == 1 and others and self._score(others[0]) >= _NEARLY_AS_GOOD * self._score(first)
-        if others and (is_tied or name.lower() in taken):
+        if others and ((is_tied and not self._spelt(others[0]).islower()) or name.lower() in taken):
             name = f"{name} and {self._spelt(others[0])}"
         return name[0].upper() + name[1:] if name.split()[0].islower() else name
 

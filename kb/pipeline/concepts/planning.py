@@ -21,12 +21,15 @@ def planned(
     gone = {concept.id for concept in dissolved}
     standing = [concept for concept in concepts if concept.id not in gone]
     held = {member for concept in standing for member in concept.members}
-    groups = [Group([record_id]) for record_id in links if record_id not in held]
+    removed = {member for concept in standing for member in concept.removed}
+    groups = [Group([key]) for key in links if key not in held and key not in removed]
     bar = NEAR if rebuild or not concepts else NEARER
     if rebuild:
         # Among themselves first, or the result would depend on what the last rebuild added to the others.
         groups = gathered(groups, links, bar)
     groups = gathered([*groups, *(Group.of(one) for one in standing if one.key)], links, bar)
+    if outcasts := [Group([key], is_outcast=True) for key in (removed - held) & links.keys()]:
+        groups = gathered([*groups, *outcasts], links, bar)
     while adviser and len(placed := adviser.placed(groups, vocabulary)) < len(groups):
         groups = gathered(placed, links, bar)
     _inherit([group for group in groups if not group.concept and len(group.members) >= _FEWEST_MEMBERS], dissolved)

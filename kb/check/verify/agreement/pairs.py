@@ -5,7 +5,8 @@ import re
 from collections.abc import Container, Iterator
 
 from kb.base.progress import Progress
-from kb.check.verify.agreement.stances import Stance
+from kb.check.verify.agreement.rivals import families_of
+from kb.check.verify.agreement.stances import Stance, subject_of
 from kb.index.catalog import Catalog
 from kb.index.shortlist import Shortlist
 from kb.records.summary import Summary
@@ -39,10 +40,9 @@ def near_pairs(catalog: Catalog, progress: Progress, among: Container[str] | Non
 
 
 def _keys(stance: Stance) -> set[str]:
-    """Its terms, and its whole question, which is rare even where each of the words is common."""
-    answer = stance.answer
-    whole = [f"? {sorted(answer.question)}", *(f"! {family}" for family in answer.families)] if answer else []
-    return {*stance.topic, *whole, f"= {sorted(stance.claim.terms)}"}
+    """Its terms, and its title but for the products, as one. That is rare even where each of the words is common."""
+    question = sorted(term for term in subject_of(stance.title) if not families_of(frozenset({term})))
+    return {*stance.topic, f"? {question}", *(f"! {family}" for family in families_of(stance.topic))}
 
 
 def _are_comparable(one: Summary, other: Summary) -> bool:

@@ -10,6 +10,8 @@ from kb.index.claims import Claim, lacking
 _SAME_TEXT = 0.85
 _MUCH_THE_SAME_TEXT = 0.5
 _FEWEST_TERMS = 6
+_ASSENT = product_terms("enable allow permit turn")
+_HANDLING = product_terms("build host manage handle send deploy")
 # A bare number may only count the records, as in "Phase 2".
 _AMOUNT = re.compile(
     r"[$€£]\s?\d|\d\s?(?:%|percent|ms\b|[kmgt]i?b\b|(?:second|minute|hour|day|week|month|year|time|character|space"
@@ -70,7 +72,7 @@ def _rivals(older: Stance, newer: Stance) -> Verdict | None:
     if one.families and other.families:
         are_rivals = bool(families) and bool((one.question and other.question) or any(map(is_exclusive, families)))
     else:
-        are_rivals = bool(one.question and one.form) and one.form == other.form
+        are_rivals = bool(one.question and one.form and other.form) and len({one.form, other.form} - {"use"}) < 2
     reason = f"The first chooses {one.text}, and the second {other.text}, for the same purpose."
     return Verdict("conflict", "rival-choices", reason) if are_rivals else None
 
@@ -92,11 +94,15 @@ def _rejected(older: Stance, newer: Stance) -> Verdict | None:
 
 
 def _duplicate(older: Stance, newer: Stance) -> Verdict | None:
-    if older.claim.differs_from(newer.claim) or older.sentence_claim.is_denial != newer.sentence_claim.is_denial:
+    if older.claim.differs_from(newer.claim):
+        return None
+    if older.claim.is_denial and _have_same_terms(older.claim, newer.claim):
+        return Verdict("duplicate", "same-choice", "Both rule out the same thing.")
+    if older.sentence_claim.is_denial != newer.sentence_claim.is_denial:
         return None
     one, other = older.answer, newer.answer
     alike = overlap(older.wording, newer.wording)
-    if one and other and one.question and _are_same(one.chosen, other.chosen) and _ask_the_same(one, other):
+    if one and other and one.question and _choose_the_same(one, other):
         return Verdict("duplicate", "same-choice", f"Both choose {one.text} for the same purpose.")
     if older.sentence_claim.exact != newer.sentence_claim.exact:
         return None
@@ -115,6 +121,11 @@ def _titles_fit(older: Stance, newer: Stance) -> bool:
     return all(one.claim.terms & one.wording and not one.claim.terms & differing for one in (older, newer))
 
 
+def _choose_the_same(one: Answer, other: Answer) -> bool:
+    ignored = _HANDLING | product_terms(" ".join(one.families))
+    return _are_same(one.chosen, other.chosen) and _are_same(one.question - ignored, other.question - ignored)
+
+
 def _ask_the_same(one: Answer, other: Answer) -> bool:
     """But for words such as "database", which the choices themselves imply."""
     jobs = product_terms(" ".join(one.families & other.families))
@@ -122,7 +133,7 @@ def _ask_the_same(one: Answer, other: Answer) -> bool:
 
 
 def _have_same_terms(one: Claim, other: Claim) -> bool:
-    return bool(one.terms) and _are_same(one.terms, other.terms)
+    return bool(one.terms - _ASSENT) and _are_same(one.terms - _ASSENT, other.terms - _ASSENT)
 
 
 def _are_same(one: frozenset[str], other: frozenset[str]) -> bool:

@@ -14,7 +14,9 @@ from kb.records.summary import Summary
 _LONGEST_SENTENCE = 200
 _LONGEST_BODY = 2000
 _MOST_OPTIONS = 12
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s|,? (?:because|since|so that|due to|which|as it|as they)\b|[;(]| [—–-] ")
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])\s|,? (?:because|since|so that|due to|which|as it|as they|but|and (?:do |will )?not)\b|[;(]| [—–-] "
+)
 _PREAMBLE = re.compile(
     r"^(?:we(?:'ve|'ll|’ve|’ll| have| are| will| shall| should)? )(?:(?:decided|chosen|agreed|going) to |now )?", re.I
 )
@@ -33,7 +35,10 @@ _PLACES = re.compile(
     re.IGNORECASE,
 )
 _NAMES_FIRST = re.compile(r"(?P<answer>\S+(?: \S+)?) (?P<link>as) (?P<question>.+)", re.IGNORECASE)
-_FILLERS = "a an the our all new main primary default standard tool library solution technology choice select selection"
+_FILLERS = """
+    new main primary default standard tool library solution technology choice select selection write written
+    implement live
+"""
 _BESIDE = re.compile(r"\b(?:alongside|beside|in addition to|as well as|together with|in front of|on top of) [^.]+")
 
 
@@ -112,7 +117,7 @@ def _answer_in(text: str) -> Answer | None:
     for pattern in (_CHOOSES, _PLACES, _NAMES_FIRST):
         if (found := pattern.fullmatch(text)) and (chosen := subject_of(found["answer"])):
             families = families_of(chosen)
-            is_name = all(not word.islower() for word in found["answer"].split() if subject_of(word))
+            is_name = not next((word for word in found["answer"].split() if subject_of(word)), "a").islower()
             form = "use" if pattern is _CHOOSES else f"{found['link']}".lower()
             is_plain = pattern is not _NAMES_FIRST and (is_name or (len(chosen) == 1 and pattern is _CHOOSES))
             if families or pattern is _CHOOSES or is_plain:
