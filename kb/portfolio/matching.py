@@ -61,7 +61,9 @@ def match_items(items: Iterable[Item], *, dry: bool) -> Matching:
     matches: list[tuple[Match, Near]] = []
     near: list[tuple[float, Near]] = []
     for first, second in neighbours([one.item.project for one in ordered], keys):
-        one, other = sorted((ordered[first], ordered[second]), key=lambda each: each.item.reference)
+        one, other = ordered[first], ordered[second]
+        if other.item.reference < one.item.reference:
+            one, other = other, one
         if not are_comparable(one.item, other.item):
             continue
         result.compared += 1
@@ -71,9 +73,9 @@ def match_items(items: Iterable[Item], *, dry: bool) -> Matching:
             matches.append((match, Near(one.item, other.item)))
         elif closeness >= (_NEAR_BY_WORDS if cosine is None else _NEAR) and not one.item.is_part:
             near.append((closeness, Near(one.item, other.item)))
-    by_pair = {ends.pair: link_between(ends, match) for match, ends in matches}
-    best = sorted(by_pair, key=lambda pair: (by_pair[pair].kind != "different", -by_pair[pair].score, pair))
-    result.links = [by_pair[pair] for pair in _within(best, _MOST_LINKS)]
+    best = sorted(matches, key=lambda each: (each[0].kind != "different", -round(each[0].score, 2), each[1].pair))
+    by_pair = {ends.pair: (ends, match) for match, ends in best}
+    result.links = [link_between(*by_pair[pair]) for pair in _within(by_pair, _MOST_LINKS)]
     nearest = {ends.pair: ends for _, ends in sorted(near, key=lambda each: (-each[0], each[1].pair))}
     result.near = [nearest[pair] for pair in _within(nearest, _MOST_QUESTIONS)]
     return result

@@ -36,20 +36,20 @@ class Reconciliation:
         self.problems: list[Problem]
         files, self.problems = link_files()
         self._before = read_ledger()
-        self._written = dict(self._before.written)
+        self._written = self._before.underway | self._before.written
         self._underway: dict[str, Hashes] = {}
         self._contents: dict[Path, bytes | None] = {}
         wanted = {link.pair: link for link in found}
         for file in files:
             link = file.link if is_in_doubt(file.link) else self._revised(file, wanted.get(file.link.pair))
             self.links += [link] if link else []
-        present = {file.link.pair for file in files}
-        for link in found:
-            key = key_of(link.pair)
-            if link.pair in present:
-                continue
-            # A file that cannot be read may be this very link, under any name.
-            if key not in self._written or ((restore or key in self._before.underway) and not self.problems):
+        present = {key_of(file.link.pair) for file in files}
+        # A file that cannot be read may be any link, so while there is one, a missing link does not come back.
+        forgotten = {*self._before.underway, *(self._written if restore else ())} - present
+        for key in () if self.problems else forgotten:
+            self._written.pop(key, None)
+        for link in (link for link in found if key_of(link.pair) not in present):
+            if key_of(link.pair) not in self._written:
                 self._add(link)
             elif not _path_for(link).exists():
                 self.tally.dismissed += 1
@@ -78,6 +78,8 @@ class Reconciliation:
             self._written[key] = {}
             return file.link
         if not any(ours):
+            return file.link
+        if file.link == wanted and key not in self._before.underway:
             return file.link
         names = {*page.values, *(name for hashes in ours for name in hashes)}
         edited = {name for name in names if hash_of(page.values.get(name)) not in [one.get(name) for one in ours]}

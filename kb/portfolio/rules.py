@@ -1,6 +1,7 @@
 """The mechanical pass: what two items' names, terms, technologies and vectors say of them."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from kb.index.claims import Claim, claim_in
@@ -34,11 +35,8 @@ class Profiled(NamedTuple):
     key_terms: frozenset[str]
     # The technologies that its title takes up.
     chosen: frozenset[Named]
-
-    @property
-    def name(self) -> str:
-        """`product-catalog` and `productcatalog` are one name."""
-        return "".join(phrase_terms(self.claim.text.replace(" ", "")))
+    # `product-catalog` and `productcatalog` are one name.
+    name: str
 
     @property
     def keys(self) -> list[str]:
@@ -60,7 +58,8 @@ def profiled(item: Item) -> Profiled:
     question = claim.terms.difference(question_terms(" ".join(named_in(title).values())))
     tags = phrase_terms(" ".join(item.tags)) if item.kind == "concept" else ()
     chosen = frozenset(named for named in named_in(title) if named.name in item.technologies)
-    return Profiled(item, claim, question, claim.terms.union(tags), chosen)
+    name = "".join(phrase_terms(claim.text.replace(" ", "")))
+    return Profiled(item, claim, question, claim.terms.union(tags), chosen, name)
 
 
 def are_comparable(one: Item, other: Item) -> bool:
@@ -137,6 +136,10 @@ def _by_vectors(one: Profiled, other: Profiled, cosine: float | None) -> Match |
 
 
 def _as_written(terms: frozenset[str], item: Item) -> str:
-    words = re.findall(r"\w+", " ".join([item.title, *item.tags]).lower())
-    written = {term: word for word in words for term in phrase_terms(word)}
+    written = _words_by_term(" ".join([item.title, *item.tags]))
     return ", ".join(sorted({written.get(term, term) for term in terms}))
+
+
+@lru_cache(maxsize=10_000)
+def _words_by_term(text: str) -> dict[str, str]:
+    return {term: word for word in re.findall(r"\w+", text.lower()) for term in phrase_terms(word)}
