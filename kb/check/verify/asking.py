@@ -26,7 +26,7 @@ def add_readings(
     texts = {
         key: clipped(f"{subjects[key].header.title}\n{subjects[key].body}", _SHOWN_LETTERS)
         for key, found in stances.items()
-        if subjects[key].binds and {stance.verdict for stance in found} == {"named"}
+        if subjects[key].binds and found and all(one.verdict in ("assumed", "named") for one in found)
     }
     inputs = [fenced("decision", text) for text in texts.values()]
     failures: Counter[str] = Counter()

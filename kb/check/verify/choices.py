@@ -16,6 +16,7 @@ from kb.check.verify.usage import Usage, Use
 from kb.index.catalog import Catalog
 
 _PLACES_SHOWN = 5
+_VERBS = {"chosen": "chose", "assumed": "builds on", "banned": "rules out", "passed-over": "rejected"}
 _SERVER_SIDE = ("database", "broker", "cache", "ORM", "web framework", "server framework", "task queue")
 
 
@@ -44,7 +45,7 @@ class Choices:
             yield from self._still_used(refusal)
         refused = {refusal.stance.technology for refusal in refusals}
         for subject in self._binding:
-            for stance in self.chosen(subject):
+            for stance in (one for one in self._stances[subject.header.id] if one.is_for):
                 yield from self._unused(subject, stance)
                 yield from self._rivalled(subject, stance, refused)
 
@@ -78,7 +79,7 @@ class Choices:
             other
             for other in self._binding
             if other is not subject
-            and any(one.technology == stance.technology for one in self.chosen(other))
+            and any(one.is_for and one.technology == stance.technology for one in self._stances[other.header.id])
             and not (stance.verdict == "banned" and not stance.is_limited and _is_older(other, subject))
         ]
 
@@ -101,10 +102,11 @@ class Choices:
         if not self.is_outright(refusal):
             chosen = [one.technology for one in self.chosen(subject) if one.technology.family]
             took_over = chosen and not any(map(self._usage.of, chosen))
-            if not (took_over or (self._came_after(technology, subject) and not technology.has_many_purposes)):
+            is_new = not (technology.has_many_purposes or technology.is_tool) and self._came_after(technology, subject)
+            if not (took_over or is_new):
                 return
         name, check = technology.name, "replaced-in-use" if old else "rejected-in-use"
-        verb = f"replaced {old.name}, which chose" if old else "rules out" if stance.verdict == "banned" else "rejected"
+        verb = f"replaced {old.name}, which chose" if old else _VERBS[stance.verdict]
         message = f"{subject.name} {verb} {name}, and the code uses it in {counted(len(uses), 'place')}."
         words = [subject.quoting(subject.header.title)] * bool(old) + [(old or subject).quoting(stance.words)]
         hint = (
@@ -124,18 +126,18 @@ class Choices:
             return
         rivals = [use for rival in _rivals(technology) for use in self.territory(subject, rival).uses()]
         had = self._declarations(technology)
+        if stance.verdict == "assumed" and not (had and self._is_after(self._past.leaving(had[0]), subject)):
+            return
         if not (had or rivals or (technology.family and self._holds_code_for(technology))):
             return
         # Once a rival has taken its place, what still names it is a leftover.
         if not (had and rivals) and (self._usage.of(technology) or self._usage.is_spoken_of(technology)):
             return
-        trace = [Side(text=f"It declared {one.name} as late as {one.commit}.", path=one.path) for one in had[:1]]
+        trace = [Side(text=f"It had {one.name} until {self._past.leaving(one)}.", path=one.path) for one in had[:1]]
         searched = Side(
             text=f"Searched the manifests, imports and images in {counted(len(self._usage.running), 'file')}."
         )
-        message = (
-            f"{subject.name} chose {technology.name}, which the code {'no longer uses' if had else 'does not use'}."
-        )
+        message = f"{subject.name} {_VERBS[stance.verdict]} {technology.name}, which the code {'no longer uses' if had else 'does not use'}."
         sides = [subject.quoting(stance.words), searched, *trace, *self._sides(rivals)]
         hint = f"Bring {technology.name} in, or retire the decision with `kb new --supersedes {subject.header.id}`."
         finding = drift("chosen-unused", [subject], technology.name, message, sides, hint)
@@ -156,9 +158,7 @@ class Choices:
                 continue
             uses = self.territory(subject, rival).uses()
             if uses:
-                message = (
-                    f"{subject.name} chose {technology.name}, and {rival.name} has since come in for the same job."
-                )
+                message = f"{subject.name} {_VERBS[stance.verdict]} {technology.name}, and {rival.name} has since come in for the same job."
                 sides = [subject.quoting(stance.words), *self._sides(uses)]
                 hint = f"Take {rival.name} out of the code, or record what it is for with `kb new`."
                 finding = drift("rival-in-use", [subject], rival.name, message, sides, hint)

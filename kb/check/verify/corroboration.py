@@ -112,8 +112,9 @@ def _links(catalog: Catalog) -> Iterator[tuple[str, Links]]:
 
 def _confirming(subject: Subject, nodes: list[Node], names: Mapping[str, Name]) -> list[Node]:
     header = subject.header
-    chosen = [stance.technology for stance in stances_of(subject, names) if stance.verdict == "chosen"]
-    found = [node for technology in chosen for node in _showing(technology, nodes)]
+    stances = [stance for stance in stances_of(subject, names) if stance.is_for]
+    chosen = [stance.technology for stance in stances if stance.verdict == "chosen"]
+    found = [node for one in chosen or [stance.technology for stance in stances] for node in _showing(one, nodes)]
     if not found and any(technology.family and technology.packages for technology in chosen):
         # That its service exists does not bear out a choice that the graph knows nothing of.
         return []

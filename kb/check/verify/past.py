@@ -78,8 +78,13 @@ class Past:
         for edit in self.edits:
             if edit.status == "A":
                 added[edit.commit] |= {edit.blob, _stem(edit.path)}
-        deleted = (edit for edit in self.edits if edit.status == "D")
+        deleted = (edit for edit in self.edits if edit.status == "D" and self.deletions[edit.path] == edit.commit)
         return {edit.path for edit in deleted if added[edit.commit] & {edit.old_blob, _stem(edit.path)}}
+
+    def leaving(self, last: Declaration) -> Commit:
+        """The commit that next changed the manifest."""
+        later = (one.commit for one in self.edits if one.path == last.path and one.commit.age < last.commit.age)
+        return max(later, default=last.commit)
 
     def arrival(self, path: str) -> Commit | None:
         return next((edit.commit for edit in self.edits if edit.path == path and edit.status == "A"), None)

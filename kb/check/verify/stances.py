@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from kb.check.verify.subjects import Subject
 from kb.check.verify.technologies import Name, Technology, key_of
@@ -10,8 +10,9 @@ from kb.records.fields import REJECTED
 from kb.sources.documents.fields.prose import sentences
 from kb.sources.documents.languages import role_of
 
-# `named` is spoken of as a given. `passed-over` lost for this one purpose. `banned` is to go, or never to come.
-Verdict = Literal["chosen", "named", "passed-over", "banned"]
+# The strongest first. `banned` is to go, or never to come. `passed-over` lost for this one purpose. `assumed` is
+# built on without a word of choice, and `named` only occurs.
+Verdict = Literal["chosen", "banned", "passed-over", "assumed", "named"]
 
 
 class Stance(NamedTuple):
@@ -21,6 +22,10 @@ class Stance(NamedTuple):
     # The words go on to say for what, as in "not Redis for sessions".
     is_limited: bool = False
     by_model: bool = False
+
+    @property
+    def is_for(self) -> bool:
+        return self.verdict in ("chosen", "assumed")
 
     @property
     def is_against(self) -> bool:
@@ -52,9 +57,9 @@ _CUES: tuple[tuple[Verdict, re.Pattern[str]], ...] = (
         "banned",
         _cue(
             rf"(?:not|\w+n['’]t|cannot|never|no longer|stop(?:ped)?|avoid)(?: to| be)? {_USE}|avoid|forbid"
-            r"|bann?(?:ed)?|(?:remov|replac|retir|deprecat)(?:e|es|ed|ing)(?: (?:all )?(?:use of|usage of|dependenc\w+ on))?"
+            r"|(?:remov|replac|retir|deprecat)(?:e|es|ed|ing)(?: (?:all )?(?:use of|usage of|dependenc\w+ on))?"
             r"|phase out|get rid of|(?:migrat|mov|switch|transition)\w*(?: [\w-]+){0,3} (?:from|off)"
-            r"|drop(?:s|ped|ping)?|abandon\w*|supprimer|remplacer"
+            r"|bann?(?:ed)?|drop(?:s|ped|ping)?|abandon\w*|supprimer|remplacer"
         ),
     ),
     (
@@ -70,11 +75,17 @@ _CUES: tuple[tuple[Verdict, re.Pattern[str]], ...] = (
         _cue(
             r"us(?:e|es|ing)|adopt\w*|choos(?:e|ing)|chose|chosen(?: option)?:?|pick(?:ed)?|select(?:ed)?|prefer|keep"
             r"|introduce|(?:go|going|went|stay|stick|continue) with|(?:standardi[sz]\w+|buil[dt]|settled) on"
-            r"|(?:migrat|mov|switch)\w*(?: [\w.-]+){0,4} to|replac\w+ .{1,60} (?:with|by)|in favou?r of|utili[sz]\w+|usar"
+            r"|(?:migrat|mov|switch)\w*(?: [\w.-]+){0,4} to|replac\w+ .{1,60} (?:with|by)"
+            r"|in favou?r of|utili[sz]\w+|usar"
         ),
     ),
 )
 _PREPOSITION = _cue("in|on|with|via|through|by|to|avec")
+_BUILDS_ON = _cue(r"^|\S[:(—]|(?:us(?:e|es|ing)|in|on|with|via|through|by|against|run)(?: [\w-]+)?")
+_MISGIVING = re.compile(
+    r"\b(?:not|no|never|lacks?|too|but|however|was|were|old|legacy|currently|away|remov\w+|replac\w+|migrat\w+)\b|n['’]t",
+    re.IGNORECASE,
+)
 _TURNED_DOWN = re.compile(
     r"\s*(?:,? which )?(?:is|are|was|were|ha(?:s|ve) been|will be)(?: also| therefore)? "
     r"(?:(?P<ban>banned|forbidden|not allowed|removed|replaced|dropped|no longer used)"
@@ -119,9 +130,8 @@ def stances_of(subject: Subject, names: Mapping[str, Name]) -> list[Stance]:
     found += [stance for stance in options if key_of(stance.technology.name) not in winner]
     for sentence in filter(_LOOKS_BACK.search, _sentences(f"{rest}\n\n{around}")):
         found += [stance for stance in _in_sentence(sentence, names) if stance.is_against]
-    ranks = ("chosen", "banned", "passed-over", "named")
     best: dict[Technology, Stance] = {}
-    for stance in sorted(found, key=lambda stance: ranks.index(stance.verdict)):
+    for stance in sorted(found, key=lambda stance: get_args(Verdict).index(stance.verdict)):
         best.setdefault(stance.technology, stance)
     return list(best.values())
 
@@ -201,14 +211,15 @@ def _in_sentence(text: str, names: Mapping[str, Name], *, is_title: bool = False
         for mention in run:
             is_whole = stands_alone or mention is not run[-1]
             is_plain = text[mention.start].isupper() or re.search(rf"(?:{_USE}|instead of|than) $", before, re.I)
-            is_object = verdict != "named" and is_whole and is_plain and (before or mention.technology.family)
+            is_object = (
+                verdict not in ("named", "assumed") and is_whole and is_plain and (before or mention.technology.family)
+            )
             if mention.is_doubtful and not (is_object or any(map(mention.technology.rivals, sure))):
-                continue
-            if verdict == "chosen" or (is_whole and not _EXCEPTS.search(after)):
+                if verdict == "chosen" and is_plain and mention.technology.family:
+                    yield Stance(mention.technology, "assumed", text)
+            elif verdict not in ("banned", "passed-over") or (is_whole and not _EXCEPTS.search(after)):
                 is_limited = bool(_LIMITS.match(after)) or bool(re.search(r"\b(?:no|not|without) $", before, re.I))
                 yield Stance(mention.technology, verdict, text, is_limited)
-            elif verdict == "named":
-                yield Stance(mention.technology, verdict, text)
 
 
 def _verdict(before: str, after: str, *, is_title: bool) -> Verdict:
@@ -222,7 +233,10 @@ def _verdict(before: str, after: str, *, is_title: bool) -> Verdict:
         return verdict
     if before.endswith(" over ") and is_title:
         return "passed-over"
-    return "chosen" if is_title and (not before or _PREPOSITION.search(before)) and " vs" not in after else "named"
+    if is_title and (not before or _PREPOSITION.search(before)) and " vs" not in after:
+        return "chosen"
+    is_built_on = is_title or _BUILDS_ON.search(before)
+    return "assumed" if is_built_on and not _MISGIVING.search(f"{before} {after}") else "named"
 
 
 def _in_option(line: str, names: Mapping[str, Name]) -> Iterator[Stance]:
