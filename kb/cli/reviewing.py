@@ -12,6 +12,7 @@ from kb.base.errors import Unreadable
 from kb.base.text import decode_text, printable
 from kb.cli.describing import quoted
 from kb.index.catalog import Catalog
+from kb.pipeline.derived import NO_PLACE
 from kb.records.page import is_section
 from kb.sources.documents import Excerpt
 from kb.store.changes import Change
@@ -42,6 +43,10 @@ def draw(console: Console, catalog: Catalog, change: Change, position: str, doub
 def source_of(catalog: Catalog, change: Change) -> Excerpt:
     if change.source and (quotes := change.quotes_to_show or [change.source] * change.source.is_chat):
         return Excerpt("\n\n".join(map(quoted, quotes)))
+    if change.source and change.source.path == NO_PLACE:
+        return Excerpt("It cites no file.")
+    if change.source and not change.source.is_file:
+        return Excerpt(change.source.path)
     try:
         excerpt = catalog.excerpt(change.source) if change.source else Excerpt("A person wrote this record.")
     except Unreadable as error:

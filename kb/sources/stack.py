@@ -71,7 +71,7 @@ _TABLE = {
         "Diesel": "diesel",
         "Spanner": "*spanner*",
     },
-    "Messaging": {"Celery": "celery", "Sidekiq": "sidekiq", "BullMQ": "bull bullmq", "MassTransit": "masstransit*"},
+    "Messaging": {"Celery": "celery", "Sidekiq": "sidekiq", "Bull": "bull bullmq", "MassTransit": "masstransit*"},
     "Data analysis": {
         "NumPy": "numpy",
         "pandas": "pandas",

@@ -37,6 +37,7 @@ def test_plain_statements_are_taken(text, title, why):
         "Should we use Kafka instead of NATS?",
         "We chose this because it is simple.",
         "Originally, we chose MongoDB for orders.",
+        "We chose not to follow this approach because it is slow.",
         "Decision: TBD after the trial",
         f"```\n{CHOICE}\n```",
         f"~~{CHOICE}~~",
@@ -48,7 +49,7 @@ def test_what_is_open_or_past_is_not(text):
 
 
 def test_only_designs_are_read_however_they_were_saved():
-    for path in ("docs/guide.md", "docs/archive/design.md", "tests/design.md"):
+    for path in ("docs/guide.md", "specs/05_ARCHIVE/a.md", "tests/design.md"):
         assert stated(CHOICE, path) == []
     assert len(stated(f"We chose a logo in blue.\n\n## Design decisions\n\n{CHOICE}", "README.md")) == 1
     assert (

@@ -25,6 +25,7 @@ def test_notes_follow_the_content_and_are_never_committed(shop):
     )
     assert shop.refs() == refs
     assert "no code" in shop.kb("enrich", "--show", "nowhere", status=2).err
+    assert "outside" in shop.kb("enrich", "--show", "../elsewhere", status=2).err
     shop.kb("init")
     assert "Defines save." in shop.kb("why", "orders/storage.py").out
     shop.commit({"orders/storage.py": '"""Keeps orders."""\n', "orders/broken.py": b"\0\1\0\0\xff"})

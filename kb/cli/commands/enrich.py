@@ -55,7 +55,7 @@ def command(
     Reads the source branch's tip. Each stage works without a model, and a configured one adds to it.
     """
     if show is not None:
-        _show(folder / show, as_json=as_json)
+        _show(folder, show, as_json=as_json)
         return
     stages, repository = only or STAGES, options.repository()
     if lookup and (offline or "industry" not in stages):
@@ -90,9 +90,11 @@ def command(
         raise click.exceptions.Exit(COULD_NOT_RUN)
 
 
-def _show(path: Path, *, as_json: bool) -> None:
+def _show(folder: Path, path: str, *, as_json: bool) -> None:
     repository = options.repository()
-    inside = Path(os.path.relpath(path.resolve(), repository.top or ".")).as_posix()
+    inside = Path(os.path.relpath((folder / path).resolve(), repository.top or folder.resolve())).as_posix()
+    if f"{inside}/".startswith("../"):
+        raise KbError(f"{path} is outside this repository.", "Name another repository with `kb -C DIR`.")
     notes, problems = notes_under(repository, inside, with_progress)
     output.warn_briefly(problems, "--json has them all.")
     if as_json:

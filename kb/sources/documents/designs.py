@@ -43,6 +43,7 @@ _CONTRAST = re.compile(r"(?i) (?:over|instead of|rather than) (.+?)(?= (?:for|to
 _VAGUE = re.compile(
     r"(?i)(?:use |do |go with )?(?:it|this|that|these|those|them|they|the (?:latter|former|following))\b"
 )
+_POINTS_BACK = re.compile(r"(?i)\b(?:this|that|above|such an?) (?:approach|option|way|solution|design|idea|route)\b")
 _OPEN = re.compile(r"(?i)\?|\b(?:if|whether|tbd|todo|pending|undecided|initially|originally|at first|previously)\b")
 _EXPLAINS = re.compile(r"(?i)(?:rationale|reason|why): ")
 
@@ -120,7 +121,7 @@ def _stated(text: str, heading: str, following: str) -> Statement | None:
             continue
         what, *reason = _REASON.split(choice.rstrip("."), maxsplit=1)
         is_a_label = _is_a_label(what)
-        if _VAGUE.match(what) or (not reason and (is_a_label or len(terms(what)) < 2)):
+        if _VAGUE.match(what) or _POINTS_BACK.search(what) or (not reason and (is_a_label or len(terms(what)) < 2)):
             continue
         if is_a_label:
             return Statement(as_title(choice), quoted(sentence))
