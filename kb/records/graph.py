@@ -8,7 +8,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from kb.records.types import Id
-from kb.records.vocabulary import EdgeKind, Grounding, NodeKind
+from kb.records.vocabulary import EdgeKind, Grounding, LeadKind, NodeKind
 
 # The name of a service that is its whole repository and that nothing names. A folder's name differs between clones.
 UNNAMED_SERVICE = "app"
@@ -42,6 +42,15 @@ class Endpoint(Struct, kw_only=True, omit_defaults=True):
     evidence: tuple[Evidence, ...] = ()
 
 
+class Lead(Struct, kw_only=True, omit_defaults=True):
+    """Half of an edge, which another repository may complete. Known by its kind and its name."""
+
+    kind: LeadKind
+    name: Annotated[str, Meta(description="A variable, request, gRPC service or method, topic or technology.")]
+    value: Annotated[str, Meta(description="The host or the topic that a variable stands for.")] = ""
+    evidence: tuple[Evidence, ...] = ()
+
+
 class Node(Struct, kw_only=True, omit_defaults=True):
     """graph/<kind>/<name>.yaml: a part of the system, with its outgoing edges. Unknown keys are kept."""
 
@@ -56,12 +65,14 @@ class Node(Struct, kw_only=True, omit_defaults=True):
     evidence: tuple[Evidence, ...] = ()
     edges: tuple[Edge, ...] = ()
     endpoints: tuple[Endpoint, ...] = ()
+    leads: tuple[Lead, ...] = ()
     columns: tuple[str, ...] = ()
     dependencies: tuple[str, ...] = ()
     tools: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         names = Counter([*(f"{edge.kind} {edge.to}" for edge in self.edges), *(one.route for one in self.endpoints)])
+        names.update(f"lead {lead.kind} {lead.name}" for lead in self.leads)
         if repeated := [name for name, count in names.items() if count > 1]:
             raise ValueError(f"`{repeated[0]}` is listed twice; make it one item")
 

@@ -8,7 +8,7 @@ from kb.records.types import CHAT
 EVIDENCE = "evidence"
 SOURCES = "sources"
 # The lists whose items are fields, with the keys that tell one item from another.
-_IDENTITY = {"edges": ("kind", "to"), "endpoints": ("route",)}
+_IDENTITY = {"edges": ("kind", "to"), "endpoints": ("route",), "leads": ("kind", "name")}
 
 
 def flatten(values: Mapping[str, Any]) -> dict[str, Any]:

@@ -10,6 +10,20 @@ PageKind = Literal[ClaimKind, "gap", "profile", "concept"]
 RecordKind = Literal[PageKind, NodeKind]
 # A finding has no record. Its ledger entry holds its dismissal.
 Kind = Literal[RecordKind, "finding"]
+LeadKind = Literal[
+    "given",
+    "reads",
+    "requests",
+    "names",
+    "stub",
+    "invokes",
+    "server",
+    "contract",
+    "publishes",
+    "consumes",
+    "topic",
+    "client",
+]
 EdgeKind = Literal["calls", "uses", "publishes", "consumes", "references", "relates_to"]
 Status = Literal["proposed", "accepted", "rejected", "deprecated", "superseded", "withdrawn", "unknown"]
 Scope = Literal["technical", "industry", "meta"]

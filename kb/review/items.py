@@ -146,4 +146,5 @@ def _listed(node: Node | None) -> dict[str, set[str]]:
     if node is None:
         return {}
     routes = {endpoint.route for endpoint in node.endpoints}
-    return {"endpoint": routes, "dependency": set(node.dependencies), "column": set(node.columns)}
+    leads = {f"{lead.kind} {lead.name}" for lead in node.leads}
+    return {"endpoint": routes, "dependency": set(node.dependencies), "column": set(node.columns), "lead": leads}

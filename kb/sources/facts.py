@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from kb.records.vocabulary import EdgeKind, NodeKind
+from kb.records.vocabulary import EdgeKind, LeadKind, NodeKind
 
 
 class Evidence(Struct, frozen=True, order=True):
@@ -10,6 +10,15 @@ class Evidence(Struct, frozen=True, order=True):
 
     path: str
     text: str
+
+
+class FoundLead(Struct, frozen=True):
+    """Half of an edge, which another repository may complete."""
+
+    kind: LeadKind
+    name: str
+    evidence: Evidence
+    value: str = ""
 
 
 class FoundNode(Struct, kw_only=True):
@@ -23,6 +32,7 @@ class FoundNode(Struct, kw_only=True):
     # The other host names that it answers to.
     aliases: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
+    leads: tuple[FoundLead, ...] = ()
     # The best comes first.
     evidence: tuple[Evidence, ...]
 

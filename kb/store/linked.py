@@ -106,6 +106,15 @@ def personal_list() -> list[Project]:
     ]
 
 
+def names_in_common(store: Store, other: Store) -> dict[str, str]:
+    """Each name in the other's list, with the name that this repository has for the same link. Itself is ""."""
+    if not other.settings.linked:
+        return {}
+    ours = {addresses.identity_of(project.address): project.name for project in team_list(store)}
+    ours[addresses.identity_of(address_of(store.repository))] = ""
+    return {one.name: ours.get(addresses.identity_of(one.address), one.name) for one in team_list(other)}
+
+
 def place_key(name: str) -> str:
     """The git setting that tells where this clone reads one of the team's repositories."""
     return f"kb.{name}.place"

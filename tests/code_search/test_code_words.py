@@ -108,7 +108,7 @@ def test_it_spans_linked_checkouts(tmp_path):
     hub.kb("init")
     hub.kb("config", "linked", "orders")
     assert "not checked out" in hub.json("search", "--kind", "code", "save")["problems"][0]["message"]
-    hub.git("config", "kb.orders.place", str(orders.path))
+    hub.kb("projects", "add", "--team", str(orders.path))
     assert hits(hub, "save")[0]["id"] == "orders:storage.py:save"
     assert {hit["repo"] for hit in hits(hub, "order")} == {None, "orders"}
     hub.settle()

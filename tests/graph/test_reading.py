@@ -73,7 +73,7 @@ class TestLinkedRepositories:
         hub.kb("init")
         hub.kb("config", "linked", "git@example.org:shop/web.git", "orders")
         for name in ("web", "orders"):
-            hub.git("config", f"kb.{name}.place", str(repos[name].path))
+            hub.kb("projects", "add", "--team", "--name", name, str(repos[name].path))
         return repos
 
     @pytest.mark.parametrize("with_own_branch", [(), ("orders",), ("web", "orders")])

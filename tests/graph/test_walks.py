@@ -72,7 +72,7 @@ def test_a_flow_and_an_impact_span_linked_checkouts(tmp_path):
     orders.commit({path.removeprefix("orders/"): text for path, text in SHOP.items() if path.startswith("orders/")})
     hub.kb("init")
     hub.kb("config", "linked", "orders")
-    hub.git("config", "kb.orders.place", str(orders.path))
+    hub.kb("projects", "add", "--team", str(orders.path))
     hub.settle()
     assert outline(hub.json("flow", "/checkout")["flow"]) == CHECKOUT
     assert hub.json("callers", "save")["repo"] == "orders"

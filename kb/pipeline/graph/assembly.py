@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from kb.base.redaction import redact, redact_tokens
 from kb.base.text import printable
-from kb.records.graph import UNNAMED_SERVICE, WHOLE_REPOSITORY, Edge, Endpoint, Evidence, Node, node_id
+from kb.records.graph import UNNAMED_SERVICE, WHOLE_REPOSITORY, Edge, Endpoint, Evidence, Lead, Node, node_id
 from kb.records.types import Problem
 from kb.sources import facts
 
 _EVIDENCE_LETTERS = 160
 _EVIDENCE_KEPT = 8
 _MOST_ENDPOINTS = 2000
+_MOST_LEADS = 500
 
 
 class Assembly:
@@ -99,8 +100,20 @@ class Assembly:
             aliases=found.aliases,
             evidence=self._evidence(found.evidence),
             edges=tuple({(edge.kind, edge.to): edge for edge in edges}.values()),
+            leads=self._leads(found),
             columns=found.columns,
         )
+
+    def _leads(self, found: facts.FoundNode) -> tuple[Lead, ...]:
+        leads: dict[tuple[str, str], Lead] = {}
+        for one in found.leads:
+            name, value = (printable(redact_tokens(text))[:_EVIDENCE_LETTERS] for text in (one.name, one.value))
+            lead = Lead(kind=one.kind, name=name, value=value, evidence=self._evidence([one.evidence]))
+            leads.setdefault((lead.kind, name), lead)
+        if len(leads) > _MOST_LEADS:
+            message = f"{found.name} has {len(leads):,} leads, and only the first {_MOST_LEADS:,} are recorded"
+            self.warnings.append(Problem(found.folder or found.name, None, message))
+        return tuple(leads[key] for key in sorted(list(leads)[:_MOST_LEADS]))
 
     def _name(self, found: str) -> str:
         """A table or a resource is named after its folder, which must not change when a repository is linked."""

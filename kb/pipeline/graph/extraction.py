@@ -15,6 +15,7 @@ from kb.pipeline.passes import Task
 from kb.records.graph import UNNAMED_SERVICE, Edge, Endpoint, Evidence, Node
 from kb.records.types import Mark, Problem
 from kb.sources.inventory import find_dependencies, find_endpoints, find_entities, find_resources
+from kb.sources.inventory.endpoints.grpc import described_methods
 from kb.sources.ownership import is_foreign
 from kb.sources.systems import read_system
 from kb.store.objects import Files
@@ -74,7 +75,7 @@ def read_graph(store: Store, files: Files, progress: Progress, others: Mapping[s
 
     endpoints = find_endpoints(code)
     assembly = Assembly(several_repositories=bool(others))
-    assembly.add_system(read_system(code, endpoints), endpoints, find_dependencies(code))
+    assembly.add_system(read_system(code, endpoints, described_methods(code)), endpoints, find_dependencies(code))
     assembly.add(find_resources(code))
     assembly.add(find_entities(code))
 

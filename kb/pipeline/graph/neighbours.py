@@ -62,4 +62,4 @@ def _less_what_it_says_itself(node: Node, peer: Store, routes_alone: set[str]) -
     if not any((other.kind, other.repo, other.folder) == ("service", None, node.folder) for other in recorded):
         return node
     endpoints = tuple(one for one in node.endpoints if one.route not in routes_alone)
-    return replace(node, endpoints=endpoints, dependencies=(), tools=())
+    return replace(node, endpoints=endpoints, leads=(), dependencies=(), tools=())

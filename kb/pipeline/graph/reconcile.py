@@ -113,6 +113,9 @@ class Reconciliation:
 
     def _may_only_seem_changed(self, name: str, stored: Any, node: Node) -> bool:
         """Whether a file that could not be read may be all that is behind the difference."""
+        if stored is None and name.startswith("leads/"):
+            # A service whose code cannot be read looks like one that is in another repository.
+            return any(one.kind == "service" and one.name in self._doubtful for one in self._state.nodes.values())
         if stored is None or not self._found.unknown:
             return False
         if is_item(name):

@@ -1,6 +1,7 @@
 """The reviewed graph of this repository and of those linked to it, joined into one."""
 
 import difflib
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -10,9 +11,9 @@ from kb.base.errors import KbError
 from kb.index.catalog import Catalog
 from kb.index.scope import Scope
 from kb.query.system.joining import deleted_edges, from_repository, joined, under_common_names
-from kb.records.graph import WHOLE_REPOSITORY, Edge, Node, node_id
+from kb.records.graph import WHOLE_REPOSITORY, Edge, Lead, Node, node_id
 from kb.records.vocabulary import SYSTEM_KINDS, NodeKind
-from kb.store.linked import linked_repositories, name_of
+from kb.store.linked import linked_repositories, name_of, names_in_common
 from kb.store.moments import as_time
 
 _FAMILY_OF_EDGE = {"references": "resource", "relates_to": "entity"}
@@ -22,6 +23,8 @@ _UNSPECIFIC = dict.fromkeys(("calls", "uses"), ("calls", "uses", "publishes", "c
 
 # A node's family and name. A table may have the name of a service.
 Key = tuple[str, str]
+# An edge with the record that it starts at, and whether it is pending.
+Stated = tuple[Node, Edge, bool]
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,10 @@ class System:
         # What knows most of a node speaks for it: the repository with its code, before one that only names its host.
         for node in sorted(self._parts, key=lambda node: (node.kind == "external", node.folder is None)):
             self._admit(node)
-        self.links = self._join_edges()
+        stated = [(part, edge, self._is_new(part, edge)) for part in self._parts for edge in part.edges]
+        self.links = self._join_edges(stated)
+        if foreign and any(part.leads for part in self._parts):
+            self._follow_leads(stated)
         self.nodes = [self._nodes[key] for key in sorted(self._nodes)]
 
     def is_pending(self, node: Node) -> bool:
@@ -85,7 +91,8 @@ class System:
                 catalog = Catalog(store, Scope(at=at))
                 self.problems += [replace(problem, file=f"{repo}:{problem.file}") for problem in catalog.problems]
                 self._deleted |= {f"{repo}/{key}": edges for key, edges in deleted_edges(catalog.snapshot).items()}
-                yield from (from_repository(node, repo) for node in catalog.snapshot.nodes.values())
+                names = names_in_common(self.catalog.store, store)
+                yield from (from_repository(node, repo, names) for node in catalog.snapshot.nodes.values())
 
     def _overruled(self) -> set[tuple[Key, str, Key]]:
         """An edge that one repository's reviewers deleted does not come back through another."""
@@ -96,30 +103,52 @@ class System:
             for kind in (_UNSPECIFIC.get(deleted) or [deleted])
         }
 
-    def _join_edges(self) -> list[Link]:
+    def _is_new(self, part: Node, edge: Edge) -> bool:
+        reviewed = self.catalog.reviewed.nodes.get(part.id)
+        known = (one for one in (reviewed.edges if reviewed else ()) if (one.kind, one.to) == (edge.kind, edge.to))
+        return part.id in self.catalog.snapshot.nodes and not any(known)
+
+    def _follow_leads(self, stated: list[Stated]) -> None:
+        # The finders are slow to load, and one repository alone has no use for them.
+        from kb.query.system.leads import resolve
+
+        leads, unreviewed = defaultdict[str, list[Lead]](list), set()
+        # Later ones win, and a deployment has the last word.
+        for part in sorted(self._parts, key=lambda part: part.folder is None):
+            name = self._nodes[self._resolve(_key(part))].name
+            leads[name] += part.leads if part.kind == "service" else ()
+            own, reviewed = self.catalog.snapshot.nodes.get(part.id), self.catalog.reviewed.nodes.get(part.id)
+            if own and own.leads != (reviewed.leads if reviewed else ()):
+                unreviewed.add(name)
+        nodes = {name: node for (family, name), node in self._nodes.items() if family == _SYSTEM}
+        within = (link for link in self.links if _key(link.source)[0] == _key(link.target)[0] == _SYSTEM)
+        found = resolve(list(nodes.values()), leads, [(link.source.name, link.edge) for link in within])
+        for name, endpoints in found.endpoints.items():
+            self._nodes[_SYSTEM, name] = joined(replace(nodes[name], endpoints=tuple(endpoints)), nodes[name])
+        links = self._join_edges([*stated, *((nodes[name], edge, name in unreviewed) for name, edge in found.edges)])
+        self.links = [link for link in links if (link.source.name, link.target.name) not in found.overridden]
+        for host in {host for _, host in found.overridden} - {link.target.name for link in self.links}:
+            del self._nodes[_SYSTEM, host]
+
+    def _join_edges(self, stated: list[Stated]) -> list[Link]:
         snapshot = self.catalog.snapshot
         links: dict[tuple[Key, str, Key], Link] = {}
         dismissed = {
             _key_of(entry.kind, entry.title) for entry in snapshot.entries.values() if snapshot.unit(entry.id).dismissed
         }
-        reviewed = {
-            (node.id, edge.kind, edge.to) for node in self.catalog.reviewed.nodes.values() for edge in node.edges
-        }
         overruled = self._overruled()
-        for part in self._parts:
+        for part, edge, pending in stated:
             source = self._nodes[self._resolve(_key(part))]
-            for edge in part.edges:
-                key = self._resolve((_FAMILY_OF_EDGE.get(edge.kind, _SYSTEM), edge.to))
-                if key in dismissed or (key[0] == _SYSTEM and key == _key(source)):
-                    continue
-                if edge.evidence and (_key(source), edge.kind, key) in overruled:
-                    continue
-                target = self._nodes.get(key) or self._stand_in(key)
-                # A repository that knew only a host name could not tell a store from a service.
-                kind = "uses" if edge.kind == "calls" and target.kind in ("datastore", "queue") else edge.kind
-                pending = part.id in snapshot.nodes and (part.id, edge.kind, edge.to) not in reviewed
-                link = Link(source, replace(edge, kind=kind, to=target.name), target, pending)
-                links[_key(source), kind, key] = _combined(links.get((_key(source), kind, key)), link)
+            key = self._resolve((_FAMILY_OF_EDGE.get(edge.kind, _SYSTEM), edge.to))
+            if key in dismissed or (key[0] == _SYSTEM and key == _key(source)):
+                continue
+            if edge.evidence and (_key(source), edge.kind, key) in overruled:
+                continue
+            target = self._nodes.get(key) or self._stand_in(key)
+            # A repository that knew only a host name could not tell a store from a service.
+            kind = "uses" if edge.kind == "calls" and target.kind in ("datastore", "queue") else edge.kind
+            link = Link(source, replace(edge, kind=kind, to=target.name), target, pending)
+            links[_key(source), kind, key] = _combined(links.get((_key(source), kind, key)), link)
         specific = {(source, key) for source, kind, key in links if kind in ("publishes", "consumes")}
         return [links[s, kind, t] for s, kind, t in sorted(links) if kind != "uses" or (s, t) not in specific]
 

@@ -1,11 +1,12 @@
 """Brings the nodes of several repositories' branches under one set of names."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
 from kb.records.graph import UNNAMED_SERVICE, WHOLE_REPOSITORY, Evidence, Node
+from kb.records.vocabulary import SYSTEM_KINDS
 from kb.store.snapshot import Snapshot
 
 _EDGE_FIELD = "edges/"
@@ -14,23 +15,56 @@ _EDGE_FIELD = "edges/"
 def under_common_names(own: list[Node], foreign: list[Node], own_repo: str) -> list[Node]:
     """A service goes by the name that it is deployed under. One folder's code may run under several."""
     deployed = defaultdict(list)
-    for node in own:
-        if node.kind == "service" and node.repo and node.folder:
+    for node in (*own, *foreign):
+        if node.kind == "service" and node.repo and node.folder and not _is_at_home(node):
             deployed[node.repo, node.folder].append(node.name)
+    services = [node for node in (*own, *foreign) if node.kind == "service"]
+    without_code = [node for node in services if node.folder is None]
+    hosts = {node.name for node in (*own, *foreign) if node.kind == "external"}
+    homes = Counter(name for name, _ in {(node.name, node.repo) for node in services if node.folder})
 
-    def as_deployed(node: Node) -> Iterator[Node]:
-        names = deployed.get((node.repo or "", node.folder or ""), []) if node.kind == "service" else []
-        if not names or node.name in names:
-            yield node
-        else:
-            yield from (replace(node, name=name, aliases=(*node.aliases, node.name)) for name in names)
+    def names_for(node: Node) -> list[str]:
+        if node.kind != "service" or not node.folder:
+            return []
+        if names := deployed.get((node.repo or "", node.folder)):
+            return [] if node.name in names else names
+        if node.folder != WHOLE_REPOSITORY:
+            return []
+        repo = node.repo or own_repo
+        is_nameless = node.name == UNNAMED_SERVICE or homes[node.name] > 1
+        # A service that is its whole repository may be known by the repository's name.
+        by_repository = [repo] if is_nameless or (repo in hosts and node.name not in hosts) else []
+        return _running([repo] if is_nameless else [node.name, repo], without_code) or by_repository
 
-    return _named_after_repositories([*own, *(each for node in foreign for each in as_deployed(node))], own_repo)
+    def renamed(node: Node) -> list[Node]:
+        kept = () if node.name == UNNAMED_SERVICE or homes[node.name] > 1 else (node.name,)
+        names = dict.fromkeys(names_for(node))
+        return [replace(node, name=n, aliases=tuple(a for a in (*node.aliases, *kept) if a != n)) for n in names]
+
+    return [each for node in (*own, *foreign) for each in renamed(node) or [node]]
+
+
+def _is_at_home(node: Node) -> bool:
+    """Whether it comes from the branch of the repository that has its code."""
+    return node.id.startswith(f"{node.repo}/")
+
+
+def _running(names: Sequence[str], deployed: Sequence[Node]) -> list[str]:
+    """Those that are deployed under one of the names, or else the only one whose name is like one."""
+    # Only a join needs this, and it is slow to load.
+    from kb.sources.systems.names import letters, stem
+
+    for name in names:
+        if found := [node.name for node in deployed if letters(name) in map(letters, (node.name, *node.aliases))]:
+            return found
+    alike = {node.name for node in deployed if stem(node.name) in map(stem, names)}
+    return list(alike) if len(alike) == 1 else []
 
 
 def joined(known: Node, other: Node) -> Node:
     """Two records of one node. Only those of the same code add up."""
-    known = replace(known, technology=known.technology or other.technology)
+    aliases = tuple(dict.fromkeys((*known.aliases, *other.aliases)))
+    known = replace(known, technology=known.technology or other.technology, aliases=aliases)
     if (known.repo, known.folder) != (other.repo, other.folder):
         return known
     routes = {endpoint.route: endpoint for endpoint in (*known.endpoints, *other.endpoints)}
@@ -53,29 +87,24 @@ def deleted_edges(snapshot: Snapshot) -> dict[str, list[tuple[str, str]]]:
     return deleted
 
 
-def _named_after_repositories(nodes: list[Node], own: str) -> list[Node]:
-    """A service that is its whole repository takes the repository's name, if it has none or is deployed under that."""
-    used = {node.name for node in nodes if node.kind in ("service", "external") and node.folder is None}
+def from_repository(node: Node, repo: str, known_as: Mapping[str, str]) -> Node:
+    """`known_as` turns that repository's names for its own links into the names that they have here."""
 
-    def named(node: Node) -> Node:
-        repo = node.repo or own
-        renamed = node.name == UNNAMED_SERVICE or (repo in used and node.name not in used)
-        return (
-            replace(node, name=repo) if renamed and (node.kind, node.folder) == ("service", WHOLE_REPOSITORY) else node
-        )
+    def home(name: str | None) -> str | None:
+        return (known_as.get(name, name) or None) if name else repo
 
-    return list(map(named, nodes))
-
-
-def from_repository(node: Node, repo: str) -> Node:
     def placed(evidence: Sequence[Evidence]) -> tuple[Evidence, ...]:
-        return tuple(replace(item, repo=item.repo or repo) for item in evidence)
+        return tuple(replace(item, repo=home(item.repo)) for item in evidence)
 
+    # Any repository may have a table called users.
+    prefix = "" if node.kind in SYSTEM_KINDS or node.repo else f"{repo}/"
     return replace(
         node,
         id=f"{repo}/{node.id}",
-        repo=node.repo or repo,
+        name=prefix + node.name,
+        repo=home(node.repo),
         evidence=placed(node.evidence),
-        edges=tuple(replace(edge, evidence=placed(edge.evidence)) for edge in node.edges),
+        edges=tuple(replace(edge, to=prefix + edge.to, evidence=placed(edge.evidence)) for edge in node.edges),
         endpoints=tuple(replace(endpoint, evidence=placed(endpoint.evidence)) for endpoint in node.endpoints),
+        leads=tuple(replace(lead, evidence=placed(lead.evidence)) for lead in node.leads),
     )

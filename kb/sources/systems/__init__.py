@@ -12,6 +12,7 @@ from kb.sources.systems.edges import FINDERS
 from kb.sources.systems.edges.links import Links
 from kb.sources.systems.folders import Folders
 from kb.sources.systems.graph import to_graph
+from kb.sources.systems.leads import Contracts, find_leads
 from kb.sources.systems.projects import Projects
 from kb.sources.systems.scope import running_files, sample_files
 from kb.sources.systems.system import System
@@ -19,7 +20,7 @@ from kb.sources.systems.system import System
 __all__ = ["read_system"]
 
 
-def read_system(code: Codebase, endpoints: Sequence[FoundEndpoint]) -> Graph:
+def read_system(code: Codebase, endpoints: Sequence[FoundEndpoint], contracts: Contracts | None = None) -> Graph:
     """A service that is the whole repository, and that no file names, is called "."."""
     paths = running_files(code.paths)
     projects = Projects(code, paths, endpoints)
@@ -32,7 +33,10 @@ def read_system(code: Codebase, endpoints: Sequence[FoundEndpoint]) -> Graph:
     links = Links()
     for find in FINDERS:
         find(system, links)
-    return to_graph(system, links)
+    graph, leads = to_graph(system, links), find_leads(system, links, contracts or {})
+    for node in graph.nodes:
+        node.leads = tuple(leads.get(node.name, ()))
+    return graph
 
 
 def _shown_in_samples(code: Codebase, projects: Projects) -> list[list[Workload]]:

@@ -17,7 +17,7 @@ def to_graph(system: System, links: Links) -> Graph:
             paths = [each.path for each in (*link.calls, *link.evidence)]
             link.evidence += [service.imported_at[path] for path in paths if path in service.imported_at]
     pairs = ((source, link) for source, targets in links.by_source.items() for link in targets.values())
-    edges = [edge for source, link in pairs for edge in _edges(source, link)]
+    edges = [edge for source, link in pairs for edge in edges_of(source, link)]
     tools = _tools(system, {name for edge in edges for name in (edge.source, edge.target)})
     nodes = [_node(each) for each in (*system.components, *links.externals.values()) if each not in tools]
     nodes.sort(key=lambda node: node.name)
@@ -47,7 +47,7 @@ def _node(component: Component) -> FoundNode:
     )
 
 
-def _edges(source: Component, link: Link) -> Iterator[FoundEdge]:
+def edges_of(source: Component, link: Link) -> Iterator[FoundEdge]:
     target = link.target
     evidence = [*link.calls, *sorted(link.evidence, key=lambda each: language_of(each.path) is None)]
     for kind, (lines, topics) in link.traffic.items():

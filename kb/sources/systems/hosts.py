@@ -9,7 +9,7 @@ from kb.sources.systems.component import Component
 from kb.sources.systems.names import file_name, letters, stem
 from kb.sources.systems.technologies import Technology
 
-_PUBLIC = re.compile(r"\.(?:com|org|net|io|dev|ai|co|cloud|app|gov|edu|info|[a-z]{2})$")
+PUBLIC = re.compile(r"\.(?:com|org|net|io|dev|ai|co|cloud|app|gov|edu|info|[a-z]{2})$")
 
 
 class Hosts:
@@ -32,7 +32,7 @@ class Hosts:
             # One pod behind a headless Service, as in `db-0.db`, or a name with its namespace, as in `orders.shop`.
             if re.search(r"-\d+$", first) and (found := self._exactly(rest.partition(".")[0])):
                 return found
-            return None if _PUBLIC.search(address.host) else self._exactly(first)
+            return None if PUBLIC.search(address.host) else self._exactly(first)
         alike = self.like(address.host) if address.explicit else None
         return alike if alike and not alike.workloads else None
 

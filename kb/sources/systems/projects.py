@@ -27,9 +27,11 @@ _NAMES = {
     "go.mod": r"(?m)^module\s+(?:\S*?/)??([^\s/]+)(?:/v\d+)?$",
     "Cargo.toml": r'(?m)^name\s*=\s*"([^"]+)"',
     "pyproject.toml": r'(?m)^name\s*=\s*"([^"]+)"',
-    "pom.xml": r"(?:</parent>|<modelVersion>(?![\s\S]*</parent>))[\s\S]{0,500}?<artifactId>([\w.-]+)<",
+    "pom.xml": r"<artifactId>([\w.-]+)<",
 }
 _RUNS = re.compile(r"Microsoft\.NET\.Sdk\.(?:Web|Worker)|^(?:web|worker):", re.MULTILINE)
+# A module may name itself before its parent, or after.
+_PARENT = re.compile(r"<parent>.{0,2000}?</parent>", re.DOTALL)
 _REFERENCE = re.compile(r'<ProjectReference\s+Include="([^"]{1,300})"')
 _MODULE = re.compile(r"</groupId>\s*<artifactId>([\w.-]+)<|\bproject\(\s*[\"'][\w:.-]*:([\w.-]+)")
 _PACKAGING = re.compile(r"(?:^|/)(?:(?:src/main/)?docker|build|deploy)$")
@@ -142,7 +144,7 @@ class Projects:
 def _read_manifest(path: str, data: bytes) -> _Manifest:
     text = decode_text(data)
     pattern = _NAMES.get(file_name(path))
-    name = re.search(pattern, text[:_HEAD]) if pattern else None
+    name = re.search(pattern, _PARENT.sub("", text[:_HEAD], count=1)) if pattern else None
     runs = _RUNS.search(text)
     dependencies = text.partition("<dependencies>")[2] if path.endswith(".xml") else text
     # A parent that fixes its modules' versions depends on none of them.

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from kb.sources.code.grammars import language_of
 from kb.sources.codebase import Codebase, FileReader
+from kb.sources.facts import Evidence
 from kb.sources.inventory.endpoints.grpc_servers import SERVING, Server, folded, read_servers
 from kb.sources.inventory.endpoints.protobuf import Service, read_services
 from kb.sources.inventory.endpoints.routes import Route
@@ -22,6 +23,22 @@ def served_methods(code: Codebase) -> Iterator[tuple[str, Route]]:
     for places in found.values():
         # A registration stands in only for a method whose function was not found.
         yield from [(path, route) for path, route in places if route.handler] or places
+
+
+def described_methods(code: Codebase) -> dict[str, list[tuple[str, Evidence]]]:
+    """The routes of each service in a .proto file, whoever serves them."""
+    return {
+        name: [
+            (_route(service, method), Evidence(path, f"rpc {method}"))
+            for path, service in described
+            for method in service.methods
+        ]
+        for name, described in _described_services(code).items()
+    }
+
+
+def _route(service: Service, method: str) -> str:
+    return "RPC " + f"{service.package}.{service.name}/{method}".lstrip(".")
 
 
 def _all_mentions(code: Codebase) -> Iterator[tuple[str, Route]]:
@@ -62,8 +79,7 @@ def _best_match(candidates: list[tuple[str, Service]], path: str, server: Server
 
 def _routes(service: Service, files: list[tuple[str, Server]]) -> Iterator[tuple[str, Route]]:
     """The first of the files names the service."""
-    name = f"{service.package}.{service.name}".lstrip(".")
     for method in service.methods:
         path, server = next((each for each in files if folded(method) in each[1].functions), files[0])
         handler, quote = server.functions.get(folded(method), (None, server.quote))
-        yield path, Route(f"RPC {name}/{method}", handler, quote)
+        yield path, Route(_route(service, method), handler, quote)

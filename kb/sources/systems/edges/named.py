@@ -18,7 +18,7 @@ from kb.sources.systems.technologies import technology_named
 _AROUND_THE_NAME = re.compile(
     r"^(?:(?:VUE|REACT)_APP|NEXT_PUBLIC|VITE)_|(?:_(?:BASE|GRPC|HTTP|UR[IL]|HOST(?:NAME)?|ADDR(?:ESS)?|ENDPOINT))+$"
 )
-_FROM_ENVIRONMENT = re.compile(r"(?i:env)\w*\W{1,3}(?:get\W{2}|var\W{2})?([A-Z][A-Z0-9_]+)")
+FROM_ENVIRONMENT = re.compile(r"(?i:env)\w*\W{1,3}(?:get\W{2}|var\W{2})?([A-Z][A-Z0-9_]+)")
 _ONLY_A_VARIABLE = re.compile(r"(?:\$\{\w+\}|\$\w+)?")
 _OWN_STORE = re.compile(r"(.+)[-_](?:db|database|cache|mongo(?:db)?|mysql|postgres(?:ql)?|redis|memcached)")
 
@@ -65,7 +65,7 @@ def _unset_addresses(service: Service, links: Links) -> Iterator[tuple[str, list
     if not any(link.evidence and link.target.kind == "service" for link in links.targets(service.component).values()):
         for path, facts in service.code.items():
             for line in facts.settings.values():
-                names = (name for name in _FROM_ENVIRONMENT.findall(line) if letters(name) not in service.environment)
+                names = (name for name in FROM_ENVIRONMENT.findall(line) if letters(name) not in service.environment)
                 yield from ((name, [Evidence(path, line)]) for name in names)
 
 

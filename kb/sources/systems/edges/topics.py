@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from typing import Literal
 
-from kb.records.vocabulary import EdgeKind
 from kb.sources.systems.addresses import asks_for_address
 from kb.sources.systems.code.calls import names_a_topic
 from kb.sources.systems.edges.links import Links
@@ -12,17 +12,18 @@ from kb.sources.systems.settings import Setting, expand
 from kb.sources.systems.system import System
 from kb.sources.systems.technologies import technology_named
 
-_DIRECTIONS: dict[EdgeKind, re.Pattern[str]] = {
+Direction = Literal["publishes", "consumes"]
+DIRECTIONS: dict[Direction, re.Pattern[str]] = {
     "publishes": re.compile(r"bindings\.(?:\w*[oO]ut(?:put)?|[\w-]+-out-\d+)\.destination$|outgoing\..*\.topic$"),
     "consumes": re.compile(r"bindings\.(?:\w*[iI]n(?:put)?|[\w-]+-in-\d+)\.destination$|incoming\..*\.topic$"),
 }
-_TOPIC = re.compile(r"[A-Za-z][\w./*#-]*")
+TOPIC = re.compile(r"[A-Za-z][\w./*#-]*")
 
 
 def link_topics(system: System, links: Links) -> None:
     for service in system.services:
         source = service.component
-        traffic = {kind: found for kind in _DIRECTIONS if (found := list(_traffic(service, kind)))}
+        traffic = {kind: found for kind in DIRECTIONS if (found := list(traffic_of(service, kind)))}
         if traffic and not any(link.is_to_broker for link in links.targets(source).values()):
             # With no address, a client library connects to the system's one broker of its kind.
             for technology in filter(None, map(technology_named, sorted(source.clients))):
@@ -36,17 +37,21 @@ def link_topics(system: System, links: Links) -> None:
                 link.traffic[kind] = [each.evidence[0] for each in found], topics
 
 
-def _traffic(service: Service, kind: EdgeKind) -> Iterator[Setting]:
+def traffic_of(service: Service, kind: Direction) -> Iterator[Setting]:
     """Each value is a topic, or is empty where the code does not show one."""
     for line, signal in service.signals(kind):
         yield Setting("", signal.subject, (line,))
-    yield from (each for each in service.configuration if _DIRECTIONS[kind].search(each.key))
+    yield from (each for each in service.configuration if DIRECTIONS[kind].search(each.key))
 
 
 def _topics(service: Service, setting: Setting) -> list[str]:
-    return [topic for topic in expand(setting, service.variables).value.split(",") if _TOPIC.fullmatch(topic)]
+    return [topic for topic in expand(setting, service.variables).value.split(",") if TOPIC.fullmatch(topic)]
 
 
 def _configured_topics(service: Service) -> set[str]:
+    return {topic for _, topic in topic_settings(service)}
+
+
+def topic_settings(service: Service) -> list[tuple[Setting, str]]:
     named = (each for each in service.variables.values() if names_a_topic(each.key) and not asks_for_address(each.key))
-    return {topic for each in named if not each.shared for topic in _topics(service, each)}
+    return [(each, topic) for each in named if not each.shared for topic in _topics(service, each)]
