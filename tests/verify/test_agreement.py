@@ -131,6 +131,16 @@ def test_a_reviewer_sees_only_what_the_proposal_takes_part_in(approved):
         assert command in text and "Memcached" not in text
 
 
+def test_a_dismissed_finding_is_not_put_to_the_reviewer_again(approved):
+    (finding,) = findings(approved, page("mysql", "Store orders in MySQL")).findings
+    approved.replace(POSTGRES, "reports need joins", "audits need joins")
+    approved.kb("scan")
+    assert [one["id"] for one in approved.json("review")["findings"]] == [finding.id]
+
+    approved.kb("dismiss", finding.id, "--reason", "Both run during the move")
+    assert approved.json("review")["findings"] == []
+
+
 @pytest.mark.parametrize(("quote", "count"), [("once a week", 1), ("words of its own", 0)])
 def test_a_model_judges_only_what_the_rules_could_not_and_must_quote(approved, quote, count):
     said = {"first_quote": "after each merge", "second_quote": quote, "reason": "Two rhythms.", "relation": "conflict"}
