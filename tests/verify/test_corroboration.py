@@ -52,7 +52,7 @@ def test_a_record_that_a_person_wrote_is_linked_and_its_waiting_link_follows_the
     assert len(repo.json("verify")["changes"]) == 3
     repo.commit(NO_STORE)
     repo.kb("scan")
-    repo.kb("approve", "--kind", "datastore")
+    repo.kb("approve", "--kind", "datastore", "--kind", "service")
     corroborate(repo, status=1)
     assert standing(repo, "Reports read replicas") == ("stated", [])
     assert standing(repo, "One owner") == ("corroborated", ["service-catalog"])

@@ -28,6 +28,8 @@ def read(title, body=""):
         ("We will not use Redux/MobX.", set(), {"Redux", "MobX"}),
         ("Kafka was considered but is too heavy.", set(), {"Kafka"}),
         ("Use tenacity for retries. Never use `left-pad`.", {"tenacity"}, {"left-pad"}),
+        ("Although Celery was first considered, Dramatiq will be used.", {"Dramatiq"}, {"Celery"}),
+        ("An alternative that we rejected: moving it all to Nuxt.", set(), set()),
         ("We may use Kafka later.", set(), set()),
         ("We reject requests that have no history.", set(), set()),
         ("Store text rather than PostgreSQL enums.", set(), set()),

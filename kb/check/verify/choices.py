@@ -44,10 +44,12 @@ class Choices:
         for refusal in refusals:
             yield from self._still_used(refusal)
         refused = {refusal.stance.technology for refusal in refusals}
+        chosen = {stance.technology for subject in self._binding for stance in self.chosen(subject)}
         for subject in self._binding:
-            for stance in (one for one in self._stances[subject.header.id] if one.is_for):
-                yield from self._unused(subject, stance)
-                yield from self._rivalled(subject, stance, refused)
+            for stance in self._stances[subject.header.id]:
+                # One finding is enough: at the decision that made the choice, if any did.
+                if stance.verdict == "chosen" or (stance.is_for and stance.technology not in chosen):
+                    yield from list(self._unused(subject, stance)) or self._rivalled(subject, stance, refused)
 
     def chosen(self, subject: Subject) -> list[Stance]:
         return [stance for stance in self._stances[subject.header.id] if stance.verdict == "chosen"]
@@ -130,14 +132,15 @@ class Choices:
             return
         if not (had or rivals or (technology.family and self._holds_code_for(technology))):
             return
-        # Once a rival has taken its place, what still names it is a leftover.
-        if not (had and rivals) and (self._usage.of(technology) or self._usage.is_spoken_of(technology)):
+        # Once it has left the manifests, what still names it is a leftover. But a tool may be installed another way.
+        has_left = had and (rivals or not (had[0].is_tool or technology.is_tool or technology.ecosystem == ANY))
+        if not has_left and self._usage.is_spoken_of(technology, by_running_code=bool(rivals)):
             return
         trace = [Side(text=f"It had {one.name} until {self._past.leaving(one)}.", path=one.path) for one in had[:1]]
         searched = Side(
             text=f"Searched the manifests, imports and images in {counted(len(self._usage.running), 'file')}."
         )
-        message = f"{subject.name} {_VERBS[stance.verdict]} {technology.name}, which the code {'no longer uses' if had else 'does not use'}."
+        message = f"{_claim(subject, stance)}, which the code {'no longer uses' if had else 'does not use'}."
         sides = [subject.quoting(stance.words), searched, *trace, *self._sides(rivals)]
         hint = f"Bring {technology.name} in, or retire the decision with `kb new --supersedes {subject.header.id}`."
         finding = drift("chosen-unused", [subject], technology.name, message, sides, hint)
@@ -151,14 +154,15 @@ class Choices:
             return
         if technology.ecosystem == ANY and stance.is_limited and not self.territory(subject, technology).patterns:
             return
-        known = {one.technology for other in self._binding for one in self._stances[other.header.id]} | refused
+        stances = ((other, one) for other in self._binding for one in self._stances[other.header.id])
+        known = {one.technology for other, one in stances if other is not subject or one.is_for} | refused
         for rival in (rival for rival in _rivals(technology) if rival not in known):
             came = [one for one in self._declarations(rival) if one.path in {each.path for each in had}]
             if not (came and came[-1].commit.age < had[-1].commit.age and self._is_after(came[-1].commit, subject)):
                 continue
             uses = self.territory(subject, rival).uses()
             if uses:
-                message = f"{subject.name} {_VERBS[stance.verdict]} {technology.name}, and {rival.name} has since come in for the same job."
+                message = f"{_claim(subject, stance)}, and {rival.name} has since come in for the same job."
                 sides = [subject.quoting(stance.words), *self._sides(uses)]
                 hint = f"Take {rival.name} out of the code, or record what it is for with `kb new`."
                 finding = drift("rival-in-use", [subject], rival.name, message, sides, hint)
@@ -184,6 +188,10 @@ class Choices:
 
     def _sides(self, uses: list[Use]) -> list[Side]:
         return [self._usage.side(use) for use in uses[:_PLACES_SHOWN]]
+
+
+def _claim(subject: Subject, stance: Stance) -> str:
+    return f"{subject.name} {_VERBS[stance.verdict]} {stance.technology.name}"
 
 
 def _rivals(technology: Technology) -> list[Technology]:

@@ -8,10 +8,11 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from kb.check.verify.usage import SAMPLE
 from kb.index.codebase import Blob
 from kb.sources.codebase import Codebase
 from kb.sources.inventory.dependencies import MANIFEST_NAMES, find_dependencies
-from kb.sources.ownership import is_foreign, is_test
+from kb.sources.ownership import is_foreign
 from kb.store.history import read_log
 from kb.store.store import Store
 
@@ -43,6 +44,7 @@ class Declaration(NamedTuple):
     path: str
     ecosystem: str
     name: str
+    is_tool: bool
 
 
 class Past:
@@ -56,7 +58,7 @@ class Past:
         """Newest first. An old version that cannot be read is nobody's to mend, and only tells nothing."""
         is_manifest = re.compile(MANIFEST_NAMES).search
         edits = [edit for edit in self.edits if edit.status != "D" and is_manifest(edit.path)]
-        edits = [edit for edit in edits if not (is_foreign(edit.path) or is_test(edit.path))]
+        edits = [edit for edit in edits if not (is_foreign(edit.path) or SAMPLE.search(edit.path))]
         found = []
         for edit in edits[:_MANIFEST_VERSIONS] + edits[_MANIFEST_VERSIONS :: len(edits) // _MANIFEST_VERSIONS or 1]:
             found += self._declared_by(edit)
@@ -91,7 +93,9 @@ class Past:
 
     def _declared_by(self, edit: Edit) -> list[Declaration]:
         code = Codebase([edit.path], lambda _: Blob(self._store.objects, edit.blob).read())
-        return [Declaration(edit.commit, edit.path, one.ecosystem, one.name) for one in find_dependencies(code)]
+        return [
+            Declaration(edit.commit, edit.path, one.ecosystem, one.name, one.tool) for one in find_dependencies(code)
+        ]
 
     def _edits(self, tip: str) -> Iterator[Edit]:
         options = ("--first-parent", "--diff-merges=first-parent", "--root", "--raw", "--no-renames", "--no-abbrev")

@@ -44,7 +44,10 @@ _LONGEST_NAME = 4
 _LONGEST_SENTENCE = 1200
 _WORD = re.compile(r"@?[^\W_]+(?:[-_./][^\W_]+)*")
 _USE = r"(?:us(?:e|ing)|adopt(?:ing)?|add(?:ing)?|introduc(?:e|ing)|import(?:ing)?|(?:depend|rely)(?:ing)? on|need)"
-_FILLER = r"(?:(?:the|an?|any|our|all|both|plain|existing|current|managed|apache|amazon|aws|google|option \w+:)\s+)*"
+_FILLER = (
+    r"(?:(?:the|an?|any|our|all|both|plain|existing|current|managed|apache|amazon|aws|google|option \w+:"
+    r"|library|package|de|du|l[ae]|librairie|bibliothèque)\s+)*"
+)
 
 
 def _cue(words: str) -> re.Pattern[str]:
@@ -67,7 +70,7 @@ _CUES: tuple[tuple[Verdict, re.Pattern[str]], ...] = (
         _cue(
             rf"(?:instead of|rather than|in place of|as opposed to|decided against|without)(?: {_USE})?|not|no|nor"
             r"|reject(?:ed|s)?:?|ruled? out|(?:cho[os]\w+|prefer\w*|pick\w*|select\w*|favou?r\w*)\b.{1,80} over"
-            r"|discarded|au lieu de|plutôt que|(?:an)?statt|en (?:lugar|vez) de|em vez de"
+            r"|discarded|defer|postpone|au lieu de|plutôt que|(?:an)?statt|en (?:lugar|vez) de|em vez de"
         ),
     ),
     (
@@ -76,7 +79,7 @@ _CUES: tuple[tuple[Verdict, re.Pattern[str]], ...] = (
             r"us(?:e|es|ing)|adopt\w*|choos(?:e|ing)|chose|chosen(?: option)?:?|pick(?:ed)?|select(?:ed)?|prefer|keep"
             r"|introduce|(?:go|going|went|stay|stick|continue) with|(?:standardi[sz]\w+|buil[dt]|settled) on"
             r"|(?:migrat|mov|switch)\w*(?: [\w.-]+){0,4} to|replac\w+ .{1,60} (?:with|by)"
-            r"|in favou?r of|utili[sz]\w+|usar"
+            r"|in favou?r of|makes? use of|utili[sz]\w+|usar"
         ),
     ),
 )
@@ -93,6 +96,7 @@ _TURNED_DOWN = re.compile(
     r"|\s*(?P<must>(?:must|will|shall|should) not be used)",
     re.IGNORECASE,
 )
+_TAKEN = re.compile(r"[\w .]{0,12}?\b(?:(?:is|was|has been) (?:chosen|selected|adopted)|will be used)\b")
 _LOOKS_BACK = re.compile(r"\b(?:rejected|ruled out|decided against|discarded|we (?:will not|won['’]t) use)\b", re.I)
 _HEDGE = re.compile(
     r"\b(?:may|might|could|would|if|unless|later|future|eventually|e\.g|such as|like|for example|either|consider"
@@ -127,7 +131,10 @@ def stances_of(subject: Subject, names: Mapping[str, Name]) -> list[Stance]:
     # The winner may be built from a loser, as Prettier-ESLint is.
     winner = key_of(" ".join([subject.header.title, *(one for one in said[:1] if "chosen option" in one.lower())]))
     options = (stance for line in rejected.split("\n") for stance in _in_option(_plain(line), names))
-    found += [stance for stance in options if key_of(stance.technology.name) not in winner]
+    kept = {stance.technology for stance in found if stance.is_for}
+    for stance in options:
+        if key_of(stance.technology.name) not in winner and not (stance.is_limited and stance.technology in kept):
+            found.append(stance)
     for sentence in filter(_LOOKS_BACK.search, _sentences(f"{rest}\n\n{around}")):
         found += [stance for stance in _in_sentence(sentence, names) if stance.is_against]
     best: dict[Technology, Stance] = {}
@@ -210,7 +217,7 @@ def _in_sentence(text: str, names: Mapping[str, Name], *, is_title: bool = False
         stands_alone = bool(_STANDS_ALONE.match(after))
         for mention in run:
             is_whole = stands_alone or mention is not run[-1]
-            is_plain = text[mention.start].isupper() or re.search(rf"(?:{_USE}|instead of|than) $", before, re.I)
+            is_plain = text[mention.start].isupper() or re.search(rf"(?:{_USE}|instead of|than|though) $", before, re.I)
             is_object = (
                 verdict not in ("named", "assumed") and is_whole and is_plain and (before or mention.technology.family)
             )
@@ -223,12 +230,22 @@ def _in_sentence(text: str, names: Mapping[str, Name], *, is_title: bool = False
 
 
 def _verdict(before: str, after: str, *, is_title: bool) -> Verdict:
-    if _HEDGE.search(before.rpartition(";")[2]) or after.endswith("?"):
+    # The columns of a table may stand for winners or for losers.
+    is_row = before.startswith("|") or f"{before}{after}".count(" — ") > 1
+    if is_row or after.endswith("?"):
+        return "named"
+    if _TAKEN.match(after) and not re.search(r"\b(?:if|no|neither|nor)\b", before, re.I):
+        return "chosen"
+    if _HEDGE.search(before.rpartition(";")[2]):
         return "named"
     if turned_down := _TURNED_DOWN.match(after):
         return "banned" if turned_down["ban"] or turned_down["must"] else "passed-over"
     if re.search(r"\bconsidered $", before) and re.search(r"\bbut\b", after):
         return "passed-over"
+    if re.search(r"(?:though|while) $", before, re.I) and re.match(r" (?:was|were)(?: \w+)? considered", after):
+        return "passed-over"
+    if re.search(r"\b(?:rejected|alternatives?)\b[^.;]*:.*\w", before, re.I):
+        return "named"
     if verdict := next((verdict for verdict, cue in _CUES if cue.search(before[-160:])), None):
         return verdict
     if before.endswith(" over ") and is_title:
@@ -243,8 +260,9 @@ def _in_option(line: str, names: Mapping[str, Name]) -> Iterator[Stance]:
     """Only an option that is the technology itself rejects it. Its objection may name the winner."""
     head = _OPTION_HEAD.match(line)
     for before, run, after in _lists(head[1] if head else "", names):
-        if _LEADS_OPTION.search(before) and _STANDS_ALONE.match(after):
+        is_qualified = not _LEADS_OPTION.search(before)
+        if (not is_qualified or len(before.split()) == 1) and _STANDS_ALONE.match(after):
             for mention in run:
                 if not mention.is_doubtful or not after.strip(" .") or mention.technology.family:
-                    is_limited = bool(re.search(r"\w", re.sub(f"^{_KIND}", "", after)))
+                    is_limited = is_qualified or bool(re.search(r"\w", re.sub(f"^{_KIND}", "", after)))
                     yield Stance(mention.technology, "passed-over", line, is_limited)

@@ -25,14 +25,17 @@ from kb.sources.code.grammars import language_of
 from kb.sources.codebase import FileReader
 from kb.sources.documents import is_document
 from kb.sources.inventory.dependencies import MANIFEST_NAMES, find_dependencies
-from kb.sources.ownership import is_foreign, is_test, says_it_is_generated
+from kb.sources.ownership import is_foreign, says_it_is_generated
 from kb.sources.systems.scope import running_files
 from kb.sources.systems.technologies import technology_named, technology_of_image
 
 _ECOSYSTEMS = {"python": "pypi", "go": "go", "ruby": "gem", "rust": "cargo", "csharp": "nuget", "php": "composer"}
 _ECOSYSTEMS |= {"java": "maven", "kotlin": "maven", "javascript": "npm", "typescript": "npm", "tsx": "npm"}
 _IMAGE = re.compile(r"""^\s*(?:- )?image:\s*["']?([^\s"'#]+)""")
-_SAMPLE = re.compile(r"(?:^|/)(?:docs?|documentation|examples?|samples?|demos?|benchmarks?|spikes?|templates?)/", re.I)
+SAMPLE = re.compile(
+    r"(?:^|/)_*(?:docs?|documentation|examples?|samples?|demos?|benchmarks?|spikes?|templates?|fixtures?|testdata)_*/",
+    re.IGNORECASE,
+)
 _LOCK_OR_DATA = re.compile(r"[.-]lock(?:\.\w+)?$|go\.sum$|\.(?:svg|csv|txt|html|map|snap|puml|drawio)$")
 _COMMENT = ("#", "//", "/*", "*", "<!--", "--")
 
@@ -67,7 +70,7 @@ class Usage:
     @cached_property
     def ecosystems(self) -> set[str]:
         """Those that the repository has both a manifest and running code of."""
-        declared = {one.ecosystem for one in self.dependencies if not _SAMPLE.search(one.manifest)}
+        declared = {one.ecosystem for one in self.dependencies if not SAMPLE.search(one.manifest)}
         return declared & self.languages
 
     @cached_property
@@ -81,14 +84,15 @@ class Usage:
             self._uses[technology] = [use for find in finders for use in find(technology)]
         return self._uses[technology]
 
-    def is_spoken_of(self, technology: Technology) -> bool:
+    def is_spoken_of(self, technology: Technology, *, by_running_code: bool) -> bool:
         """Whether code or configuration names it at all, as it would if it were used in a way that kb cannot read."""
         names = [name.lower() for name in technology.aliases or (technology.name,)]
         spelt = "|".join(re.escape(name).replace(r"\ ", "[-_ ]?") for name in names)
         # A library's name may be a word of any code, so only configuration counts for it.
         is_store = technology.ecosystem == ANY
         word = re.compile(spelt if is_store else rf"(?<![a-z])(?:{spelt})(?![a-z])", re.IGNORECASE)
-        for path in self._holding([name.split()[0] for name in names]):
+        paths = self._holding([name.split()[0] for name in names])
+        for path in self.running.intersection(paths) if by_running_code else paths:
             if not (is_document(path) or _LOCK_OR_DATA.search(path) or (language_of(path) and not is_store)):
                 lines = (line.strip() for line in self.lines(path))
                 if any(word.search(line) and not line.startswith(_COMMENT) for line in lines):
@@ -106,7 +110,7 @@ class Usage:
             return []
 
     def _counts(self, technology: Technology, path: str) -> bool:
-        return not _SAMPLE.search(path) and not is_test(path) if technology.is_tool else path in self.running
+        return not SAMPLE.search(path) if technology.is_tool else path in self.running
 
     def _declared(self, technology: Technology) -> Iterator[Use]:
         for one in self.dependencies:
