@@ -20,7 +20,7 @@ from kb.sources.systems.names import letters
 from kb.sources.systems.service import Service
 from kb.sources.systems.settings import Setting
 from kb.sources.systems.system import System
-from kb.sources.systems.technologies import technology_named
+from kb.sources.systems.technologies import Technology, technology_named, technology_of_image
 
 
 class Followed(NamedTuple):
@@ -66,11 +66,16 @@ def _component(node: FoundNode) -> Component:
         node.name,
         evidence,
         node.kind,
-        technology_named(node.technology or ""),
+        _technology(node.technology or ""),
         node.folder,
         workloads=[] if node.kind == "external" else [Workload(node.name, evidence)],
         aliases=set(node.aliases),
     )
+
+
+def _technology(name: str) -> Technology | None:
+    """A name with a digit in it is not one word, but is an image's."""
+    return technology_named(name) or technology_of_image(name)
 
 
 def _served(node: FoundNode, contracts: Iterable[FoundLead]) -> Iterator[FoundEndpoint]:
@@ -89,7 +94,9 @@ def _restore(service: Service, lead: FoundLead) -> None:
     elif lead.kind == "topic":
         service.configuration.append(Setting(lead.name, lead.value, evidence))
     elif lead.kind == "client":
-        service.component.clients[lead.name] = lead.evidence
+        # A reviewer may have written any of its names.
+        if technology := _technology(lead.name):
+            service.component.clients[technology.name] = lead.evidence
     elif lead.kind != "contract":
         facts = service.code.setdefault(lead.evidence.path, CodeFacts())
         if lead.kind == "reads":
