@@ -14,7 +14,7 @@ kb-hub:
       git config --global "url.$CI_SERVER_URL/.insteadOf" "git@$CI_SERVER_HOST:"
       kb projects update --strict || status=$?
       kb graph --json > kb-graph.json
-      exit "${status:-0}"
+      test "${status:-0}" = 0
   artifacts:
     # One repository that cannot be reached fails the job, and the rest are still served.
     when: always
