@@ -94,7 +94,8 @@ class Past:
     def _declared_by(self, edit: Edit) -> list[Declaration]:
         code = Codebase([edit.path], lambda _: Blob(self._store.objects, edit.blob).read())
         return [
-            Declaration(edit.commit, edit.path, one.ecosystem, one.name, one.tool) for one in find_dependencies(code)
+            Declaration(edit.commit, edit.path, one.ecosystem, one.name, one.tool)
+            for one in find_dependencies(code, [edit.path])
         ]
 
     def _edits(self, tip: str) -> Iterator[Edit]:
