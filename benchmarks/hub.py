@@ -58,6 +58,7 @@ def measure(scratch: Path, records: int) -> list[Row]:
 
     hub = at(single, scratch / "hub")
     hub.run("git", "config", "protocol.file.allow", "always")
+    hub.run("git", "commit", "--quiet", "--allow-empty", "--message", "Start")
     hub.run(KB, "init")
     hub.run(KB, "config", "linked", *(f"{member.repository.as_uri()}.git" for member in members))
     first = json.loads(hub.run(KB, "projects", "update", "--strict", "--json"))["records_read"]
