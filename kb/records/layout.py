@@ -17,7 +17,7 @@ MARKS = "marks"
 # A topic that has no folder of its own.
 CHATS = "chats"
 # Any other kind of page lies in a folder of its own under facts/.
-_FOLDERS = {"decision": DECISIONS, "concept": "concepts"}
+_FOLDERS = {"decision": DECISIONS, "concept": "concepts", "pattern": "patterns", "spec": "specs"}
 PAGE_FOLDERS = (*_FOLDERS.values(), FACTS)
 # As git takes them, from any working directory.
 RECORD_PATHSPECS = tuple(f":(top){folder}" for folder in (*PAGE_FOLDERS, GRAPH))

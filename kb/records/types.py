@@ -79,6 +79,7 @@ class Header(Struct, kw_only=True):
     symbols: Annotated[tuple[str, ...], Meta(description="The code that it names, as `path:name`.")] = ()
     same_as: Annotated[tuple[Id, ...], Meta(description="The parts of the graph that bear it out.")] = ()
     members: Annotated[tuple[Id, ...], Meta(description="The records that a concept gathers.")] = ()
+    cites: Annotated[tuple[Id, ...], Meta(description="The records that a spec rests on.")] = ()
     rules: tuple[Rule, ...] = ()
     sources: tuple[Source, ...] = ()
 

@@ -6,7 +6,7 @@ NodeKind = Literal["service", "datastore", "queue", "external", "resource", "ent
 # What somebody holds to be so. An `industry` is the business's domain, and a `term` one of its standard concepts.
 ClaimKind = Literal["decision", "business-rule", "intent", "problem", "industry", "term"]
 # The records that are written as Markdown. Those that are no claims are about other records, and govern nothing.
-PageKind = Literal[ClaimKind, "gap", "profile", "concept"]
+PageKind = Literal[ClaimKind, "gap", "profile", "concept", "pattern", "spec"]
 RecordKind = Literal[PageKind, NodeKind]
 # A finding has no record. Its ledger entry holds its dismissal.
 Kind = Literal[RecordKind, "finding"]

@@ -1,0 +1,1 @@
+"""Designs for features, their tasks, and their way into a tracker."""
