@@ -5,9 +5,17 @@ import json
 import msgspec
 
 from kb.records.graph import Node
+from kb.records.tasks import Plan
 from kb.records.types import Header, LedgerEntry, Mark, Settings
 
-_TYPES = {"record": Header, "node": Node, "ledger-entry": LedgerEntry, "mark": Mark, "settings": Settings}
+_TYPES = {
+    "record": Header,
+    "node": Node,
+    "ledger-entry": LedgerEntry,
+    "mark": Mark,
+    "settings": Settings,
+    "tasks": Plan,
+}
 
 
 def schema_files() -> dict[str, str]:
