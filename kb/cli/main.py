@@ -18,7 +18,7 @@ _SECTIONS = {
     "Read": ("search", "why", "list", "show", "log", "diff", "status"),
     "Write": ("new", "edit", "supersede"),
     "Code and system": ("graph", "flow", "path", "impact", "calls", "callers", "callees", "export"),
-    "Specs": (),
+    "Specs": ("spec",),
     "Enforce": ("check", "rule", "hook", "ci"),
     "For coding agents": ("context", "mcp", "watch"),
     "Set up and check": ("init", "config", "index", "validate"),

@@ -32,6 +32,8 @@ class Derived:
     members: tuple[str, ...] | None = None
     # Fields that an existing page keeps as they are.
     settled: tuple[str, ...] = ()
+    # For a page whose topic is named after it, so that its id is needed first.
+    id: str | None = None
 
 
 def keyed_entries(snapshot: Snapshot, topic: str) -> dict[str, LedgerEntry]:
@@ -46,7 +48,7 @@ def derive(proposal: Proposal, wanted: Iterable[Derived], was_sought: Callable[[
     units: dict[str, Unit] = {}
     for derived in wanted:
         entry = entries.get(derived.key)
-        record_id = entry.id if entry else _id_for(derived, proposal.topic, state, taken)
+        record_id = entry.id if entry else derived.id or _id_for(derived, proposal.topic, state, taken)
         taken.add(record_id)
         units[record_id] = _unit_for(record_id, derived, proposal, state, placer)
     for entry in entries.values():
