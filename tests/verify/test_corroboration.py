@@ -5,7 +5,7 @@ import pytest
 from tests.verify.projects import ORDERS, SYSTEM, settled
 
 NO_STORE = {
-    "compose.yaml": "services:\n  orders:\n    build: services/orders\n",
+    "compose.yaml": "services:\n  orders:\n    build: services/orders\n  catalog:\n    build: services/catalog\n",
     "services/orders/requirements.txt": "flask\n",
     "services/orders/app.py": "import flask\n",
 }

@@ -100,7 +100,7 @@ _TAKEN = re.compile(r"[\w .]{0,12}?\b(?:(?:is|was|has been) (?:chosen|selected|a
 _LOOKS_BACK = re.compile(r"\b(?:rejected|ruled out|decided against|discarded|we (?:will not|won['’]t) use)\b", re.I)
 _HEDGE = re.compile(
     r"\b(?:may|might|could|would|if|unless|later|future|eventually|e\.g|such as|like|for example|either|consider"
-    r"|previously|originally|whether|until|once)\b",
+    r"|previously|currently|originally|whether|until|once)\b",
     re.IGNORECASE,
 )
 _KIND = r"(?:\s+(?:v?\d[\w.+]*|library|package|gem|crate|framework|client|driver|database|server|cluster|broker|orm))*"

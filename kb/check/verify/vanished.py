@@ -21,6 +21,9 @@ class Vanished:
         self._files, self._usage, self._past = catalog.code, usage, past
         self._deleted = past.deletions.keys() - self._files.keys()
         self._present = _with_folders(set(self._files))
+        # Prose often leaves out the first folders of a path.
+        names = (path.rstrip("/").split("/") for path in self._present)
+        self._endings = {"/".join(parts[start:]).lstrip(".") for parts in names for start in range(len(parts))}
         self._ever = self._present | _with_folders(self._deleted)
 
     def findings(self, subject: Subject) -> Iterator[Finding]:
@@ -33,7 +36,8 @@ class Vanished:
         said = f"{header.title}\n{subject.body.partition('## ')[0]}"
         central = [one for one in gone if one in (*stated, *header.symbols) or _last_name(one) in said]
         if about := list(gone) if gone.keys() >= places.keys() else central:
-            message = f"{subject.name} governs {', '.join(about)}, which {'are' if about[1:] else 'is'} gone."
+            what = about[0] + f" and {len(about) - 1} more" * bool(about[1:])
+            message = f"{subject.name} governs {what}, which {'are' if about[1:] else 'is'} gone."
             sides = [subject.quoting(self._words(subject, about[0])), *(gone[place] for place in about)]
             hint = f"Deprecate the decision, or say where its code is now, with `kb edit {header.id}`."
             yield drift("code-gone", [subject], "", message, sides, hint)
@@ -43,14 +47,12 @@ class Vanished:
         source = subject.header.sources[0].path if subject.entry else ""
         named = subject.entry.named_paths if subject.entry else sorted(names_in_code(subject.body))
         now = applies_to(source, named, self._present, frozenset())
-        missing = [name for name in named if not self._exists_anywhere(name)]
+        missing = [name for name in named if name.lstrip("./").rstrip("/*") not in self._endings]
         return [*now, *applies_to(source, missing, self._ever, frozenset())]
 
-    def _exists_anywhere(self, name: str) -> bool:
-        ending = f"/{name.lstrip('./').rstrip('/*')}"
-        return any(f"/{path}".rstrip("/").endswith(ending) for path in self._present)
-
     def _gone(self, place: str, subject: Subject) -> Side | None:
+        if place.removesuffix("**") in self._present:
+            return None
         matches = matcher([place])
         if any(map(matches, self._files)) or not (had := list(filter(matches, self._deleted))):
             return None
