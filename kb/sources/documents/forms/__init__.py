@@ -1,0 +1,1 @@
+"""The form that a family of documents shares: learning it, keeping it as a page, and writing in it."""
