@@ -74,3 +74,11 @@ def test_a_gateway_without_routes_leads_to_the_registered_services():
     }
     assert Read(files).pairs == {("edge", "stock")}
     assert Read(files | {"edge/application.properties": "zuul.routes.jobs=/jobs/**"}).pairs == {("edge", "jobs")}
+
+
+def test_a_go_client_is_known_when_its_contract_ends_in_service():
+    files = compose("api", "stock") | {
+        "api/a.go": "package main\nvar client = pb.NewStockServiceClient(conn)",
+        "stock/a.go": "package main\nfunc f() { pb.RegisterStockServiceServer(s, x) }",
+    }
+    assert Read(files).pairs == {("api", "stock")}

@@ -14,7 +14,7 @@ _FORMS = {
         r"\b(\w+)(?:Stub\(|::Stub\.new|::NewStub\(|Client::(?:connect|new)\()",
         r"\b(?:new |AddGrpcClient<)(?:[\w.\\]*[.\\])?(\w+)Client[(>]",
         r"\bnew (?:[\w.]*\.)?(\w+)\([^()]*, *(?:grpc\.)?credentials\.",
-        r"\b\w+\.(\w+Service)Client\b",
+        r"\b\w+\.(?!New[A-Z])(\w+Service)Client\b",
         r"\bgetService<\w+>\([\"'](\w+)",
     ),
     "server": (
