@@ -123,7 +123,7 @@ class _Tracer:
     def _handler(self, checkout: Checkout, node: Node, endpoint: Endpoint) -> Symbol | None:
         """The function that the declaration names, nearest first; or else the declaration itself."""
         path = next((item.path for item in endpoint.evidence), "")
-        names = re.findall(r"\w+", endpoint.handler or "")
+        names = re.findall(r"\w+", endpoint.handler or _named_after_rpc(endpoint.route))
         named = [one for one in checkout.symbols.find(names[-1]) if one.kind in ("function", "method")] if names else []
         own = [one for one in named if one.path == path or node in self._system.services_holding(node.repo, one.path)]
         lines = [line for item in endpoint.evidence[:1] for line in lines_like(item.text, _lines(checkout, path))]
@@ -137,6 +137,12 @@ class _Tracer:
                 ),
             )
         return _written_in_place(checkout, path, lines[0]) if lines else None
+
+
+def _named_after_rpc(route: str) -> str:
+    """Where a server is put together at run time, its methods go by the RPC's name with a small first letter."""
+    method = route.rpartition("/")[2] if route.startswith("RPC ") else ""
+    return method[:1].lower() + method[1:]
 
 
 def _written_in_place(checkout: Checkout, path: str, line: int) -> Symbol:
