@@ -14,15 +14,11 @@ from kb.sources.documents.fields.prose import sentences
 from kb.sources.documents.fields.statuses import stated_status
 from kb.sources.documents.guards import check_parsable, readable_text
 from kb.sources.documents.labels import with_labels
-from kb.sources.documents.location import locate
+from kb.sources.documents.location import may_be_design, names_design
 from kb.sources.documents.markup import inline
 from kb.sources.documents.markup.blocks import Block
 from kb.sources.documents.outline import Outline
-from kb.sources.documents.paths import folder_of
-from kb.sources.documents.words import fold
 
-_DESIGN = re.compile(r"\b(?:designs?|architecture|rfcs?|proposals?|specs?|internals|rationale|trade ?offs)\b")
-_OUTDATED = re.compile(r"\b(?:archived?|obsolete|deprecated|superseded|old|done)\b")
 _CHOICES = r"(?:key|design|architectur\w+|technical|technology) (?:decisions|choices)"
 _LIST_OF_CHOICES = re.compile(rf"(?i)[\W\d]*(?:\w+ )?{_CHOICES}(?: (?:and|&) [\w-]+)?\W*")
 _DESIGN_SECTION = re.compile(rf"(?i)\b(?:{_CHOICES}|alternatives considered|design rationale|trade-?offs)\b")
@@ -69,11 +65,11 @@ class Design(Struct):
 
 def read_design(path: str, data: bytes) -> Design | None:
     """Of a document that is not named as a design, only the sections that are. Raises `Unreadable`."""
-    if locate(path).objection or _OUTDATED.search(fold(folder_of(path))):
+    if not may_be_design(path):
         return None
     text = readable_text(data)
     title = re.search(r"(?m)^[#=] .*", text[:2000])
-    is_design = bool(_DESIGN.search(fold(f"{path} {title[0] if title else ''}")))
+    is_design = names_design(f"{path} {title[0] if title else ''}")
     if not (is_design or _DESIGN_SECTION.search(text)):
         return None
     blocks = _blocks(path, text)

@@ -20,6 +20,8 @@ _STOCK_FILES = re.compile(
     r"change ?log|changes|history|news|release notes|contributing|code of conduct|licen[cs]e|security|summary|toc"
     r"|skill|agents|claude|nav|sidebar"
 )
+_DESIGN = re.compile(r"\b(?:designs?|architecture|rfcs?|proposals?|specs?|internals|rationale|trade ?offs)\b")
+_OUTDATED = re.compile(r"\b(?:archived?|obsolete|deprecated|superseded|old|done)\b")
 _RECORDS_ENDING = re.compile(r"\b(?:adrs?|decision records?)$")
 _PROPOSALS_ENDING = re.compile(rf"{cue_pattern('proposals').pattern}$")
 
@@ -76,6 +78,21 @@ def names_decisions(text: str) -> bool:
     if count and len(rest.split()) <= 2 and _RECORDS_ENDING.search(folded):
         return True
     return count > 0 and phrases("qualifier").issuperset(rest.split())
+
+
+def names_design(text: str) -> bool:
+    return _DESIGN.search(fold(text)) is not None
+
+
+def names_collection(folder_name: str) -> bool:
+    """Whether a folder is named for the decisions, proposals or designs in it."""
+    return (
+        names_decisions(folder_name) or names_design(folder_name) or bool(_PROPOSALS_ENDING.search(fold(folder_name)))
+    )
+
+
+def may_be_design(path: str) -> bool:
+    return not (locate(path).objection or _OUTDATED.search(fold(folder_of(path))))
 
 
 def mentions_decisions(text: str) -> bool:

@@ -18,7 +18,7 @@ _NEAR = datetime.timedelta(days=7)
 
 def settle(readings: Mapping[str, Reading], paths: AbstractSet[str]) -> Findings:
     """Every decision in these documents. `paths` holds the commit's files, and its folders with a closing slash."""
-    records = _records(readings)
+    records = records_among(readings)
     skipped = [Remark(path, readings[path].doubt) for path in sorted(readings) if path not in records]
     entries = {Place(path, entry.anchor): entry for path, reading in records.items() for entry in reading.entries}
     predecessors, warnings = find_predecessors(entries)
@@ -46,7 +46,7 @@ def stated_alone(path: str, reading: Reading) -> list[FoundDecision]:
     return [_decision(place, entry, orders) for place, entry in entries.items()]
 
 
-def _records(readings: Mapping[str, Reading]) -> dict[str, Reading]:
+def records_among(readings: Mapping[str, Reading]) -> dict[str, Reading]:
     """The sure records, and the doubtful ones in folders where they do not outnumber the sure ones."""
     candidates = {path: readings[path] for path in sorted(readings) if readings[path].entries}
     doubtful = {path: _kin(path) for path, reading in candidates.items() if reading.doubt}
