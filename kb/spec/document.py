@@ -13,7 +13,7 @@ from kb.records.ids import Known, NotFound, resolve
 from kb.records.layout import Placer
 from kb.records.page import BODY, Page, is_section
 from kb.records.parsing import parse_record, write_yaml
-from kb.records.types import Header, LedgerEntry, Origin
+from kb.records.types import Header, LedgerEntry, Origin, Problem
 from kb.store.proposal import Proposal, proposals
 from kb.store.snapshot import Snapshot
 from kb.store.store import Store
@@ -82,6 +82,10 @@ def approved_spec(store: Store, spec_id: str) -> Spec | None:
 def all_specs(store: Store) -> list[Spec]:
     """The readable ones, each in its newest version."""
     return [spec_in(store, home, key) for key, home in sorted(_homes(store).items()) if key not in home.broken]
+
+
+def broken_specs(store: Store) -> list[Problem]:
+    return [problem for key, home in sorted(_homes(store).items()) for problem in home.broken.get(key, ())]
 
 
 def read_spec_file(store: Store, path: Path) -> Spec:

@@ -1,6 +1,6 @@
 import click
 
-from kb.cli.spec import new
+from kb.cli.spec import context, listing, new, save, show
 
 
 @click.group("spec")
@@ -9,3 +9,7 @@ def command() -> None:
 
 
 command.add_command(new.command)
+command.add_command(context.command)
+command.add_command(listing.command)
+command.add_command(show.command)
+command.add_command(save.command)

@@ -1,0 +1,75 @@
+"""The sections that follow from the team's records. Only what binds is cited, so no citation is ever out of date."""
+
+import re
+from urllib.parse import quote
+
+from kb.base.markdown import code
+from kb.base.text import clipped, counted
+from kb.query.history.rules import rules_in_words
+from kb.records.fields import REJECTED, WHY
+from kb.records.page import BODY
+from kb.records.summary import Summary
+from kb.spec.document import citation
+from kb.spec.writing.markup import bullets, paragraphs, prose, titled
+from kb.spec.writing.precedents import Precedent, may_bind
+from kb.spec.writing.survey import Survey
+
+_PASSAGE_LETTERS = 400
+
+
+def binding_decisions(survey: Survey) -> str:
+    found = survey.precedents
+    more = f"{counted(found.left_out, 'more decision')} on these services, less near the subject: `kb why PATH`."
+    return paragraphs(
+        bullets(map(described, found.binding)) or "No reviewed decision bears on this.",
+        more if found.left_out else "",
+        titled("Only proposed, and not binding", bullets(_name(one.summary) for one in found.proposed)),
+    )
+
+
+def rejected_options(survey: Survey) -> str:
+    found = survey.precedents
+    options = [f"{option} ({cited(one.summary)})" for one in found.binding for option in options_in(one)]
+    retired = [_retired(one, survey) for one in found.retired]
+    return paragraphs(bullets(options), titled("No longer in force", bullets(retired))) or "None is on record."
+
+
+def cited(summary: Summary) -> str:
+    return f"{citation(summary.id)}(../{quote(summary.file)})"
+
+
+def described(one: Precedent) -> str:
+    summary = one.summary
+    standing = ", ".join(map(str, filter(None, [summary.standing.replace("unknown", "no status"), summary.date])))
+    source = f" Source: {code(summary.sources[0].place)}." if summary.sources else ""
+    lines = [
+        f"**{_name(summary)}** ({standing}) {cited(summary)}",
+        _passage(one, BODY),
+        (why := _passage(one, WHY)) and f"Why: {why}",
+        *(f"Rule: forbids {prose(rule)}." for rule in rules_in_words(summary)),
+        f"{one.reason}.{source}",
+        f"**Stale:** {prose(summary.stale_reason or '')}." if summary.stale else "",
+    ]
+    return "\n  - ".join(filter(None, lines))
+
+
+def options_in(one: Precedent) -> list[str]:
+    options = re.split(r"(?m)^[-*] ", one.values.get(REJECTED) or "")
+    return [prose(clipped(option, _PASSAGE_LETTERS)) for option in options if option.strip()]
+
+
+def _retired(one: Precedent, survey: Survey) -> str:
+    summary, headers = one.summary, survey.catalog.headers
+    heirs = [headers[key] for key in summary.replaced_by if key in headers and headers[key].is_the_teams]
+    by = " and ".join(f"{_name(heir)} ({cited(heir)})" if may_bind(heir) else _name(heir) for heir in heirs)
+    fate = f"superseded by {by}" if by else "superseded" if summary.replaced_by else summary.status
+    why = _passage(one, WHY) if summary.status in ("rejected", "withdrawn") else ""
+    return f"~~{_name(summary)}~~: {fate}. {why}".strip()
+
+
+def _name(summary: Summary) -> str:
+    return prose(f"{summary.number}: {summary.title}" if summary.number else summary.title)
+
+
+def _passage(one: Precedent, name: str) -> str:
+    return prose(clipped(one.values.get(name) or "", _PASSAGE_LETTERS))

@@ -1,0 +1,116 @@
+"""The reviewed records that bind a feature, and those near it that do not."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from kb.base.progress import Progress
+from kb.index.catalog import Catalog
+from kb.index.filters import Filters
+from kb.index.terms import name_words, phrase_terms
+from kb.query.search import search
+from kb.query.why import governing
+from kb.records.graph import WHOLE_REPOSITORY
+from kb.records.rules import bans_of
+from kb.records.summary import Summary
+from kb.spec.writing.markup import names
+from kb.spec.writing.paths import Paths
+from kb.spec.writing.request import Request, telling_words
+from kb.spec.writing.services import Concerned
+
+_KINDS = ("decision", "business-rule")
+_RECORDS_SEARCHED = 30
+# Of the best match's score.
+_STILL_RELEVANT = 0.6
+# A team with no more general decisions than this is shown them all. One with more, those near the subject.
+_FEW = 8
+_MOST_BINDING, _MOST_OTHERS = 15, 6
+
+
+class Precedent(NamedTuple):
+    summary: Summary
+    # Why it is listed, in Markdown.
+    reason: str
+    # Its fields.
+    values: dict[str, str]
+
+
+@dataclass
+class Precedents:
+    binding: list[Precedent] = field(default_factory=list)
+    proposed: list[Precedent] = field(default_factory=list)
+    retired: list[Precedent] = field(default_factory=list)
+    # How many more bind the services than are listed.
+    left_out: int = 0
+    notes: list[str] = field(default_factory=list)
+
+
+def may_bind(summary: Summary) -> bool:
+    return summary.is_the_teams and summary.current and summary.status != "proposed"
+
+
+def precedents_for(
+    catalog: Catalog, request: Request, concerned: list[Concerned], paths: Paths, progress: Progress
+) -> Precedents:
+    records = {key: one for key, one in sorted(catalog.summaries.items()) if one.is_the_teams and one.kind in _KINDS}
+    if not records:
+        return Precedents()
+    # The code's own words find "Count money in cents" for a feature that never says "money".
+    in_code = name_words(" ".join(signature.text for signature in paths.signatures))
+    found, near = Precedents(), dict[str, None]()
+    for text in filter(str.strip, (f"{request.title} {request.prd[:500]}", in_code)):
+        answer = search(
+            catalog.store.repository, text, count=_RECORDS_SEARCHED, filters=Filters(kind=_KINDS), progress=progress
+        )
+        best = max((min(hit.score, 1) for hit in answer.results), default=0)
+        near |= {hit.id: None for hit in answer.results if hit.score >= best * _STILL_RELEVANT and hit.id in records}
+        found.notes += answer.notes
+    reasons = _reasons(catalog, records, request, concerned, list(near))
+    ranked = [key for key in dict.fromkeys([*near, *reasons]) if key in reasons]
+    binding = [key for key in ranked if may_bind(records[key])]
+    # A rule is enforced, so it is never left out.
+    shown = [key for place, key in enumerate(binding) if place < _MOST_BINDING or records[key].rules]
+    replaced = [old for key in shown for old in records[key].supersedes if old in records]
+
+    def listed(keys: list[str]) -> list[Precedent]:
+        """In an order that does not depend on the search."""
+        order = list(dict.fromkeys([*reasons, *records]))
+        files = {key: catalog.snapshot.unit(key).record for key in sorted(keys, key=order.index)}
+        pages = {key: catalog.store.shelf.page(file) for key, file in files.items() if file}
+        return [Precedent(records[key], reasons.get(key, ""), page.values) for key, page in pages.items()]
+
+    found.binding, found.left_out = listed(shown), len(binding) - len(shown)
+    found.proposed = listed([key for key in ranked if records[key].current and key not in binding][:_MOST_OTHERS])
+    found.retired = listed([k for k in dict.fromkeys([*replaced, *ranked]) if not records[k].current][:_MOST_OTHERS])
+    return found
+
+
+def _reasons(
+    catalog: Catalog, records: dict[str, Summary], request: Request, concerned: list[Concerned], near: list[str]
+) -> dict[str, str]:
+    """The most specific first."""
+    about: dict[str, list[str]] = {}
+    for node in (one.node for one in concerned):
+        prefix = "" if node.folder == WHOLE_REPOSITORY else f"{node.folder}/"
+        files = [path for path in catalog.code if path.startswith(prefix)] if node.repo is None else []
+        governed, called = governing(catalog, dict.fromkeys(files)), {node.name, *node.aliases}
+        for key, one in records.items():
+            if key in governed or called.intersection(one.services):
+                about.setdefault(key, []).append(node.name)
+    reasons = {key: f"Applies to {names(services)}" for key, services in about.items()}
+    stems = telling_words(request.title).keys()
+    general = [key for key, one in records.items() if not (one.services or one.applies_to or one.scope == "meta")]
+    are_few = sum(records[key].current for key in general) <= _FEW
+    for key, one in records.items():
+        if stems & set(phrase_terms(one.title)) and key in near:
+            reasons.setdefault(key, "On the same subject")
+    for key, one in records.items():
+        bans_everywhere = one.rules and any(not ban.applies_to for ban in bans_of(one))
+        if bans_everywhere or (key in general and (key in near or (are_few and may_bind(one)))):
+            reasons.setdefault(key, "Not limited to any service")
+    # What replaced a decision that bears on the feature bears on it too.
+    line = list(reasons)
+    for key in line:
+        for heir in (heir for heir in records[key].replaced_by if heir in records and heir not in reasons):
+            reasons[heir] = "Replaces a decision that bore on this"
+            line.append(heir)
+    return reasons
