@@ -1,4 +1,4 @@
-"""Chooses the services that a feature concerns. It goes by words alone, so vectors never change the choice."""
+"""Chooses the services that a feature concerns. Code is searched by words, so indexing never changes the choice."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from kb.base.errors import KbError
 from kb.base.markdown import code
 from kb.base.progress import Progress
+from kb.index.claims import claim_in
+from kb.index.closeness import Closeness
 from kb.index.terms import name_words, phrase_terms
 from kb.query.briefing.code import notes_on
 from kb.query.code_search import CodeHit, search_code
@@ -17,10 +19,13 @@ from kb.sources.ownership import is_test
 from kb.spec.writing.request import Request, telling_words
 
 # What speaks for a service. Each is at most 1 before it is weighed.
-_NAME, _INTERFACE, _CODE = 1.0, 0.5, 1.0
+_NAME, _INTERFACE, _CODE, _MEANING = 1.0, 0.5, 1.0, 2.0
+# Cosines: what unrelated texts reach, and what the nearest service must.
+_UNRELATED, _NEAR = 0.2, 0.28
+_CARD_WORDS = 40
 _PRD_SHARE = 0.6
-# Of the best service's score: to be chosen by itself, and to be chosen as a caller of one that was.
-_ALONE, _AS_CALLER = 0.45, 0.1
+# Of the best service's score: to be chosen by itself, as a caller of one that was, or for sharing its data.
+_ALONE, _AS_CALLER, _AS_SHARER = 0.45, 0.08, 0.2
 _MOST_ALONE, _MOST = 3, 5
 _PASSAGES_SEARCHED = 80
 _PRD_WORDS = 12
@@ -46,6 +51,7 @@ class Chooser:
         if self._all:
             self._weigh(telling_words(request.title), 1)
             self._weigh(_commonest_words(request.prd), _PRD_SHARE)
+            self._weigh_meaning()
 
     def chosen(self) -> list[Concerned]:
         if self._request.services:
@@ -60,10 +66,15 @@ class Chooser:
         for place, one in enumerate(chosen):
             callers = self._callers(one, ranked)
             likely = [other for other in callers if other.score >= best * _AS_CALLER]
-            for caller in likely or (callers[:1] if place < leaders else []):
+            for caller in likely or (callers[:1] if place < leaders or len(callers) == 1 else []):
                 if caller not in chosen and len(chosen) < most:
                     chosen.append(caller)
                     caller.reasons.insert(0, f"calls {code(one.node.name)}")
+        for one in chosen[:leaders]:
+            for store, other in self._sharers(one, ranked):
+                if other.score >= best * _AS_SHARER and other not in chosen and len(chosen) < most:
+                    chosen.append(other)
+                    other.reasons.insert(0, f"shares {code(store)} with {code(one.node.name)}")
         return chosen
 
     def _own_name(self, name: str) -> str:
@@ -85,6 +96,12 @@ class Chooser:
         callers = (other for other in ranked if other.node.name in names and (other.node.endpoints or other.score))
         return sorted(callers, key=lambda other: (-other.score, -reach[other.node.name]))
 
+    def _sharers(self, one: Concerned, ranked: list[Concerned]) -> list[tuple[str, Concerned]]:
+        """Each with a datastore or a broker that both use."""
+        uses = [(link.source.name, link.target.name) for link in self._system.links if link.edge.kind != "calls"]
+        own = [store for name, store in uses if name == one.node.name]
+        return [(store, other) for other in ranked for store in own if (other.node.name, store) in uses]
+
     def _weigh(self, words: dict[str, str], share: float) -> None:
         if not words:
             return
@@ -103,6 +120,24 @@ class Chooser:
             for place, found in (places | {"code": sorted(words[stem] for stem in in_code)}).items():
                 if found and not any(reason.startswith(f"its {place}") for reason in one.reasons):
                     one.reasons.append(f"its {place} speaks of {', '.join(f'“{word.lower()}”' for word in found[:4])}")
+
+    def _weigh_meaning(self) -> None:
+        """Finds `payments` for "Add refunds". Each service is a name, and that name with its interface."""
+        candidates, cards = list(filter(_may_be_chosen, self._all.values())), []
+        for node in (one.node for one in candidates):
+            name = name_words(re.sub("(?:service|svc)$", "", node.short_name))
+            words = name_words(" ".join(part.rpartition(".")[2] for part in self._interface(node))).split()
+            offers = [word for word in dict.fromkeys(words) if word != "service"][:_CARD_WORDS]
+            cards += [claim_in(name), claim_in(f"{name}: {' '.join(offers)}")]
+        closeness = Closeness(self._system.catalog.store.repository)
+        cosines = closeness.between(claim_in(f"{self._request.title} {self._request.prd[:300]}".strip()), cards)
+        if closeness.note:
+            self.notes.append("Services were chosen by words alone. `kb index` sets up the model that knows meaning.")
+        elif (best := max(cosines, default=0)) >= _NEAR:
+            for one, cosine in zip(candidates, map(max, cosines[::2], cosines[1::2]), strict=True):
+                share = (max(cosine - _UNRELATED, 0) / (best - _UNRELATED)) ** 2
+                one.score += _MEANING * share
+                one.reasons += ["it is near the feature in meaning"] if share >= _ALONE and not one.reasons else []
 
     def _interface(self, node: Node) -> Iterable[str]:
         yield from (endpoint.route.partition(" ")[2] for endpoint in node.endpoints)
