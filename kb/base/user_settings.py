@@ -32,6 +32,15 @@ class UserSettings(Struct, kw_only=True):
     # The user's own GitHub Enterprise and GitLab servers. Naming one is what lets kb send it a token.
     github_url: str | None = None
     gitlab_url: str | None = None
+    # Where `kb export` sends a spec. A variable such as `KB_JIRA_URL` wins over each.
+    linear_url: str = "https://api.linear.app"
+    linear_team: str | None = None
+    jira_url: str | None = None
+    jira_email: str | None = None
+    jira_project: str | None = None
+    jira_issue_type: str = "Task"
+    notion_url: str = "https://api.notion.com"
+    notion_parent: str | None = None
     # The MediaWiki API that `kb enrich --lookup` asks.
     lookup_url: str = "https://en.wikipedia.org/w/api.php"
     # The chat model. Without one, kb calls none.

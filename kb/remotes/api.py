@@ -14,7 +14,6 @@ T = TypeVar("T")
 
 _SECONDS = 30
 _ATTEMPTS = 3
-_MOST_REDIRECTS = 3
 _LONGEST_WAIT_SECONDS = 90
 _USUAL_WAIT_SECONDS = 60
 _DETAIL_LETTERS = 300
@@ -34,43 +33,58 @@ class Unanswered(KbError):
 
 
 class Api:
+    _most_redirects = 3
+
     def __init__(self, name: str, url: str, token: str, headers: Mapping[str, str], token_hint: str) -> None:
         self._name = name
         self._url = url
         self._token = token
         self._token_hint = token_hint
         self._client = httpx2.Client(
-            headers={**headers, "Authorization": f"Bearer {token}", "User-Agent": "kb"}, timeout=_SECONDS
+            headers={"Authorization": f"Bearer {token}", "User-Agent": "kb", **headers}, timeout=_SECONDS
         )
 
     def close(self) -> None:
         self._client.close()
 
-    def call(self, method: str, path: str, reply: type[T], body: Mapping[str, Any] | None = None) -> T:
-        """`path` follows the API's address, unless it is a whole address on the same server."""
+    def call(
+        self,
+        method: str,
+        path: str,
+        reply: type[T],
+        body: Mapping[str, Any] | None = None,
+        *,
+        repeatable: bool | None = None,
+    ) -> T:
+        """`path` follows the API's address, unless it is a whole address on the same server.
+
+        A `repeatable` request is sent again when its reply is lost. Unless told otherwise, all but a POST are.
+        """
         url = httpx2.URL(path if "://" in path else self._url + path)
-        return self._decoded(self._send(method, url, body), reply)
+        return self._decoded(
+            self._send(method, url, body, method != "POST" if repeatable is None else repeatable), reply
+        )
 
     def each(self, path: str, page: type[list[T]], **query: str) -> Iterator[T]:
         url, seen = httpx2.URL(self._url + path, params={**query, "per_page": "100"}), set()
         while url not in seen:
             seen.add(url)
-            response = self._send("GET", url, None)
+            response = self._send("GET", url, None, True)
             yield from self._decoded(response, page)
             if following := response.links.get("next"):
                 url = url.join(following["url"])
 
-    def _send(self, method: str, url: httpx2.URL, body: Mapping[str, Any] | None) -> httpx2.Response:
+    def _send(self, method: str, url: httpx2.URL, body: Mapping[str, Any] | None, repeatable: bool) -> httpx2.Response:
         for attempts_left in reversed(range(_ATTEMPTS)):
             try:
                 response = self._follow(method, url, body)
             except Unanswered:
                 # Repeating a POST could make a second pull request or comment.
-                if method == "POST" or not attempts_left:
+                if not repeatable or not attempts_left:
                     raise
                 time.sleep(_ATTEMPTS - attempts_left)
                 continue
-            wait = _throttled_for(response)
+            wait = self._wait_for(response)
             if wait is None:
                 break
             if wait > _LONGEST_WAIT_SECONDS or not attempts_left:
@@ -82,16 +96,19 @@ class Api:
             raise Refused(status, f"{self._name} refused {method} {url.path}: {self._detail(response)}", *hints)
         return response
 
+    def _wait_for(self, response: httpx2.Response) -> float | None:
+        return throttled_for(response)
+
     def _follow(self, method: str, url: httpx2.URL, body: Mapping[str, Any] | None) -> httpx2.Response:
         """A renamed repository answers with a redirect, which the client's own handling would turn into a GET."""
-        for _ in range(_MOST_REDIRECTS + 1):
+        for _ in range(self._most_redirects + 1):
             self._require_same_server(url)
             try:
                 response = self._client.request(method, url, json=body)
             except httpx2.RequestError as error:
                 reason = self._without_token(str(error) or type(error).__name__)
                 raise Unanswered(f"{self._name} did not answer at {url.host}: {reason}", _TRY_AGAIN) from error
-            if response.is_server_error:
+            if response.is_server_error and self._wait_for(response) is None:
                 raise Unanswered(f"{self._name} failed: {self._detail(response)}", _TRY_AGAIN)
             if not response.has_redirect_location:
                 break
@@ -120,7 +137,11 @@ class Api:
             content = response.json()
         except ValueError:
             content = None
-        parts = [content.get(key) for key in ("message", "error", "errors")] if isinstance(content, dict) else []
+        parts = (
+            [content.get(key) for key in ("message", "error", "errorMessages", "errors")]
+            if isinstance(content, dict)
+            else []
+        )
         said = "; ".join(_words_of(parts)) or response.reason_phrase
         return f"{self._without_token(said)[:_DETAIL_LETTERS]} (HTTP {response.status_code})"
 
@@ -149,7 +170,7 @@ def _words_of(value: object) -> Iterator[str]:
         yield str(value)
 
 
-def _throttled_for(response: httpx2.Response) -> float | None:
+def throttled_for(response: httpx2.Response) -> float | None:
     """How many seconds to wait. GitHub also throttles with 403, which otherwise means a lack of rights."""
     headers = response.headers
     if response.status_code not in (403, 429):

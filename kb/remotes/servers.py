@@ -17,7 +17,7 @@ HOW_TO_NAME_A_SERVER = "If it is your own GitHub or GitLab, name it: `kb config 
 
 _GITHUB = "https://github.com"
 _GITLAB = "https://gitlab.com"
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _GITHUB_TOKENS = ("GH_TOKEN", "GITHUB_TOKEN")
 _ENTERPRISE_TOKENS = ("GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN")
 
@@ -66,7 +66,7 @@ def token_for(server: Server) -> str:
     token, api = os.environ[name].strip(), urlsplit(server.api_url)
     if not (token.isascii() and token.isprintable()):
         raise KbError(f"${name} holds characters that no token has.", "Set it again.")
-    if api.scheme != "https" and api.hostname not in _LOOPBACK:
+    if api.scheme != "https" and api.hostname not in LOOPBACK:
         raise KbError(f"kb will not send a token unencrypted to {server.api_url}.", "Name the server with https://.")
     return token
 

@@ -13,6 +13,7 @@ from kb.cli import options, output
 from kb.records.page import Page
 from kb.records.types import Settings
 from kb.remotes.servers import server_url
+from kb.remotes.trackers.access import checked_address
 from kb.review.auto_merge import require_topics
 from kb.store.authoring import configure, settings_in_hand
 from kb.store.store import Store
@@ -36,7 +37,8 @@ def command(key: str | None, values: tuple[str, ...], add: bool, unset: bool, as
     chat_folders, lookup_url, github_url and gitlab_url. So are the chat model's: model, model_provider, model_url,
     model_key_variable, model_context, model_reasoning_tokens, model_concurrency, model_timeout, agent_models,
     model_prices, max_cost_per_run, max_cost_per_day, max_tokens_per_run, max_tokens_per_day and
-    spending_warning_percent.
+    spending_warning_percent. And those of `kb export`: linear_url, linear_team, jira_url, jira_email, jira_project,
+    jira_issue_type, notion_url and notion_parent.
     """
     if key is None or not (values or unset):
         _show(key, as_json)
@@ -49,6 +51,8 @@ def command(key: str | None, values: tuple[str, ...], add: bool, unset: bool, as
         require_topics(values)
     if key in ("github_url", "gitlab_url") and values:
         value = server_url(values[0])
+    if key in ("linear_url", "jira_url", "notion_url") and values:
+        value = checked_address(key, values[0])
     try:
         place = (_set_for_user if key in _USER_KEYS else _set_for_team)(key, value, add=add)
     except Unreadable as error:
