@@ -9,7 +9,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
-from ruamel.yaml.scalarstring import DoubleQuotedScalarString
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
 
 # ruamel.yaml quotes what YAML 1.2 would misread. These are what only YAML 1.1 readers, such as forges, misread.
 _MISREAD = re.compile(r"(?i:y|n|yes|no|on|off)|[-+]?\d[\d_]*(:[0-5]?\d)+(\.[\d_]*)?|(?s:.*[\n\x85\u2028\u2029].*)")
@@ -60,6 +60,8 @@ def _guarded(value: Any) -> Any:
         return {_guarded(key): _guarded(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_guarded(item) for item in value]
+    if isinstance(value, LiteralScalarString):
+        return value
     return DoubleQuotedScalarString(value) if isinstance(value, str) and _MISREAD.fullmatch(value) else value
 
 

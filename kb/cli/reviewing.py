@@ -46,7 +46,7 @@ def source_of(catalog: Catalog, change: Change) -> Excerpt:
     if change.source and change.source.path == NO_PLACE:
         return Excerpt("It cites no file.")
     if change.source and not change.source.is_file:
-        return Excerpt(change.source.path)
+        return Excerpt("\n\n".join(filter(None, [change.source.path, change.source.quote])))
     try:
         excerpt = catalog.excerpt(change.source) if change.source else Excerpt("A person wrote this record.")
     except Unreadable as error:

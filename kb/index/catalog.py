@@ -12,7 +12,7 @@ from kb.base.limits import MAX_DOCUMENT_BYTES
 from kb.base.memo import Memo
 from kb.index.mentions import Mentions
 from kb.index.scope import Scope
-from kb.index.staleness import stale_reasons
+from kb.index.staleness import lost_by_their_specs, stale_reasons
 from kb.records import layout
 from kb.records.summary import Summary, derive_standing
 from kb.records.types import Mark, Problem, Source
@@ -108,6 +108,7 @@ class Catalog:
 
     def _completed(self, headers: Mapping[str, Summary], holding_them: Snapshot) -> dict[str, Summary]:
         stale = stale_reasons(self.store, holding_them, self.code) if self.code_is_known else {}
+        stale |= lost_by_their_specs(self.store, holding_them, self.snapshot)
         mentions, summaries = Mentions(self.snapshot.nodes.values()), {}
         for record_id, header in headers.items():
             record = self.snapshot.records[record_id]

@@ -7,7 +7,7 @@ from kb.base.limits import MAX_DOCUMENT_BYTES
 from kb.index.readings import Readings
 from kb.records import layout
 from kb.records.fields import hash_of, label
-from kb.records.types import LedgerEntry, Source
+from kb.records.types import SPEC, LedgerEntry, Source
 from kb.sources import documents
 from kb.sources.stated import OWN_FIELDS, stated_fields
 from kb.store.objects import Files
@@ -36,6 +36,19 @@ def stale_reasons(store: Store, snapshot: Snapshot, code: Files) -> dict[str, st
                 suspects[record_id] = entry
     if suspects:
         reasons = _changed(Readings(store, code), suspects) | reasons
+    return reasons
+
+
+def lost_by_their_specs(store: Store, snapshot: Snapshot, knowledge: Snapshot) -> dict[str, str]:
+    """The same for records that came from a spec. `knowledge` has the specs."""
+    reasons = {}
+    for record_id, record in snapshot.records.items():
+        for source in (source for source in record.header.sources if source.path.startswith(SPEC)):
+            spec_id = source.path.removeprefix(SPEC)
+            if (file := knowledge.unit(spec_id).record) is None:
+                reasons[record_id] = f"the spec {spec_id} is gone"
+            elif has_lost_its_quote(store, Source(path=file.path, quote=source.quote), knowledge.files):
+                reasons[record_id] = f"the spec {spec_id} no longer holds its quote"
     return reasons
 
 

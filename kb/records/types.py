@@ -15,6 +15,8 @@ ObjectId = Annotated[str, Meta(pattern="^[0-9a-f]{40}$", description="A git obje
 Texts = str | tuple[str, ...] | None
 # How the path of a source begins when it is a conversation, and not a file.
 CHAT = "chat:"
+# And when it is a spec, which lies on the knowledge branch.
+SPEC = "spec:"
 
 
 class Source(Struct, kw_only=True, frozen=True):
@@ -31,7 +33,7 @@ class Source(Struct, kw_only=True, frozen=True):
 
     @property
     def is_file(self) -> bool:
-        return not self.path.startswith((CHAT, "https://", "http://"))
+        return not self.path.startswith((CHAT, SPEC, "https://", "http://"))
 
     @property
     def is_chat(self) -> bool:

@@ -3,6 +3,7 @@ import click
 from kb.base.text import counted
 from kb.cli import options, output
 from kb.cli.pending import change_as_json
+from kb.cli.spec.approved import propose_decisions_of_specs
 from kb.store.approval import approve
 from kb.store.changes import tally
 from kb.store.selection import Selection
@@ -25,6 +26,8 @@ def command(
         raise click.UsageError("Say what to approve: some IDs, --kind, --source, or --all.")
     outcome = Writer(options.repository()).run(lambda store: approve(store, selection))
     output.warn(f"{problem}. It stays pending." for problem in outcome.problems)
+    if any(change.kind == "spec" for change in outcome.changes):
+        propose_decisions_of_specs(options.repository())
     for record_id in outcome.settled:
         output.note(f"{record_id} has no pending change.")
     if as_json:

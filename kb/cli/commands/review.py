@@ -13,6 +13,7 @@ from kb.cli import options, output
 from kb.cli.editing import edit_until_stored
 from kb.cli.pending import change_as_json, next_step, print_changes
 from kb.cli.reviewing import draw, source_of
+from kb.cli.spec.approved import propose_decisions_of_specs
 from kb.index.catalog import Catalog
 from kb.index.scope import PENDING
 from kb.store.approval import approve
@@ -122,6 +123,8 @@ class _Session:
         writer, selection = Writer(self._repository), Selection([change.id], seen=change.after)
         if choice == "approve":
             writer.run(lambda store: approve(store, selection))
+            if change.kind == "spec":
+                propose_decisions_of_specs(self._repository)
         elif choice == "dismiss":
             reason = click.prompt("Why", default=NO_REASON, show_default=False)
             writer.run(lambda store: dismiss(store, selection, reason))

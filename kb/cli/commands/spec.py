@@ -1,6 +1,6 @@
 import click
 
-from kb.cli.spec import context, listing, new, save, show
+from kb.cli.spec import context, decompose, lint, listing, new, review, save, show
 
 
 @click.group("spec")
@@ -13,3 +13,6 @@ command.add_command(context.command)
 command.add_command(listing.command)
 command.add_command(show.command)
 command.add_command(save.command)
+command.add_command(lint.command)
+command.add_command(review.command)
+command.add_command(decompose.command)

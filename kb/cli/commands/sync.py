@@ -9,6 +9,7 @@ from kb.cli import options, output
 from kb.cli.output import styled
 from kb.cli.pending import change_as_json, print_changes
 from kb.cli.quotes import confirm_quotes
+from kb.cli.spec.approved import propose_decisions_of_specs
 from kb.store.changes import tally
 from kb.store.choices import ALL, Choices
 from kb.store.conflicts import Conflict
@@ -42,6 +43,8 @@ def command(push: bool, mine: tuple[str, ...], theirs: tuple[str, ...], as_json:
         _print(synced, pushing=push)
     if synced.failure:
         raise synced.failure
+    if not synced.conflicts:
+        propose_decisions_of_specs(options.repository())
     return 1 if synced.conflicts else 0
 
 

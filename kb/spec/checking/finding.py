@@ -1,5 +1,6 @@
 """One thing that is wrong with a design."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -16,4 +17,7 @@ class Finding(Struct, frozen=True):
     # Only errors make the exit status 1.
     severity: Severity = "error"
     records: tuple[str, ...] = ()
-    by_model: bool = False
+
+
+def in_line_order(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(set(findings), key=lambda one: (one.line, one.check, one.message))

@@ -3,17 +3,22 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
+from kb.base.progress import Progress, silently
+from kb.index.catalog import Catalog
 from kb.index.symbols import Symbol
-from kb.query.system.graph import Link
+from kb.query.checkouts import open_checkouts
+from kb.query.system.graph import Link, System
 from kb.query.system.workspace import Workspace
 from kb.records.graph import WHOLE_REPOSITORY, Node
 from kb.records.vocabulary import SYSTEM_KINDS
 
 _WORD = re.compile(r"[^\W_]+(?:[-_][^\W_]+)*")
 _LONGEST_NAME = 4
+_DOCUMENTS = ("md", "markdown", "mdx", "rst", "adoc")
 _PARAMETER = re.compile(r"\{[^}]*\}|<[^>]*>|(?<=/):\w+")
 _PLACE_IN_FILE = re.compile(r"(?::[\w.-]+|#L\d+(?:-L?\d+)?)$")
 _ORDINARY = re.compile(r"(?i)(?:micro|web|self|customer|in|per|cross|inter|multi|single|\w+-to|\w+-[ao]\w*)-?service")
@@ -164,7 +169,10 @@ class Reality:
         return dict(by_name)
 
 
-_DOCUMENTS = ("md", "markdown", "mdx", "rst", "adoc")
+@contextmanager
+def open_reality(catalog: Catalog, progress: Progress = silently) -> Iterator[Reality]:
+    with open_checkouts(catalog.store.repository, progress) as checkouts:
+        yield Reality(Workspace(checkouts, System(catalog)))
 
 
 def qualified(repo: str | None, path: str) -> str:

@@ -13,7 +13,7 @@ from kb.sources.documents.fields.prose import sentences
 from kb.sources.documents.markup import inline
 from kb.spec.checking.constraints import frozen
 from kb.spec.checking.draft import Draft, Role, Sentence
-from kb.spec.checking.reality import Reality, qualified
+from kb.spec.checking.reality import Reality, folder_of, qualified
 from kb.spec.tasks.surroundings import Surroundings
 
 CONTRACT, SCHEMA, BUILD, VERIFY = "contract", "schema", "build", "verify"
@@ -32,10 +32,18 @@ class Planner:
         self.services = [one for one in self._services() if one.name not in self.frozen]
         self.surroundings = Surroundings(draft, reality, self.services)
 
+    @property
+    def fixed_ids(self) -> list[str]:
+        return [task_id(kind, one.name) for one in self.services for kind in (CONTRACT, SCHEMA)]
+
     def tasks(self) -> list[Task]:
+        return self.planned(self.work())
+
+    def work(self) -> list[Task]:
+        """The author's steps, and one task for each service that has none."""
         steps = list(self._listed_steps())
         whole = [self._whole(one) for one in self.services if all(step.service != one.name for step in steps)]
-        return self.planned([*steps, *whole])
+        return [*steps, *whole]
 
     def planned(self, work: Sequence[Task]) -> list[Task]:
         """The work with what must come before it and after it, each task in full."""
@@ -51,9 +59,9 @@ class Planner:
             }
             for other in groundwork:
                 if other.service == task.service or (other.service in providers and other.id.startswith(CONTRACT)):
-                    _let_wait(tasks, task.id, other.id)
+                    let_wait(tasks, task.id, other.id)
             for other in (other for other in work if other.service in providers):
-                _let_wait(tasks, task.id, other.id)
+                let_wait(tasks, task.id, other.id)
         tasks[VERIFY] = self._verification(list(tasks.values()))
         return [
             replace(one, files=tuple(path for path in one.files if path not in self.frozen)) for one in _reduced(tasks)
@@ -77,7 +85,7 @@ class Planner:
                 continue
             callers = _listed(sorted({link.source.name for link in links}))
             today = sorted({route for link in links for route in (*link.edge.through, *link.edge.topics)})
-            files = self.surroundings.contracts(service)
+            files = self.surroundings.contracts(service, [link.source for link in links])
             yield Task(
                 id=task_id(CONTRACT, service.name),
                 title=f"Define what {service.name} offers to {callers}",
@@ -114,7 +122,8 @@ class Planner:
                     track=service.name,
                     service=service.name,
                     description=" ".join((about or said)[:_MOST_SENTENCES]),
-                    files=tuple(dict.fromkeys(qualified(e.repo, e.path) for one in shown for e in one.evidence[:1])),
+                    files=tuple(dict.fromkeys(qualified(e.repo, e.path) for one in shown for e in one.evidence[:1]))
+                    or tuple(filter(None, [qualified(service.repo, folder_of(service))])),
                     signatures=tuple(f"{one.short_name}({', '.join(one.columns)})" for one in shown),
                     acceptance=("The migration runs on existing data, and today's code works with the new schema.",),
                 )
@@ -127,7 +136,7 @@ class Planner:
             service = named[0].name if named else self.services[0].name if len(self.services) == 1 else ""
             title = as_title(inline.plain(next(iter(sentences(step.text)), step.text)))
             task = Task(
-                id=task_id("step", title, {one.id for one in earlier}),
+                id=task_id("step", title, [*self.fixed_ids, *(one.id for one in earlier)]),
                 title=title or "Step",
                 track=service or GENERAL,
                 service=service,
@@ -143,9 +152,10 @@ class Planner:
         return Task(id=task_id(BUILD, service.name), title=title, track=service.name, service=service.name)
 
     def _with_the_authors_words(self, task: Task) -> Task:
-        design = [text for text in self._design if self._concerns(text, task)][:_MOST_SENTENCES]
+        general = [text for text in self._design if not self.reality.services_in(text)]
+        design = [*dict.fromkeys([*(text for text in self._design if self._concerns(text, task)), *general])]
         criteria = [one.text for one in self.draft.points("acceptance") if self._concerns(one.text, task)]
-        said = " ".join(text for text in design if text not in task.description)
+        said = " ".join(text for text in design[:_MOST_SENTENCES] if text not in task.description)
         opening = task.description or f"Make the changes that {task.service} needs for “{self.draft.title}”."
         tested = f"Tests{f' of {task.service}' * bool(task.service)} cover the new behaviour, and the old ones pass."
         description = "\n".join(filter(None, [opening, said and f"The design says: {said}"]))
@@ -189,7 +199,7 @@ def task_id(kind: str, name: str, taken: Iterable[str] = ()) -> str:
     return next(one for one in (plain, *(f"{plain}-{number}" for number in range(2, len(used) + 3))) if one not in used)
 
 
-def _let_wait(tasks: dict[str, Task], waiting: str, first: str) -> None:
+def let_wait(tasks: dict[str, Task], waiting: str, first: str) -> None:
     """Unless that would close a cycle, as between services that call each other."""
     if waiting != first and waiting not in _before(tasks, first) and first not in tasks[waiting].depends_on:
         tasks[waiting] = replace(tasks[waiting], depends_on=(*tasks[waiting].depends_on, first))

@@ -1,22 +1,19 @@
 """A spec's tasks for those who use them, and how new ones take the place of the old."""
 
 import difflib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 import msgspec
 from msgspec.structs import replace
+from ruamel.yaml.scalarstring import LiteralScalarString
 
 from kb.base.errors import Unreadable
-from kb.base.progress import Progress, silently
+from kb.base.text import printable
 from kb.base.yaml_writing import write_mapping
 from kb.index.catalog import Catalog
-from kb.query.checkouts import open_checkouts
-from kb.query.system.graph import System
-from kb.query.system.workspace import Workspace
 from kb.records.tasks import Task
 from kb.spec.checking.draft import Draft, failure
-from kb.spec.checking.reality import Reality
+from kb.spec.checking.reality import open_reality
 from kb.spec.document import Spec
 from kb.spec.tasks.deriving import BUILD, CONTRACT, SCHEMA, Planner, task_id
 from kb.spec.tasks.reading import Placed, in_order, read_tasks
@@ -34,12 +31,6 @@ def tasks_of(catalog: Catalog, spec: Spec) -> list[Task]:
             return ordered(Planner(draft, reality).tasks())
     except Unreadable as error:
         raise failure(spec.file, error) from error
-
-
-@contextmanager
-def open_reality(catalog: Catalog, progress: Progress = silently) -> Iterator[Reality]:
-    with open_checkouts(catalog.store.repository, progress) as checkouts:
-        yield Reality(Workspace(checkouts, System(catalog)))
 
 
 def ordered(tasks: Sequence[Task]) -> list[Task]:
@@ -62,7 +53,10 @@ def with_earlier_ids(tasks: Sequence[Task], earlier: Sequence[Task]) -> list[Tas
 
 
 def as_yaml(tasks: Sequence[Task]) -> str:
-    return write_mapping({"tasks": msgspec.to_builtins(tasks)})
+    written = msgspec.to_builtins(tasks)
+    for task in (task for task in written if "\n" in task.get("description", "")):
+        task["description"] = LiteralScalarString(printable("\n".join(task["description"].splitlines())))
+    return write_mapping({"tasks": written})
 
 
 def _likeness(task: Task, earlier: Task) -> float:

@@ -61,8 +61,8 @@ class Surroundings:
         files = _once(code or filter(language_of, declared))[:_MOST]
         return files or tuple(filter(None, [qualified(service.repo, folder_of(service))]))
 
-    def contracts(self, service: Node) -> tuple[str, ...]:
-        """The files that define its interface: a shared one first, and then the copies that these services keep."""
+    def contracts(self, service: Node, callers: Sequence[Node]) -> tuple[str, ...]:
+        """The files that define its interface: a shared one first, and then the copies that it and its callers keep."""
         rpcs = {
             re.split("[ .]", one.route.partition("/")[0])[-1] for one in service.endpoints if one.route[:4] == "RPC "
         }
@@ -71,7 +71,7 @@ class Surroundings:
         found = _once([*protos, *(path for path in declared if not language_of(path))])
         shared = [path for path in found if not self._reality.holders(path)]
         return _once(
-            [*shared, *(one for one in found if any(map(self._services.__contains__, self._reality.holders(one))))]
+            [*shared, *(one for one in found if any(map([service, *callers].__contains__, self._reality.holders(one))))]
         )
 
     def call_paths(self, service: Node | None) -> tuple[str, ...]:

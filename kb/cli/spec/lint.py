@@ -1,0 +1,23 @@
+import click
+
+from kb.cli import options, output
+from kb.cli.spec.findings import report
+
+
+@click.command("lint")
+@click.argument("names", metavar="[SPEC|FILE]...", nargs=-1)
+@click.option("--pattern", metavar="NAME", help="Hold it to this pattern, and not to the team's usual one.")
+@options.json_option
+def command(names: tuple[str, ...], pattern: str | None, as_json: bool) -> int:
+    """Check the sections, front matter, tasks and citations of specs.
+
+    With no name, every spec is checked. The exit status is 1 if there is an error. Open questions are warnings.
+    """
+    from kb.index.catalog import Catalog
+    from kb.index.scope import REVIEWED
+    from kb.spec.checking.lint import lint_all
+    from kb.store.store import Store
+
+    catalog = Catalog(Store(options.repository()), REVIEWED)
+    output.warn([*catalog.notes, *catalog.problems])
+    return report(lint_all(catalog, names, pattern), as_json, problems=catalog.problems)

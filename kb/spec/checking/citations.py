@@ -1,0 +1,92 @@
+"""Checks that what a design cites is there, and still holds."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from kb.base.errors import KbError
+from kb.index.catalog import Catalog
+from kb.records.ids import Known, NotFound, resolve
+from kb.records.summary import Summary
+from kb.spec.checking.draft import Draft
+from kb.spec.checking.finding import Finding
+from kb.spec.document import cited_in
+from kb.store.proposal import proposals
+
+_NUMBER = re.compile(r"\b(?:ADR|RFC)[- ]?\d+\b")
+_AS_HISTORY = re.compile(r"(?i)\b(?:supersed|replac|retir|deprecat|reject|withdr[ae]w|no longer|former|used to)")
+
+
+class Cited(NamedTuple):
+    name: str
+    line: int
+    # The words around it say that it is past, or it stands among what was turned down.
+    as_history: bool = False
+    # A team's number in plain text, which may well mean a document that kb does not have.
+    is_loose: bool = False
+
+
+def cited_by(draft: Draft) -> list[Cited]:
+    found = []
+    for passage in (one for one in draft.passages if one.block.kind != "code"):
+        as_history = passage.role == "aside" or bool(_AS_HISTORY.search(re.sub(r"\[kb:[^\]]*\]", "", passage.text)))
+        for line, text in enumerate(re.sub(r"`[^`\n]*`", "", passage.text).split("\n"), passage.block.line):
+            found += [Cited(name, line, as_history) for name in cited_in(text)]
+            found += [Cited(name, line, as_history, is_loose=True) for name in _NUMBER.findall(text)]
+    in_text = {one.name for one in found}
+    return found + [Cited(name, draft.header[1]["cites"]) for name in draft.listed("cites") if name not in in_text]
+
+
+def faulty_citations(cited: Sequence[Cited], catalog: Catalog) -> Iterator[Finding]:
+    snapshot = catalog.snapshot
+    known = [Known(key, header.number) for key, header in catalog.headers.items()]
+    known += [Known(key) for key in snapshot.units.keys() - catalog.headers.keys()]
+    ids: dict[Cited, str] = {}
+    for one in cited:
+        try:
+            ids[one] = resolve(one.name, known)
+        except KbError as error:
+            yield from () if one.is_loose else [_unknown(one, error, catalog)]
+    summaries = catalog.summaries_of({key for key in ids.values() if key in catalog.headers})
+    for one, key in ids.items():
+        if summary := summaries.get(key):
+            yield from _outdated(one, summary, catalog, set(ids.values()))
+        elif snapshot.unit(key).dismissed:
+            reason = entry.dismissed if (entry := snapshot.entries.get(key)) else None
+            message = f"{key} was dismissed{f': {reason}' if reason else ''}".rstrip(".") + "."
+            yield Finding(one.line, "dismissed", message, "Take the citation out.", records=(key,))
+        elif key in snapshot.broken:
+            yield Finding(one.line, "citation", f"The record {key} cannot be read.", "`kb validate` says why.")
+
+
+def _unknown(cited: Cited, error: KbError, catalog: Catalog) -> Finding:
+    if isinstance(error, NotFound) and any(cited.name in one.proposed.records for one in proposals(catalog.store)):
+        return Finding(cited.line, "unreviewed", f"{cited.name} is not reviewed yet.", "`kb review` shows it.")
+    return Finding(cited.line, "citation", error.message, " ".join(error.hints))
+
+
+def _outdated(cited: Cited, summary: Summary, catalog: Catalog, all_cited: set[str]) -> Iterator[Finding]:
+    line, name, heirs = cited.line, _name(summary), _heirs(summary, catalog)
+    records = (summary.id, *(heir.id for heir in heirs))
+    if heirs and not (cited.as_history and all_cited.intersection(records[1:])):
+        message = f"{name} is superseded by {' and '.join(map(_name, heirs))}."
+        hint = f"Check the design against it, and cite [kb:{heirs[0].id}]."
+        yield Finding(line, "superseded", message, hint, "warning" if cited.as_history else "error", records)
+    elif not (summary.current or cited.as_history):
+        message = f"{name} no longer holds: it is {'superseded' if summary.replaced_by else summary.status}."
+        yield Finding(line, "retired", message, "Do not rest the design on it.", records=records)
+    elif summary.current and summary.stale:
+        message = f"{name} is stale: {summary.stale_reason}."
+        yield Finding(line, "stale", message, "Run `kb scan`, and review what has changed.", records=records)
+
+
+def _heirs(summary: Summary, catalog: Catalog) -> list[Summary]:
+    """What has replaced it in the end."""
+    line = list(summary.replaced_by)
+    for key in line:
+        line += [one for one in catalog.headers[key].replaced_by if one not in line]
+    return [catalog.headers[key] for key in line if catalog.headers[key].current]
+
+
+def _name(summary: Summary) -> str:
+    return f"{summary.number or ''} “{summary.title}”".lstrip()
