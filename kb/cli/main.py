@@ -15,7 +15,7 @@ _SECTIONS = {
     "Meaning": ("verify", "enrich", "concepts"),
     "Across projects": ("projects", "link", "skills", "profile"),
     "Share": ("propose", "sync"),
-    "Read": ("search", "why", "list", "show", "log", "diff", "status"),
+    "Read": ("search", "why", "list", "show", "log", "diff", "status", "ui"),
     "Write": ("new", "edit", "supersede"),
     "Code and system": ("graph", "flow", "path", "impact", "calls", "callers", "callees", "export"),
     "Specs": ("spec",),

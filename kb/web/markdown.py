@@ -1,0 +1,74 @@
+"""Markdown as a tree that `kb.markdown` builds elements from, so that stored text never meets an HTML parser."""
+
+import re
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+# Text, or [tag, attributes, *children].
+Tree = str | list[Any]
+
+_OPENING = 200
+_MARKUP = re.compile(r"[*_`\[<\\&]")
+_SAFE_LINK = re.compile(r"(https?://|mailto:)", re.IGNORECASE)
+_PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
+
+
+def render(text: str) -> list[Tree]:
+    return _trees(_PARSER.parse(text))
+
+
+def is_safe_link(address: str) -> bool:
+    return bool(_SAFE_LINK.match(address))
+
+
+def _trees(tokens: list[Token]) -> list[Tree]:
+    open_elements: list[list[Any]] = [[]]
+    for token in tokens:
+        if token.hidden:
+            continue
+        if token.nesting == 1:
+            open_elements[-1].append(element := _opened(token))
+            open_elements.append(element)
+        elif token.nesting == -1:
+            open_elements.pop()
+        else:
+            open_elements[-1] += _leaves(token)
+    return open_elements[0]
+
+
+def _opened(token: Token) -> list[Any]:
+    if token.tag == "a":
+        address = str(token.attrs["href"])
+        return ["a", {"href": address}] if is_safe_link(address) else ["span", {}]
+    if token.tag == "ol":
+        return ["ol", {"start": token.attrs.get("start")}]
+    # The page's own title is its only h1.
+    return ["h2" if token.tag == "h1" else token.tag, {}]
+
+
+def _leaves(token: Token) -> list[Tree]:
+    match token.type:
+        case "inline":
+            return _trees(token.children or [])
+        case "code_inline":
+            return [["code", {}, token.content]]
+        case "fence" | "code_block":
+            return [["pre", {"tabindex": 0}, ["code", {}, token.content]]]
+        case "softbreak":
+            return ["\n"]
+        case "hardbreak" | "hr":
+            return [[token.tag, {}]]
+    return [token.content] if token.content else []
+
+
+def plain_opening(text: str) -> str:
+    """The first paragraph without its markup, cut to what a list has room for."""
+    paragraphs = (part for part in text.split("\n\n") if part.strip() and not part.lstrip().startswith(("#", "```")))
+    opening = next(paragraphs, "")[: _OPENING * 4].lstrip("-*> \n")
+    if _MARKUP.search(opening):
+        tokens = _PARSER.parseInline(opening)[0].children or []
+        opening = "".join(" " if token.type.endswith("break") else token.content for token in tokens)
+    opening = " ".join(opening.split())
+    return opening if len(opening) <= _OPENING else f"{opening[:_OPENING].rsplit(' ', 1)[0]}…"

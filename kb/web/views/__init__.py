@@ -1,0 +1,30 @@
+"""The views. Each is a module here, a script in assets/, perhaps a stylesheet there, and a line in this table.
+
+The module's `data(edition)` names the view's data files, each with a function that makes its content. The script reads
+the one named KEY with `kb.load("VIEW/KEY")`.
+"""
+
+import importlib
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from kb.web.edition import Edition
+
+Data = Mapping[str, Callable[[], object]]
+
+
+class View(NamedTuple):
+    name: str
+    # Its word in the navigation, if it is there.
+    label: str = ""
+    # It holds private matter, so no export has it.
+    local_only: bool = False
+    # Scripts in assets/ that are loaded before its own.
+    needs: tuple[str, ...] = ()
+
+    def data(self, edition: Edition) -> Data:
+        data: Data = importlib.import_module(f"{__name__}.{self.name}").data(edition)
+        return data
+
+
+VIEWS = (View("decisions", "Decisions"),)
