@@ -8,6 +8,7 @@ from kb.base.progress import Progress, silently
 from kb.pipeline.decisions import DECISIONS
 from kb.pipeline.graph import GRAPH
 from kb.pipeline.passes import Result, Task
+from kb.pipeline.patterns import PATTERNS
 from kb.records import layout
 from kb.records.parsing import write_yaml
 from kb.records.types import Problem
@@ -17,7 +18,7 @@ from kb.store.proposal import Proposal
 from kb.store.store import Store
 from kb.store.validation import misspelt_settings
 
-PASSES = (DECISIONS, GRAPH)
+PASSES = (DECISIONS, GRAPH, PATTERNS)
 
 
 @dataclass

@@ -4,6 +4,7 @@ from kb.base.text import counted
 from kb.cli import options, output
 from kb.cli.pending import change_as_json, next_step, print_changes
 from kb.cli.progress import with_progress
+from kb.cli.spec.approved import propose_decisions_of_specs
 from kb.pipeline.scan import Scan, preview, scan
 from kb.records import layout
 from kb.store.changes import tally
@@ -28,7 +29,7 @@ _CHANGES_SHOWN = 10
 @options.offline_option
 @options.json_option
 def command(revision: str | None, verbose: bool, force: bool, offline: bool, as_json: bool) -> None:
-    """Find the decisions and the system's graph, and propose them.
+    """Find the decisions, the system's graph and the documents' patterns, and propose them.
 
     Reads the tip of the source branch, never uncommitted files, and sets up the knowledge branch if need be.
     """
@@ -40,6 +41,7 @@ def command(revision: str | None, verbose: bool, force: bool, offline: bool, as_
         writer = Writer(repository, Start(offline))
         result = writer.run(lambda store: scan(store, with_progress, force=force))
         output.warn(writer.prepared.warnings)
+        propose_decisions_of_specs(repository)
     if verbose:
         output.warn([*result.problems, *result.warnings])
     else:

@@ -34,11 +34,22 @@ Role = Literal[
     "supersedes",
 ]
 
+# The slot that a field gets, by the role of its label.
+SLOTS = {
+    **{role: role for role in ("status", "date", "deciders", "authors", "tags", "supersedes", "decision")},
+    "created": "date",
+    "updated": "date",
+    "context": "why",
+    "motivation": "why",
+    "alternatives": "rejected",
+}
+
+TABLE_RULE = re.compile(r"\|[\s:|]*-[\s:|-]*")
 # `Key: value` as YAML, TOML, a mail header, a list item, an attribute or in bold; or a table's row.
 _FIELD_LINES = (
     re.compile(r"(?P<lead>\| *[*_]{0,2}(?P<label>[^\W\d_][^|*]{0,40}?):?[*_]{0,2}:? *\| ?)(?P<value>[^|]*)\|?\s*"),
     re.compile(
-        r"(?P<lead>(?:[-*+] +|> |:)?[*_]{0,2}(?P<label>[^\W\d_][\w /()'-]{0,40}?)"
+        r"(?P<lead>(?:[-*+] +|> |:|#{2,4} )?[*_]{0,2}(?P<label>[^\W\d_][\w /()'-]{0,40}?)"
         r"(?: ?:[*_]{1,2}|[*_]{0,2} ?::?| =)(?: +|$))(?P<value>.*)"
     ),
 )
@@ -73,6 +84,7 @@ class Form(Struct, kw_only=True):
     date_format: str = "yyyy-MM-dd"
     date_language: str = "en"
     statuses: dict[Status, str] = {}
+    supersedes_label: str = "Supersedes"
     # All that comes before the first section: the title and the fields.
     opening: str = "# ${title}"
     sidecar: str = ""
@@ -86,8 +98,18 @@ class Form(Struct, kw_only=True):
     @property
     def fields(self) -> tuple[str, ...]:
         """The labels of the front matter, however it is written."""
-        found = map(field_in, f"{self.sidecar}\n{self.opening}".split("\n"))
-        return tuple(dict.fromkeys(field["label"] for field in found if field))
+        lines = f"{self.sidecar}\n{self.opening}".split("\n")
+        labels = [field["label"] for field in fields_in(lines) if field]
+        for head, rule, row in zip(lines, lines[1:], lines[2:], strict=False):
+            if TABLE_RULE.fullmatch(rule) and not field_in(row):
+                labels += filter(None, (cell.strip(" *") for cell in head.split("|")))
+        return tuple(dict.fromkeys(labels))
+
+
+def fields_in(lines: list[str]) -> list[re.Match[str] | None]:
+    """For each line. The head of a table is no field."""
+    pairs = zip(lines, [*lines[1:], ""], strict=False)
+    return [None if TABLE_RULE.fullmatch(following) else field_in(line) for line, following in pairs]
 
 
 def field_in(line: str) -> re.Match[str] | None:
