@@ -70,7 +70,7 @@ def own_decisions(draft: Draft) -> Iterator[Statement]:
         block, text = passage.block, " ".join(passage.text.split())
         if block.kind not in ("item", "paragraph") or passage.role not in ("decisions", "proposal") or block.aside:
             continue
-        is_nested = block.level > (block.kind == "item")
+        is_nested = passage.is_nested
         is_nested_in_a_citation = is_nested and is_nested_in_a_citation
         if is_nested_in_a_citation or _only_cites(text):
             is_nested_in_a_citation = True

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -38,7 +39,7 @@ _HEADINGS: tuple[tuple[Role, str], ...] = (
     ("present", r"current|existing|today|as it (?:is|stands)|status quo|^(?:background|context)|call paths|signatures"),
     ("steps", r"steps|tasks|(?:implementation|work|delivery) (?:plan|items|breakdown)|^plan|milestones"),
     ("decisions", r"decisions?$"),
-    ("impact", r"impact|affected"),
+    ("impact", r"impact|affected|risks?|weaknesses|drawbacks"),
     ("proposal", r"propos\w+|design|solution|approach|changes"),
 )
 _OF_OTHER_LANGUAGES: dict[str | None, Role] = {
@@ -49,6 +50,7 @@ _OF_OTHER_LANGUAGES: dict[str | None, Role] = {
     "comparison": "aside",
 }
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n((?:.*\n)*?)---[ \t]*$", re.MULTILINE)
+_COMMENT = re.compile(r"(?s)<!--.{0,2000}?-->")
 _OPEN = re.compile(r"(?i:^\W*(?:open )?question\b)|\?[\s*_)]*$|\b(?:TBD|TODO|FIXME)\b")
 
 
@@ -56,6 +58,10 @@ class Passage(NamedTuple):
     block: Block
     role: Role
     heading: str
+
+    @property
+    def is_nested(self) -> bool:
+        return self.block.kind in ("item", "paragraph") and self.block.level > (self.block.kind == "item")
 
     @property
     def text(self) -> str:
@@ -67,6 +73,8 @@ class Sentence(NamedTuple):
     text: str
     line: int
     role: Role
+    # The line of the paragraph or the outermost item that it lies in.
+    within: int = 0
 
 
 @dataclass
@@ -120,21 +128,22 @@ class Draft:
 
     @cached_property
     def sentences(self) -> list[Sentence]:
-        """A question is one wherever it stands."""
-        prose = (one for one in self.passages if one.block.kind not in ("heading", "code"))
-        return [sentence for passage in prose for sentence in _sentences(passage)]
+        """A question is one wherever it stands, and a quotation is somebody else's words."""
+        found, within = list[Sentence](), 0
+        for passage in (one for one in self.passages if one.block.kind not in ("heading", "code")):
+            within = within if passage.is_nested else passage.block.line
+            found += _sentences(passage, within)
+        return found
 
     def points(self, role: Role) -> list[Sentence]:
-        """Each item or paragraph that a section of that role states, with what is nested in it."""
-        points: list[Sentence] = []
-        for one in self.passages:
-            if one.role == role and one.block.kind in ("item", "paragraph") and not one.block.aside:
-                text = re.sub(r"^\[[ xX]\] ", "", " ".join(one.text.split()))
-                if points and one.block.level > (one.block.kind == "item"):
-                    points[-1] = points[-1]._replace(text=f"{points[-1].text.rstrip('.')}. {text}".replace(":. ", ": "))
-                else:
-                    points.append(Sentence(text, one.block.line, role))
-        return [one for one in points if not (is_open(one.text) or one.text.endswith(":"))]
+        """Each item or paragraph that a section of that role states, with what is nested in it, less its questions."""
+        stated = (one for one in self.sentences if one.role == role)
+        points = []
+        for within, parts in groupby(stated, lambda one: one.within):
+            *first, last = (re.sub(r"^\[[ xX]\] ", "", one.text) for one in parts)
+            text = " ".join([*(one if one[-1:] in ".:!;," else f"{one}." for one in first), last])
+            points += [Sentence(text, within, role, within)] * (not text.endswith(":"))
+        return points
 
     def line_at(self, offset: int) -> int:
         return self.text.count("\n", 0, offset) + 1
@@ -169,11 +178,12 @@ def _role(heading: str, inherited: Role | None) -> Role:
     return own or inherited or _OF_OTHER_LANGUAGES.get(role_of(words), "proposal")
 
 
-def _sentences(passage: Passage) -> Iterator[Sentence]:
-    text, position = passage.text, 0
+def _sentences(passage: Passage, within: int) -> Iterator[Sentence]:
+    text, position = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), passage.text), 0
     for sentence in sentences(" ".join(text.split())):
         opening = re.compile(r"\s+".join(map(re.escape, sentence.split()[:4]))).search(text, position)
         position = opening.start() if opening else position
-        role = "questions" if is_open(sentence) else passage.role
-        yield Sentence(sentence, passage.block.line + text.count("\n", 0, position), role)
+        is_quoted = passage.block.aside and passage.role not in ("constraints", "acceptance")
+        role: Role = "questions" if is_open(sentence) else "cited" if is_quoted else passage.role
+        yield Sentence(sentence, passage.block.line + text.count("\n", 0, position), role, within)
         position += len(sentence) // 2

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from kb.base.errors import Unreadable
 from kb.base.text import clipped
@@ -102,11 +103,13 @@ def _sections(draft: Draft, form: Form | None) -> Iterator[Finding]:
 
 
 def _questions(draft: Draft) -> Iterator[Finding]:
-    """One warning for each paragraph or item. A question that its paragraph goes on to answer is not open."""
-    for one in draft.passages:
-        text = " ".join(one.text.split())
-        if one.block.kind in ("item", "paragraph") and is_open(text) and not text.startswith(("[x]", "~~")):
-            yield Finding(one.block.line, "open-question", f"Still open: {clipped(text, 100)}", "", "warning")
+    """One warning for each section. A question that its paragraph or item goes on to answer is not open."""
+    last = {one.within: one for one in draft.sentences}
+    open_ones = [one for one in last.values() if is_open(one.text) and not one.text.startswith(("[x]", "~~"))]
+    headings = {one.block.line: one.heading for one in draft.passages}
+    for _, (first, *others) in groupby(open_ones, lambda one: headings[one.within]):
+        more = f" (and {len(others)} more in this section)" if others else ""
+        yield Finding(first.line, "open-question", f"Still open: {clipped(first.text, 100)}{more}", "", "warning")
 
 
 def _is_kbs(draft: Draft) -> bool:

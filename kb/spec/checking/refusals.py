@@ -28,6 +28,7 @@ _KINDS = {
     "table": r"tables?",
     "dependency": r"(?:dependenc|librar)(?:y|ies)",
 }
+_DESCRIBED = r"(?:`[^`]+` |(?!(?:in|to|on|of|for|the)\b)[\w-]+ ){0,2}`?\w*"
 _NOTHING_NEW = re.compile(r"(?i)\b(?:no|(?:not|n['’]t|never) (?:add|introduce|create)(?: an?y?)?) new ([^.;]+)")
 _CHANGES = r"(?i)\b(?:chang|modif|extend|edit|updat|rewrit)\w* (?:the )?`?$|\badd\w* .{1,80} (?:to|in) (?:the )?`?$"
 _IS_CHANGED = (
@@ -73,10 +74,7 @@ def excluded(proposals: Proposals) -> Iterator[Finding]:
                 if stance.is_for and stance.technology in banned:
                     yield finding(sentence.line, f"uses {stance.technology.name}", constraint)
             for kind in kinds:
-                if re.search(
-                    rf"(?i)\bnew (?:`[^`]+` |(?!(?:in|to|on|of|for|the)\b)[\w-]+ ){{0,2}}`?\w*{_KINDS[kind]}\b(?! (?:account|method|call)s?\b)",
-                    sentence.text,
-                ):
+                if re.search(rf"(?i)\bnew {_DESCRIBED}{_KINDS[kind]}\b(?! (?:account|method|call))", sentence.text):
                     yield finding(sentence.line, f"adds a {kind}", constraint)
         denied = {str(edge) for edge in edges_in_prose(constraint.text, reality) if edge.is_denied}
         yield from (finding(line, f"adds {edge}", constraint) for line, edge in proposals.edges if str(edge) in denied)

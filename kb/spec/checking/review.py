@@ -58,7 +58,7 @@ def _unmentioned(proposals: Proposals) -> Iterator[Finding]:
     """The users of an interface that it changes. One that is only added to leaves them alone."""
     draft, reality = proposals.draft, proposals.reality
     known = {node.name for one in reality.mentions(draft.text) for node in one.nodes}
-    for text, line, role in draft.sentences:
+    for text, line, role, _ in draft.sentences:
         if role not in ("proposal", "decisions", "steps") or not _BREAKS.search(text) or _DENIED.search(text):
             continue
         routes = [pair for route in ROUTE.findall(text) for pair in reality.routes_like(route)]

@@ -20,6 +20,7 @@ CONTRACT, SCHEMA, BUILD, VERIFY = "contract", "schema", "build", "verify"
 GENERAL = "general"
 _STORES_DATA = re.compile(r"(?i)\b(?:tables?|schemas?|migrations?|columns?)\b")
 _DESCRIBING: tuple[Role, ...] = ("proposal", "decisions")
+_PAPERWORK = re.compile(r"(?:Concerns|Describes) `|\W*(?i:authors?|owners?|status|date|reviewers?)\W*:")
 _MOST_SENTENCES = 8
 
 
@@ -28,7 +29,7 @@ class Planner:
         self.draft, self.reality = draft, reality
         self.frozen = {one.name for one in frozen(draft, reality)}
         self._steps = draft.points("steps")
-        self._design = [one.text for one in draft.sentences if one.role in _DESCRIBING]
+        self._design = dict(self._what_it_says())
         self.services = [one for one in self._services() if one.name not in self.frozen]
         self.surroundings = Surroundings(draft, reality, self.services)
 
@@ -66,6 +67,14 @@ class Planner:
         return [
             replace(one, files=tuple(path for path in one.files if path not in self.frozen)) for one in _reduced(tasks)
         ]
+
+    def _what_it_says(self) -> Iterator[tuple[str, list[str]]]:
+        """Each sentence of the design with its services: those that it names, or else those that it goes on about."""
+        about: dict[int, list[str]] = {}
+        for text, _, role, within in self.draft.sentences:
+            if role in (*_DESCRIBING, "questions") and not _PAPERWORK.match(text):
+                about[within] = [one.name for one in self.reality.services_in(text)] or about.get(within, [])
+                yield from [(text, about[within])] * (role != "questions")
 
     def _services(self) -> list[Node]:
         """Those of its header and its steps. Without a header, those that its design names."""
@@ -113,7 +122,7 @@ class Planner:
                 and any(service in self.reality.holders(qualified(item.repo, item.path)) for item in node.evidence)
             ]
             named = [one for one in tables if re.search(rf"`{re.escape(one.short_name)}`", " ".join(said))]
-            about = [text for text in said if service in self.reality.services_in(text)[:1]]
+            about = [text for text in said if service.name in self._design[text][:1]]
             if about or named or (said and len(self.services) == 1):
                 shown = (named or tables)[:5]
                 yield Task(
@@ -152,8 +161,8 @@ class Planner:
         return Task(id=task_id(BUILD, service.name), title=title, track=service.name, service=service.name)
 
     def _with_the_authors_words(self, task: Task) -> Task:
-        general = [text for text in self._design if not self.reality.services_in(text)]
-        design = [*dict.fromkeys([*(text for text in self._design if self._concerns(text, task)), *general])]
+        general = [text for text, about in self._design.items() if not about]
+        design = [*(text for text, about in self._design.items() if task.service in about), *general]
         criteria = [one.text for one in self.draft.points("acceptance") if self._concerns(one.text, task)]
         said = " ".join(text for text in design[:_MOST_SENTENCES] if text not in task.description)
         opening = task.description or f"Make the changes that {task.service} needs for “{self.draft.title}”."

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from kb.base.progress import silently
 from kb.check.rulebook import rules_in_force
 from kb.index.mentions import names_in_code
 from kb.index.symbols import Symbol
@@ -15,20 +16,24 @@ from kb.records.graph import Node
 from kb.records.tasks import Task
 from kb.sources.code.grammars import language_of
 from kb.sources.ownership import is_foreign, is_test
-from kb.spec.checking.draft import PROPOSING, Draft
+from kb.spec.checking.draft import Draft
 from kb.spec.checking.reality import Reality, folder_of, qualified
 from kb.spec.checking.rules import reaches
 from kb.spec.document import cited_in
+from kb.spec.writing.paths import trace
+from kb.spec.writing.request import Request
+from kb.spec.writing.services import Chooser
 
 _MOST = 8
 _MOST_TRACED = 40
-_DEPTH = 5
+_DEPTH = 6
+_TITLE_LETTERS = 200
 
 
 class Surroundings:
     def __init__(self, draft: Draft, reality: Reality, services: Sequence[Node]) -> None:
         self._draft, self._reality, self._services = draft, reality, services
-        passages = (one for one in draft.passages if one.role in ("present", *PROPOSING))
+        passages = (one for one in draft.passages if one.role in ("present", "proposal", "decisions", "steps"))
         self._text = "\n".join(
             one.text for one in passages if one.heading.casefold() != "tasks" or one.block.kind != "code"
         )
@@ -43,7 +48,7 @@ class Surroundings:
             files = [*task.files, *([] if own else self.files(service))]
             signatures = [_signature(one, file) for one, file in zip(symbols, found, strict=True) if file in files]
             task = replace(task, files=_once(files), signatures=_once(signatures)[:_MOST])
-        rules = list(self._rules(service, task.files)) if service else []
+        rules = list(self._rules(service, task.files)) if service and with_code else []
         return replace(
             task,
             call_paths=self.call_paths(service),
@@ -88,16 +93,15 @@ class Surroundings:
 
     @cached_property
     def _ways(self) -> list[list[Step]]:
-        """From a route of one of the services into another of them. The spec's own routes, if it names any."""
-        names = {service.name for service in self._services}
-        routes = [(service, one.route) for service in self._services for one in service.endpoints]
-        named = [
-            (service, route) for service, route in routes if re.search(rf"{re.escape(route)}(?![\w/])", self._text)
-        ]
-        workspace, ways = self._reality.workspace, []
-        for service, route in (named or (routes if len(names) > 1 else []))[:_MOST_TRACED]:
-            if [one.route.casefold() for one in service.endpoints].count(route.casefold()) == 1:
-                ways += _ways_down(flow(workspace, route, service.name, _DEPTH, every_call=False), names)
+        """From the routes that the spec names, or else from those that `kb spec new` would, into its other services."""
+        names, workspace = {service.name for service in self._services}, self._reality.workspace
+        routes = [(service.name, one.route) for service in self._services for one in service.endpoints]
+        named = [(name, route) for name, route in routes if re.search(rf"{re.escape(route)}(?![\w/])", self._text)]
+        flows = [flow(workspace, route, name, _DEPTH, every_call=False) for name, route in named[:_MOST_TRACED]]
+        if routes and not named:
+            request = Request(self._draft.title[:_TITLE_LETTERS], services=tuple(dict(routes)))
+            flows = trace(workspace, Chooser(self._reality.system, request, silently).chosen(), request).flows
+        ways = [way for root in flows for way in _ways_down(root, names)]
         crossing = [way for way in ways if len({step.service for step in way}) > 1]
         ways = [way for way in ways if way in crossing or not any(_lies_in(way[:1], other) for other in crossing)]
         longest = [way for way in ways if not any(way != other and _lies_in(way, other) for other in ways)]
