@@ -65,6 +65,23 @@ const kb = {};
 
   kb.recordLink = (record) => h("a", { href: kb.href("record", record.id) }, record.title);
 
+  /** A place in a file, as a link if it has an address. */
+  kb.place = ({ place, url }) => h(url ? "a.place" : "span.place", { href: url }, place);
+
+  /** A list that begins with its first items, and has a button for the rest. */
+  kb.rows = (items, rowOf, step = 25) => {
+    const list = h("ul.rows");
+    const extend = () => {
+      list.append(...items.slice(list.children.length, list.children.length + step).map(rowOf));
+      step *= 2;
+      more.textContent = `Show more of the ${(items.length - list.children.length).toLocaleString("en")} left`;
+      more.hidden = list.children.length === items.length;
+    };
+    const more = h("button.more", { onclick: extend });
+    extend();
+    return [list, more];
+  };
+
   /** A record's status. A fact seldom has one, and goes by its kind. */
   kb.standing = ({ kind, status, current }) => {
     if (current === false && ["accepted", "proposed", "unknown"].includes(status)) return kb.badge("superseded");

@@ -28,6 +28,8 @@
   };
 
   const read = async (name) => {
+    // A name may come from the address, and must not lead to a script outside the site.
+    if (name.split("/").includes("..")) throw { message: "This address leads nowhere.", missing: true };
     await run(`data/${name.split("/").map(encodeURIComponent).join("/")}.js`);
     return arrived.get(name)();
   };

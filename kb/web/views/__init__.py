@@ -27,4 +27,9 @@ class View(NamedTuple):
         return data
 
 
-VIEWS = (View("decisions", "Decisions"),)
+VIEWS = (
+    View("decisions", "Decisions"),
+    View("record"),
+    View("health", "Health"),
+    View("triage", "Triage", local_only=True),
+)
