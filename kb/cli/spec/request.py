@@ -10,15 +10,15 @@ from kb.cli import options
 from kb.cli.options import F
 from kb.cli.progress import with_progress
 from kb.spec.writing.drafting import DEFAULT_TOKENS
-from kb.spec.writing.request import Request, read_prd
+from kb.spec.writing.request import WHOLE_SYSTEM, Request, read_prd
 from kb.spec.writing.survey import Survey, survey
 
 _OPTIONS = (
-    click.argument("title"),
+    click.argument("title", default=""),
     click.option("--prd", type=click.Path(path_type=Path), metavar="FILE", help="The requirements, as text."),
     click.option("--service", "services", multiple=True, metavar="NAME", help="These services, and no others."),
     click.option("--pattern", metavar="NAME", help="The team's form to write in: an id, a folder or a family."),
-    click.option("--existing", is_flag=True, help="Describe the system as it stands."),
+    click.option("--existing", is_flag=True, help="Describe the system as it stands: all of it, without a title."),
     click.option(
         "--max-tokens",
         type=click.IntRange(1),
@@ -40,7 +40,8 @@ def request_options(function: F) -> F:
 
 
 def surveyed(title: str, prd: Path | None, **others: Any) -> Survey:
-    request = Request(printable(" ".join(title.split())), read_prd(located(prd)) if prd else "", **others)
+    title = printable(" ".join(title.split())) or (WHOLE_SYSTEM if others["existing"] else "")
+    request = Request(title, read_prd(located(prd)) if prd else "", **others)
     return survey(options.repository(), request, with_progress)
 
 

@@ -33,7 +33,11 @@ class Step(Struct, kw_only=True):
 def flow(workspace: Workspace, wanted: str, service: str | None, depth: int, *, every_call: bool) -> Step:
     system = workspace.require_system()
     node, endpoint = find_endpoint([system.require(service)] if service else system.nodes, wanted)
-    return _Tracer(workspace, system, depth, every_call).endpoint(node, endpoint)
+    return flow_of(workspace, node, endpoint, depth, every_call=every_call)
+
+
+def flow_of(workspace: Workspace, node: Node, endpoint: Endpoint, depth: int, *, every_call: bool = False) -> Step:
+    return _Tracer(workspace, workspace.require_system(), depth, every_call).endpoint(node, endpoint)
 
 
 class _Tracer:

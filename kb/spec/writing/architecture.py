@@ -17,7 +17,7 @@ from kb.spec.writing.paths import drawn
 from kb.spec.writing.services import tables_of
 from kb.spec.writing.survey import Survey
 
-_MOST_NODES = 14
+_MOST_NEIGHBOURS = 12
 _MOST_TABLES = 10
 
 
@@ -66,14 +66,16 @@ def impact(survey: Survey) -> str:
 
 
 def consumers(survey: Survey) -> list[Link]:
-    """Where either side's topics are unknown, the broker is all that there is to go by."""
-    return [
-        link
-        for link in survey.links_into(_targets(survey.links_from(survey.services), "queue"))
-        for own in survey.links_from(survey.services)
-        if own.target is link.target and own.edge.kind != "consumes" and link.edge.kind != "publishes"
-        if not (own.edge.topics and link.edge.topics) or set(own.edge.topics) & set(link.edge.topics)
-    ]
+    """One that merely uses the broker counts only where the graph cannot tell who consumes from it."""
+    found: dict[tuple[str, str], Link] = {}
+    for own in survey.links_from(survey.services):
+        if own.target.kind == "queue" and own.edge.kind != "consumes":
+            others = survey.links_into([own.target.name])
+            known = [link for link in others if link.edge.kind == "consumes"]
+            for link in known or [link for link in others if link.edge.kind == "uses"]:
+                if not (own.edge.topics and link.edge.topics) or set(own.edge.topics) & set(link.edge.topics):
+                    found[link.source.name, link.target.name] = link
+    return list(found.values())
 
 
 def _targets(links: list[Link], kind: str) -> list[str]:
@@ -92,10 +94,11 @@ def _diagram(survey: Survey) -> str:
     on_paths = [step.service for step in survey.paths.endpoints if step.service not in survey.services]
     around = [
         *(link.target.name for link in own if link.target.kind != "service"),
-        *(link.source.name for link in (*survey.links_into(survey.services), *consumers(survey))),
-        *(on_paths or [link.target.name for link in own]),
+        *on_paths,
+        *(link.source.name for link in (*consumers(survey), *survey.links_into(survey.services))),
+        *(link.target.name for link in own if not on_paths),
     ]
-    shown = list(dict.fromkeys([*survey.services, *around]))[: max(_MOST_NODES, len(survey.services))]
+    shown = list(dict.fromkeys([*survey.services, *around]))[: len(survey.services) + _MOST_NEIGHBOURS]
     graph = view(survey.system, None)
     graph.nodes = [node for node in graph.nodes if node.name in shown]
     graph.edges = [
@@ -111,7 +114,8 @@ def _diagram(survey: Survey) -> str:
 def _data(survey: Survey) -> Iterator[str]:
     for link in survey.links_from(survey.services):
         if link.target.kind in ("datastore", "queue"):
-            technology = f" ({plain(link.target.technology)})" if link.target.technology else ""
+            runs_on = link.target.technology or ""
+            technology = f" ({plain(runs_on)})" if runs_on not in link.target.name else ""
             topics = f": {names(link.edge.topics)}" if link.edge.topics else ""
             verb = {"publishes": "publishes to", "consumes": "consumes from"}.get(link.edge.kind, link.edge.kind)
             yield f"{code(link.source.name)} {verb} {code(link.target.name)}{technology}{topics}."

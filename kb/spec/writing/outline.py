@@ -84,8 +84,13 @@ def _groups(survey: Survey) -> list[list[Heading]]:
         elif heading.usual:
             groups[-1].append(heading)
     groups = [group for group in groups if group[0].usual]
-    has_design = any(heading.role in ("design", "decision") for group in groups for heading in group)
-    return groups if has_design or request.existing else [*groups, [_DESIGN]]
+    if request.existing or any(heading.role == "design" for group in groups for heading in group):
+        return groups
+    # A team that has no section for the design describes it under the decision.
+    for group in (group for group in groups if group[0].role == "decision"):
+        group[0] = Heading(group[0].text, role="design")
+        return groups
+    return [*groups, [_DESIGN]]
 
 
 def _asked(heading: str, group: list[Heading], survey: Survey) -> Section:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from kb.base.text import clipped
 from kb.index.symbols import Symbol
 from kb.index.terms import name_words, phrase_terms
-from kb.query.system.flow import Step, flow
+from kb.query.system.flow import Step, flow_of
 from kb.query.system.workspace import Workspace
+from kb.records.graph import Endpoint
 from kb.spec.writing.markup import place
 from kb.spec.writing.request import Request, telling_words
 from kb.spec.writing.services import Concerned
@@ -61,9 +62,9 @@ def trace(workspace: Workspace, concerned: list[Concerned], request: Request) ->
         return sum(found) + named + 0.5 * any(step.service == leader for step in reached)
 
     traced = [
-        _within(flow(workspace, route, one.node.name, _CALL_DEPTH, every_call=False), inside)
+        _within(flow_of(workspace, one.node, endpoint, _CALL_DEPTH), inside)
         for one in concerned
-        for route in sorted(_routes(one), key=lambda route: -shared(route))[:_TRACED_A_SERVICE]
+        for endpoint in sorted(_endpoints(one), key=lambda endpoint: -shared(endpoint.route))[:_TRACED_A_SERVICE]
     ]
     # Of equals the longest first, since it holds the others.
     ranked = sorted(traced, key=lambda root: (-score(root), -len(list(_walk(root)))))
@@ -84,9 +85,9 @@ def drawn(root: Step) -> list[str]:
     return lines if len(lines) <= _MOST_LINES else [*lines[:_MOST_LINES], more]
 
 
-def _routes(one: Concerned) -> list[str]:
+def _endpoints(one: Concerned) -> list[Endpoint]:
     """Less those that only go with another."""
-    return [endpoint.route for endpoint in one.node.endpoints if not endpoint.route.startswith(("HEAD ", "OPTIONS "))]
+    return [endpoint for endpoint in one.node.endpoints if not endpoint.route.startswith(("HEAD ", "OPTIONS "))]
 
 
 def _within(step: Step, inside: set[str]) -> Step:

@@ -11,12 +11,14 @@ from kb.base.text import decode_text, printable
 from kb.index.terms import phrase_terms, small_terms
 from kb.records.ids import make_id
 
+# The title of an account of every service.
+WHOLE_SYSTEM = "The system as it stands"
 _MOST_PRD_BYTES = 200_000
 _MOST_TITLE_LETTERS = 200
 # Any feature is asked for in these words, and code is full of them.
 _ASKING_WORDS = """
     let allow add support enable offer give make show use new feature user customer shopper people implement introduce
-    provide need want able up out per via more than service system
+    put provide need want able up out per via more than service system
 """
 
 

@@ -14,9 +14,9 @@ from kb.index.terms import name_words, phrase_terms
 from kb.query.briefing.code import notes_on
 from kb.query.code_search import CodeHit, search_code
 from kb.query.system.graph import System
-from kb.records.graph import Node
+from kb.records.graph import WHOLE_REPOSITORY, Node
 from kb.sources.ownership import is_test
-from kb.spec.writing.request import Request, telling_words
+from kb.spec.writing.request import WHOLE_SYSTEM, Request, telling_words
 
 # What speaks for a service. Each is at most 1 before it is weighed.
 _NAME, _INTERFACE, _CODE, _MEANING = 1.0, 0.5, 1.0, 2.0
@@ -48,7 +48,7 @@ class Chooser:
         self._system, self._request, self._progress = system, request, progress
         self.notes: list[str] = []
         self._all = {node.name: Concerned(node) for node in system.nodes if node.kind == "service"}
-        if self._all:
+        if self._all and request.title != WHOLE_SYSTEM:
             self._weigh(telling_words(request.title), 1)
             self._weigh(_commonest_words(request.prd), _PRD_SHARE)
             self._weigh_meaning()
@@ -58,7 +58,7 @@ class Chooser:
             return [self._named(name) for name in dict.fromkeys(map(self._own_name, self._request.services))]
         ranked = sorted(filter(_may_be_chosen, self._all.values()), key=lambda one: (-one.score, one.node.name))
         if not (best := max((one.score for one in ranked), default=0)):
-            return ranked if self._request.existing else []
+            return ranked if self._request.existing or len(ranked) == 1 else []
         most = min(_MOST, max(_MOST_ALONE, len(self._all) // 3))
         chosen = [one for one in ranked if one.score >= best * _ALONE][:_MOST_ALONE]
         # A change to what a service takes or gives reaches its callers, and theirs if they speak of it too.
@@ -155,12 +155,11 @@ class Chooser:
 
 
 def tables_of(system: System, service: Node) -> list[Node]:
-    return [
-        node
-        for node in system.nodes
-        if node.kind == "entity"
-        and any(service in system.services_holding(item.repo, item.path) for item in node.evidence[:1])
-    ]
+    """Those that are declared in its folder."""
+    prefix = "" if service.folder == WHOLE_REPOSITORY else f"{service.folder}/"
+    declared = ((node, item) for node in system.nodes if node.kind == "entity" for item in node.evidence[:1])
+    inside = ((node, item) for node, item in declared if item.path.startswith(prefix))
+    return [node for node, item in inside if service in system.services_holding(item.repo, item.path)]
 
 
 def _may_be_chosen(one: Concerned) -> bool:
