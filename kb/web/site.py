@@ -89,7 +89,10 @@ class Site:
             "name": edition.name,
             "local": edition.local,
             "state": hashlib.sha256(refs).hexdigest() if edition.local else None,
-            "scripts": {name: [*view.needs, f"{name}.js"] for name, view in self.views.items()},
+            "scripts": {
+                name: [script for script in (*view.needs, f"{name}.js") if f"assets/{script}" in assets()]
+                for name, view in self.views.items()
+            },
         }
 
 

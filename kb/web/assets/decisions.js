@@ -109,7 +109,7 @@
     kb.put(page,
       kb.heading("Decisions", first.decisions > 0 && `${first.decisions.toLocaleString("en")} reviewed, of which ${kb.counted(first.current, "is", "are")} current.`),
       first.notes.map((note) => kb.notice("info", kb.message(note))),
-      first.broken > 0 && kb.notice("bad", `${kb.counted(first.broken, "file is", "files are")} broken, and may be missing here. `, h("a", { href: kb.href("health") }, "See which")),
+      kb.brokenFiles(first.broken),
       first.records
         ? [controls(first, state, change), count, results]
         : kb.empty("Nothing has been reviewed yet", "Run `kb scan` to find decisions, then `kb review`."));

@@ -63,6 +63,9 @@ const kb = {};
 
   kb.notice = (tone, ...children) => h("p.notice", { class: tone }, children);
 
+  kb.brokenFiles = (count) =>
+    count > 0 && kb.notice("bad", `${kb.counted(count, "file is", "files are")} broken, and may be missing here. `, h("a", { href: kb.href("health") }, "See which"));
+
   kb.recordLink = (record) => h("a", { href: kb.href("record", record.id) }, record.title);
 
   /** A place in a file, as a link if it has an address. */

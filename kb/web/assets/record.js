@@ -50,7 +50,7 @@
       h("div.quiet", {}, kb.day(date), ` · ${commit}`, pull_request && ` · ${pull_request}`));
 
   const ground = ({ by, match, count, places }) => {
-    if (by === "service") return h("li", {}, "The service ", h("code", {}, match));
+    if (by === "service") return h("li", {}, "The service ", h("a", { href: kb.href("map", match) }, h("code", {}, match)));
     const summary = by === "comment"
       ? `${kb.counted(count, "comment names", "comments name")} it`
       : [`${kb.counted(count, "file")} in `, h("code", {}, match)];

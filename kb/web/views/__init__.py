@@ -19,7 +19,7 @@ class View(NamedTuple):
     label: str = ""
     # It holds private matter, so no export has it.
     local_only: bool = False
-    # Scripts in assets/ that are loaded before its own.
+    # Scripts in assets/ that are loaded before its own. A library that the build could not fetch is skipped.
     needs: tuple[str, ...] = ()
 
     def data(self, edition: Edition) -> Data:
@@ -27,9 +27,15 @@ class View(NamedTuple):
         return data
 
 
+_DIAGRAM = ("vendor/dagre.min.js", "layout.js", "viewport.js", "diagram.js", "details.js", "explorer.js")
+
 VIEWS = (
     View("decisions", "Decisions"),
     View("record"),
+    View("timeline", "Timeline", needs=(*_DIAGRAM, "as-of.js")),
+    View("map", "Map", needs=_DIAGRAM),
+    View("logic", "Business logic", needs=_DIAGRAM),
+    View("bridge", "Bridge", local_only=True),
     View("health", "Health"),
     View("triage", "Triage", local_only=True),
 )

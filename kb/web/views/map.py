@@ -1,0 +1,107 @@
+"""The system as a map: its outline, a file on each part, and the flows of its endpoints."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Collection
+from functools import cache, partial
+from itertools import chain, zip_longest
+from typing import Any
+
+from kb.base.progress import silently
+from kb.index.catalog import Catalog
+from kb.index.scope import REVIEWED
+from kb.query.checkouts import open_checkouts
+from kb.query.system.coupling import coupled_files
+from kb.query.system.evidence import Locator
+from kb.query.system.flow import Step, flow_of
+from kb.query.system.graph import System
+from kb.query.system.view import edge_view, view
+from kb.query.system.workspace import Workspace
+from kb.records.graph import WHOLE_REPOSITORY, Node
+from kb.records.vocabulary import SYSTEM_KINDS
+from kb.web.edition import Edition
+from kb.web.views import Data
+from kb.web.views.decisions import brief
+
+MAP_KINDS = (*SYSTEM_KINDS, "resource")
+MOST_FLOWS = 300
+_FLOW_DEPTH = 6
+
+
+def data(edition: Edition) -> Data:
+    system = System(edition.catalog)
+    locator = cache(lambda: Locator(system))
+
+    def details(node: Node) -> dict[str, Any]:
+        return _details(system, locator(), node)
+
+    return {
+        "outline": lambda: outline(system, MAP_KINDS, local=edition.local),
+        "flows": lambda: _flows(edition),
+        **{f"parts/{_key(node)}": partial(details, node) for node in system.nodes if node.kind != "package"},
+    }
+
+
+def outline(system: System, kinds: Collection[str], *, local: bool) -> dict[str, Any]:
+    """All that it takes to draw the parts of those kinds. An edge has the places of its ends among the parts."""
+    nodes = [node for node in system.nodes if node.kind in kinds]
+    places = {node.id: place for place, node in enumerate(nodes)}
+    return {
+        "parts": [
+            {"id": node.id, "key": _key(node), "name": node.name, "kind": node.kind, "note": _note(node)}
+            for node in nodes
+        ],
+        "edges": [
+            (places[link.source.id], link.edge.kind, places[link.target.id])
+            for link in system.links
+            if link.source.id in places and link.target.id in places
+        ],
+        # Why a linked repository cannot be read may name a path of this machine.
+        "problems": [
+            str(problem) if local else problem.file for problem in system.problems if _is_the_maps(system, problem.file)
+        ],
+    }
+
+
+def _is_the_maps(system: System, file: str) -> bool:
+    return file.startswith("graph/") or file not in system.catalog.snapshot.files
+
+
+def _key(node: Node) -> str:
+    """The id of a linked repository's part is no file name."""
+    return hashlib.sha256(node.id.encode(errors="replace")).hexdigest()[:16]
+
+
+def _note(node: Node) -> str | None:
+    return node.technology or node.repo
+
+
+def _details(system: System, locator: Locator, node: Node) -> dict[str, Any]:
+    (part,) = view(system, node, depth=0).nodes
+    folder = node.folder if node.repo is None and node.folder != WHOLE_REPOSITORY else None
+    coupled = coupled_files(system.catalog.store.repository, folder) if folder else []
+    decisions = sorted(map(system.catalog.summaries.__getitem__, part.decisions), key=lambda one: not one.current)
+    return {
+        "part": part,
+        "edges": {
+            f"{link.edge.kind} {link.target.id}": edge_view(locator, link)
+            for link in system.links
+            if link.source.id == node.id
+        },
+        "decisions": [brief(decision) for decision in decisions],
+        "coupled": [one._asdict() for one in coupled],
+    }
+
+
+def _flows(edition: Edition) -> dict[str, Any]:
+    """By part and route. The services take turns, so that each has some of the few that are traced."""
+    flows = defaultdict[str, dict[str, Step]](dict)
+    with edition.aside() as store:
+        system = System(Catalog(store, REVIEWED))
+        turns = zip_longest(*([(node, endpoint) for endpoint in node.endpoints] for node in system.nodes))
+        chosen = list(filter(None, chain.from_iterable(turns)))[:MOST_FLOWS]
+        if chosen and store.repository.top:
+            with open_checkouts(store.repository, silently) as checkouts:
+                for node, endpoint in chosen:
+                    flows[node.id][endpoint.route] = flow_of(Workspace(checkouts, system), node, endpoint, _FLOW_DEPTH)
+    return flows
