@@ -26,7 +26,9 @@ _CITES = re.compile(r"\[kb:|\b(?:ADR|RFC)[- ]?\d")
 _REASON = re.compile(r"(?i),? (?:because|since|so that) |[:;] | [—–] ")
 _CONTRAST = re.compile(r"(?i),? (?:instead of|rather than) (.+?)(?=[,.;:]| because |$)")
 _LEAD_IN = re.compile(r"(?i)^(?:decision: *)?(?:we (?:will|shall) )?")
-_SAYS_NOTHING = re.compile(r"(?i)(?:none|nothing|n/a|see |no (?:new |reviewed |current )?(?:decision|record))")
+_SAYS_NOTHING = re.compile(
+    r"(?i)(?:none|nothing|n/a|(?:see|it|this|that|they|these) |no (?:new |reviewed |current )?(?:decision|record))"
+)
 
 
 @dataclass

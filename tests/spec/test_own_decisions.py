@@ -16,6 +16,7 @@ We chose polling over webhooks because the bank has none. A refund takes a day.
 - Orders stay in one database, as ADR-2 says.
 - **Refunds are final** [kb:some-record]
   - We chose this rule because of fraud.
+- It is also easier to build.
 - Should we refund shipping?
 
 ## Alternatives

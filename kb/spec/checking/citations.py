@@ -32,7 +32,9 @@ def cited_by(draft: Draft) -> list[Cited]:
         as_history = passage.role == "aside" or bool(_AS_HISTORY.search(re.sub(r"\[kb:[^\]]*\]", "", passage.text)))
         for line, text in enumerate(re.sub(r"`[^`\n]*`", "", passage.text).split("\n"), passage.block.line):
             found += [Cited(name, line, as_history) for name in cited_in(text)]
-            found += [Cited(name, line, as_history, is_loose=True) for name in _NUMBER.findall(text)]
+            # A record's own words, or the requirements, may well speak of an older decision.
+            if not (passage.block.aside or (passage.role == "cited" and passage.is_nested)):
+                found += [Cited(name, line, as_history, is_loose=True) for name in _NUMBER.findall(text)]
     in_text = {one.name for one in found}
     return found + [Cited(name, draft.header[1]["cites"]) for name in draft.listed("cites") if name not in in_text]
 

@@ -17,6 +17,7 @@ from kb.sources.documents.languages import role_of
 from kb.sources.documents.markup import inline, markdown
 from kb.sources.documents.markup.blocks import Block
 from kb.spec.document import Spec, open_spec
+from kb.spec.writing.drafting import DRAFTED
 from kb.store.store import Store
 
 # `present` describes the system as it is, `cited` repeats the team's records, and `aside` is what will not be done.
@@ -118,7 +119,7 @@ class Draft:
         # A lone heading of the first rank is the title, and may hold any word.
         tops = [block for block in headings if block.level == 1]
         above: list[tuple[Block, Role]] = []
-        for block in blocks:
+        for block in (block for block in blocks if not block.text.startswith(DRAFTED)):
             if block.kind == "heading" and [block] != tops:
                 above = [one for one in above if one[0].level < block.level]
                 above.append((block, _role(inline.plain(block.text), above[-1][1] if above else None)))
