@@ -45,7 +45,7 @@ def rejected(proposals: Proposals) -> Iterator[Finding]:
     if not (wanted and catalog.code_commit):
         return
     stances = {key: stances_of(subject, known_names()) for key, subject in subjects.items()}
-    usage, past = Usage(catalog, silently), Past(catalog.store, catalog.code_commit)
+    usage, past = Usage(catalog, catalog.code_commit, silently), Past(catalog.store, catalog.code_commit)
     choices = Choices(catalog, subjects, stances, usage, past)
     for refusal in choices.refusals():
         for sentence, stance in wanted:
