@@ -2,8 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 TOOLS := actionlint shellcheck lefthook
+FIND_BROWSER := { command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null
+AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: setup tools demo test lint generate bench lock
+.PHONY: setup tools browser demo test lint generate bench lock
 
 setup: $(INSTALLED)
 
@@ -21,11 +23,17 @@ tools: $(TOOLS:%=.tools/bin/%)
 	micromamba $(if $(wildcard .tools/conda-meta),install,create) --yes --quiet --prefix "$(CURDIR)/.tools" \
 		--override-channels --channel conda-forge $(TOOLS)
 
+# The tests of the web view drive Chromium. This installs Debian's, unless one is on PATH.
+browser:
+	@$(FIND_BROWSER) || { $(AS_ROOT) apt-get update --quiet && \
+		$(AS_ROOT) env DEBIAN_FRONTEND=noninteractive apt-get install --yes --quiet --no-install-recommends chromium; }
+
 demo: setup
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/demo.sh .demo
 
 test: lint
 	$(BIN)/pytest --numprocesses auto
+	@$(FIND_BROWSER) || echo "Chromium is not on PATH, so the browser tests were skipped. 'make browser' installs it."
 
 lint: setup
 	$(BIN)/ruff check

@@ -38,6 +38,9 @@ class OnGitHub:
     def validate(self, head):
         return self.runner.github(self._workflow(head, "validate"), self.address, head, base="decided")
 
+    def publish(self):
+        return self.runner.github(self._workflow("trunk-2", "pages"), self.address, "trunk-2")
+
     def _workflow(self, branch, name):
         return self.runner.remote.git("show", f"{branch}:.github/workflows/kb-{name}.yml")
 
@@ -60,8 +63,11 @@ class OnGitLab:
     def validate(self, head):
         return self._job(head, "kb-validate", ".gitlab-ci.yml")
 
-    def _job(self, head, name, file=".gitlab/kb.yml", **variables):
-        text = self.runner.remote.git("show", f"{head}:{file}")
+    def publish(self):
+        return self._job("trunk-2", "kb-pages", ".gitlab/kb.yml", ".gitlab/kb-pages.yml")
+
+    def _job(self, head, name, *files, **variables):
+        text = "\n".join(self.runner.remote.git("show", f"{head}:{file}") for file in files or [".gitlab/kb.yml"])
         server = {"CI_SERVER_URL": self.server.origin, "CI_SERVER_HOST": "127.0.0.1"}
         return self.runner.gitlab(text, name, self.address, head, **server, **variables)
 
@@ -171,3 +177,11 @@ def test_on_gitlab_git_gets_the_token_from_the_environment_alone(ci):
             text=True,
         )
         assert f"password={password}\n" in answer
+
+
+def test_the_site_is_written_from_the_remotes_knowledge_after_a_warning(unconfigured):
+    options = ("--install", REQUIREMENT, "--pages")
+    assert "may be public" in unconfigured.repo.kb("ci", "init", *options).err
+    run = set_up(unconfigured, *options).publish()
+    assert run.status == 0, run.printed
+    assert unconfigured.repo.record(POSTGRES)["title"] in run.checkout.read("kb-site/index.html")

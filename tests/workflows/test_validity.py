@@ -12,7 +12,7 @@ from tests.workflows.programs import program
 from tests.workflows.runners import REQUIREMENT
 
 
-@pytest.fixture(params=[["--install", REQUIREMENT], ["--hub"]], ids=["a requirement", "none, for a hub"])
+@pytest.fixture(params=[["--install", REQUIREMENT], ["--hub", "--pages"]], ids=["a requirement", "none, and extras"])
 def write(request, repo):
     def written(forge):
         repo.git("config", "kb.branch", "1.10")
@@ -35,7 +35,7 @@ def test_actionlint(write):
 @pytest.mark.parametrize(("forge", "schema"), [("github", "github-workflows"), ("gitlab", "gitlab-ci")])
 def test_schemas(write, forge, schema):
     files = write(forge)
-    assert len([file for file in files if file.name != "kb-hub.yml"]) == 3
+    assert len([file for file in files if file.name not in ("kb-hub.yml", "kb-pages.yml")]) == 3
     assert_passes(sys.executable, "-m", "check_jsonschema", "--builtin-schema", f"vendor.{schema}", *files)
 
 
@@ -47,6 +47,7 @@ def test_no_expression_enters_a_script_and_only_the_proposer_may_push(write):
         assert not any("${{" in step.get("run", "") for step in job["steps"])
         permissions[name] = {scope for scope, level in workflow["permissions"].items() if level == "write"}
     assert not permissions.pop("kb-hub", None)
+    assert permissions.pop("kb-pages", None) in (None, {"pages", "id-token"})
     assert permissions == {
         "kb-propose": {"contents", "pull-requests"},
         "kb-check": {"pull-requests"},

@@ -16,6 +16,7 @@ def command() -> None:
 @click.option("--install", "requirement", metavar="REQUIREMENT", help=f"Where the jobs get kb: {EXAMPLE}.")
 @click.option("--owner", "owners", metavar="@NAME", multiple=True, help="A user or team that reviews the knowledge.")
 @click.option("--hub", is_flag=True, help="Add a job that joins the graphs of the linked repositories.")
+@click.option("--pages", is_flag=True, help="Add a job that publishes the web view. Pages may be public.")
 @click.option("--force", is_flag=True, help="Replace files that differ from what kb would write.")
 @options.offline_option
 @options.json_option
@@ -24,6 +25,7 @@ def init(
     requirement: str | None,
     owners: tuple[str, ...],
     hub: bool,
+    pages: bool,
     force: bool,
     offline: bool,
     as_json: bool,
@@ -33,7 +35,7 @@ def init(
     The code's go into the working tree, for you to commit. The knowledge branch gets its own, and a CODEOWNERS.
     Nothing is pushed.
     """
-    written = write_workflows(options.repository(), Choices(forge, requirement, owners, force, offline, hub))
+    written = write_workflows(options.repository(), Choices(forge, requirement, owners, force, offline, hub, pages))
     output.warn(written.warnings)
     if as_json:
         output.print_json(vars(written))

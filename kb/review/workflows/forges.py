@@ -21,12 +21,12 @@ class Forge:
     main_file: str | None = None
     requirement_from_settings: str
     settings: tuple[str, ...]
-    hub_path: str
-    hub_setting: str
+    # The jobs that are written only on request: each template with its path, and what is left to set for it.
+    extras: dict[str, tuple[str, str]]
 
-    def for_a_hub(self) -> "Forge":
-        with_the_code = self.with_the_code | {self.hub_path: "hub"}
-        return replace(self, with_the_code=with_the_code, settings=(*self.settings, self.hub_setting))
+    def with_extra(self, template: str) -> "Forge":
+        path, setting = self.extras[template]
+        return replace(self, with_the_code=self.with_the_code | {path: template}, settings=(*self.settings, setting))
 
 
 GITHUB = Forge(
@@ -39,8 +39,13 @@ GITHUB = Forge(
         "In Settings > Actions > General, allow GitHub Actions to create pull requests. Or add a secret KB_TOKEN that "
         "may write contents and pull requests, which also lets a proposal's checks start by themselves.",
     ),
-    hub_path=".github/workflows/kb-hub.yml",
-    hub_setting="If a linked repository is private, add a secret KB_READ_TOKEN that may read its contents.",
+    extras={
+        "hub": (
+            ".github/workflows/kb-hub.yml",
+            "If a linked repository is private, add a secret KB_READ_TOKEN that may read its contents.",
+        ),
+        "pages": (".github/workflows/kb-pages.yml", "In Settings > Pages, choose GitHub Actions as the source."),
+    },
 )
 GITLAB = Forge(
     name="gitlab",
@@ -56,9 +61,18 @@ GITLAB = Forge(
         "For comments on merge requests, add KB_COMMENT_TOKEN, masked but not protected: the Reporter role, and the "
         "api scope.",
     ),
-    hub_path=".gitlab/kb-hub.yml",
-    hub_setting="Add a pipeline schedule. Let this project's job token into each linked project, or add KB_READ_TOKEN, "
-    "masked and protected, with the read_repository scope.",
+    extras={
+        "hub": (
+            ".gitlab/kb-hub.yml",
+            "Add a pipeline schedule. Let this project's job token into each linked project, or add KB_READ_TOKEN, "
+            "masked and protected, with the read_repository scope.",
+        ),
+        "pages": (
+            ".gitlab/kb-pages.yml",
+            "Choose who may see Pages in Settings > General > Visibility. Add a pipeline schedule, so that the site "
+            "follows the knowledge between pushes.",
+        ),
+    },
 )
 FORGES = {forge.name: forge for forge in (GITHUB, GITLAB)}
 

@@ -28,6 +28,7 @@ class Choices:
     force: bool = False
     offline: bool = False
     hub: bool = False
+    pages: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,9 @@ def write_workflows(repository: Repository, choices: Choices) -> Written:
 
 class _Job:
     def __init__(self, top: Path, forge: Forge, choices: Choices) -> None:
-        self._top, self._forge, self._choices = top, forge.for_a_hub() if choices.hub else forge, choices
+        forge = forge.with_extra("hub") if choices.hub else forge
+        forge = forge.with_extra("pages") if choices.pages else forge
+        self._top, self._forge, self._choices = top, forge, choices
         given = choices.requirement
         self._requirement = requirement.installed_from() if given is None else requirement.checked(given)
         self._codeowners = owners.codeowners(choices.owners)
@@ -100,6 +103,11 @@ class _Job:
             written.warnings.append(
                 f"{requirement.DISTRIBUTION} is on no public index, so anyone could publish under that name. "
                 "Make sure that pip in CI asks only an index of your own."
+            )
+        if self._choices.pages:
+            written.warnings.append(
+                "Pages may be public even where the repository is private, and this site replaces any that it has. "
+                "It shows the reviewed records, the map and lines of code: check who can see it before you push."
             )
         return written
 
