@@ -16,7 +16,7 @@ from tests.support.samples import POSTGRES
 from tests.support.shop import SHOP
 
 SCHEMAS = {
-    "decisions/*.md": "decision",
+    "decisions/*.md": "record",
     "graph/*/*": "node",
     "ledger/*": "ledger-entry",
     "marks/*": "mark",
