@@ -66,7 +66,8 @@ def measure(scratch: Path, records: int) -> list[Row]:
     bench.run("git", "init", "--quiet", "--initial-branch", "main")
     bench.commit()
     first_scan = bench.seconds(KB, "scan")
-    assert len(json.loads(bench.run(KB, "approve", "--all", "--json"))["approved"]) == records
+    bench.run(KB, "approve", "--all")
+    assert len(json.loads(bench.run(KB, "list", "--json"))["results"]) == records
     rescan = statistics.median(bench.rescan_seconds(document) for document in documents[:RESCANS])
     bench.run(KB, "index")
     bare, lexical, full = bench.search_seconds()
