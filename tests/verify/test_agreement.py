@@ -3,9 +3,9 @@ import pytest
 from kb.agents.runtime import open_runtime
 from kb.base.progress import silently
 from kb.base.repository import Repository
-from kb.check.verify.agreement import findings_in
+from kb.check.verify.agreement import findings_in, rivals
+from kb.check.verify.agreement.positions import Position
 from kb.check.verify.agreement.rules import verdict_on
-from kb.check.verify.agreement.stances import Stance
 from kb.index.catalog import Catalog
 from kb.index.scope import REVIEWED
 from kb.index.shortlist import Shortlist
@@ -24,9 +24,9 @@ REDIS = page("redis", "Use Redis for sessions", date="2024-05-01")
 MEMCACHED = page("memcached", "Store sessions in Memcached", date="2023-02-01")
 
 
-def stance(text):
+def position(text):
     title, _, body = text.partition(" | ")
-    return Stance(Summary(id="one", kind="decision", title=title, file=""), body)
+    return Position(Summary(id="one", kind="decision", title=title, file=""), body)
 
 
 def findings(repo, *pages):
@@ -76,7 +76,7 @@ def findings(repo, *pages):
     ],
 )
 def test_two_records_are_judged_alike_in_either_order(one, other, check):
-    verdicts = [verdict_on(stance(one), stance(other)), verdict_on(stance(other), stance(one))]
+    verdicts = [verdict_on(position(one), position(other)), verdict_on(position(other), position(one))]
     assert [verdict and verdict.check for verdict in verdicts] == [check, check]
 
 
@@ -161,3 +161,9 @@ def test_a_look_up_among_common_terms_is_bounded_and_still_follows_a_rare_one():
 
     near = shortlist.near(["use", "redis"])
     assert near[0] == "rare" and len(near) <= 50
+
+
+def test_every_family_that_rivals_name_is_in_the_table():
+    items = [item for names in (rivals._EXCLUSIVE | rivals._OTHERS).values() for item in names.split(", ")]
+    assert [item for item in items if not rivals._named_by(item)] == []
+    assert rivals.families_of(rivals.product_terms("Azure Pipelines")) >= {"ci cd pipeline runner"}

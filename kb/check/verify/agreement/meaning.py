@@ -10,8 +10,8 @@ from kb.agents.runtime import Runtime
 from kb.base.progress import Progress
 from kb.base.text import clipped, counted
 from kb.check.verify.agreement.pairs import Pair
+from kb.check.verify.agreement.positions import Position
 from kb.check.verify.agreement.rules import Verdict, overlap
-from kb.check.verify.agreement.stances import Stance
 from kb.index.claims import Claim
 from kb.index.closeness import Closeness
 from kb.index.terms import phrase_terms
@@ -66,9 +66,9 @@ def _nearness(pair: Pair) -> float:
     return max(overlap(older.topic, newer.topic), overlap(older.claim.terms, newer.claim.terms))
 
 
-def _shown(stance: Stance) -> str:
-    rejected = f"\nRejected: {clipped('; '.join(stance.rejected), _SHOWN_LETTERS // 2)}" if stance.rejected else ""
-    return f"{stance.title}\n{clipped(stance.decision, _SHOWN_LETTERS)}{rejected}"
+def _shown(position: Position) -> str:
+    rejected = f"\nRejected: {clipped('; '.join(position.rejected), _SHOWN_LETTERS // 2)}" if position.rejected else ""
+    return f"{position.title}\n{clipped(position.decision, _SHOWN_LETTERS)}{rejected}"
 
 
 def _quotes_both(said: Judgement, pair: Pair) -> bool:

@@ -5,13 +5,13 @@ import re
 from collections.abc import Container, Iterator
 
 from kb.base.progress import Progress
+from kb.check.verify.agreement.positions import Position, subject_of
 from kb.check.verify.agreement.rivals import families_of
-from kb.check.verify.agreement.stances import Stance, subject_of
 from kb.index.catalog import Catalog
 from kb.index.shortlist import Shortlist
 from kb.records.summary import Summary
 
-Pair = tuple[Stance, Stance]
+Pair = tuple[Position, Position]
 
 _COMPARED = 8
 _EFFORT = 200
@@ -23,26 +23,26 @@ _FILING = re.compile(
 
 def near_pairs(catalog: Catalog, progress: Progress, among: Container[str] | None = None) -> Iterator[Pair]:
     """The older comes first. With `among`, only the pairs that one of those records takes part in."""
-    stances = [
-        Stance(summary, catalog.snapshot.records[record_id].body)
+    positions = [
+        Position(summary, catalog.snapshot.records[record_id].body)
         for record_id, summary in sorted(catalog.headers.items())
         if summary.is_the_teams and summary.current and summary.change != "removed"
     ]
-    shortlist, seen = Shortlist[Stance](_COMPARED + 1, _EFFORT), set()
-    for stance in stances:
-        shortlist.add(_keys(stance), stance)
-    for stance in progress([one for one in stances if among is None or one.id in among], "Comparing records"):
-        for other in shortlist.near(_keys(stance)):
-            ids = frozenset({stance.id, other.id})
-            if other is not stance and ids not in seen and _are_comparable(stance.summary, other.summary):
+    shortlist, seen = Shortlist[Position](_COMPARED + 1, _EFFORT), set()
+    for position in positions:
+        shortlist.add(_keys(position), position)
+    for position in progress([one for one in positions if among is None or one.id in among], "Comparing records"):
+        for other in shortlist.near(_keys(position)):
+            ids = frozenset({position.id, other.id})
+            if other is not position and ids not in seen and _are_comparable(position.summary, other.summary):
                 seen.add(ids)
-                yield (stance, other) if _age(stance) < _age(other) else (other, stance)
+                yield (position, other) if _age(position) < _age(other) else (other, position)
 
 
-def _keys(stance: Stance) -> set[str]:
+def _keys(position: Position) -> set[str]:
     """Its terms, and its title but for the products, as one. That is rare even where each of the words is common."""
-    question = sorted(term for term in subject_of(stance.title) if not families_of(frozenset({term})))
-    return {*stance.topic, f"? {question}", *(f"! {family}" for family in families_of(stance.topic))}
+    question = sorted(term for term in subject_of(position.title) if not families_of(frozenset({term})))
+    return {*position.topic, f"? {question}", *(f"! {family}" for family in families_of(position.topic))}
 
 
 def _are_comparable(one: Summary, other: Summary) -> bool:
@@ -59,7 +59,7 @@ def _home(summary: Summary) -> list[str]:
     return [folder for folder in path.split("/")[:-1] if not _FILING.fullmatch(folder)]
 
 
-def _age(stance: Stance) -> tuple[datetime.date, str, str]:
+def _age(position: Position) -> tuple[datetime.date, str, str]:
     """Not the day on which git first saw it, which a shallow clone does not know."""
-    summary = stance.summary
+    summary = position.summary
     return summary.date or datetime.date.min, next((source.place for source in summary.sources), ""), summary.id

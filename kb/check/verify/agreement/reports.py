@@ -4,8 +4,8 @@ from collections.abc import Container, Iterator
 
 from kb.base.text import clipped
 from kb.check.verify.agreement.pairs import Pair
+from kb.check.verify.agreement.positions import Position
 from kb.check.verify.agreement.rules import Verdict
-from kb.check.verify.agreement.stances import Stance
 from kb.check.verify.finding import Finding, Side, finding_id
 from kb.index.catalog import Catalog
 from kb.records.fields import edited_fields
@@ -64,9 +64,9 @@ def doubtful(catalog: Catalog, among: Container[str] | None = None) -> Iterator[
         )
 
 
-def _binds(stance: Stance) -> bool:
-    return stance.summary.kind in ("decision", "business-rule") and stance.summary.status != "proposed"
+def _binds(position: Position) -> bool:
+    return position.summary.kind in ("decision", "business-rule") and position.summary.status != "proposed"
 
 
-def _named(stance: Stance) -> str:
-    return f"“{clipped(stance.title, _TITLE_LETTERS)}” ({stance.summary.date or 'undated'})"
+def _named(position: Position) -> str:
+    return f"“{clipped(position.title, _TITLE_LETTERS)}” ({position.summary.date or 'undated'})"

@@ -3,34 +3,37 @@
 from collections import defaultdict
 from functools import cache
 
+from kb.check.verify.technologies import known_names
 from kb.index.terms import phrase_terms
 from kb.sources.systems.technologies import TECHNOLOGIES
 
-# A project seldom wants two of these, even if a decision does not say what for.
+# Each job has the families of technologies.txt that do it, as `FAMILY/ECOSYSTEM`, and other products by name.
+# A project seldom wants two of the first sort, even if a decision does not say what for.
 _EXCLUSIVE = {
-    "relational database": "postgresql postgres mysql mariadb oracle sqlserver mssql cockroachdb",
-    "package manager": "npm yarn pnpm bun",
-    "python package manager": "poetry pipenv uv pdm conda",
-    "ci cd pipeline runner": "jenkins circleci travis concourse teamcity buildkite github+actions gitlab+ci",
-    "frontend ui framework": "react angular vue svelte ember",
-    "build tool": "maven gradle bazel sbt",
-    "bundler": "webpack vite rollup esbuild parcel",
-    "container orchestration": "kubernetes nomad ecs swarm",
-    "infrastructure code provisioning": "terraform opentofu pulumi cloudformation cdk",
+    "relational database": "postgresql, mysql, mariadb, oracle, sqlserver, cockroachdb",
+    "package manager": "package manager/npm, bun",
+    "python package manager": "package manager/pypi, conda",
+    "ci cd pipeline runner": "pipelines/none, concourse, teamcity, buildkite",
+    "frontend ui framework": "react, angular, vue, svelte, ember",
+    "build tool": "build/maven, bazel, sbt",
+    "bundler": "bundler/npm",
+    "container orchestration": "kubernetes, nomad, ecs, swarm",
+    "infrastructure code provisioning": "infrastructure/none, cloudformation",
 }
 _OTHERS = {
-    "database datastore data": " ".join(one.name for one in TECHNOLOGIES if one.kind == "datastore")
-    + " postgres mariadb mongo valkey opensearch sqlite s3",
-    "message broker queue bus": " ".join(one.name for one in TECHNOLOGIES if one.kind == "queue") + " kinesis redis",
-    "programming language": "python java kotlin scala go golang rust ruby php typescript javascript csharp elixir",
-    "cloud hosting provider": "aws azure gcp google+cloud heroku",
-    "api protocol style": "rest graphql grpc soap",
-    "serialization format": "json xml yaml toml protobuf avro msgpack",
-    "web framework": "django flask fastapi rails express fastify nestjs spring quarkus",
-    "unit test framework": "jest vitest mocha jasmine",
-    "browser test framework": "cypress playwright selenium puppeteer",
-    "reverse proxy": "nginx haproxy traefik envoy caddy",
-    "configuration management": "ansible puppet chef",
+    "database datastore data": ", ".join(one.name for one in TECHNOLOGIES if one.kind == "datastore")
+    + ", database/any, cache/any, search engine/any, s3",
+    "message broker queue bus": ", ".join(one.name for one in TECHNOLOGIES if one.kind == "queue")
+    + ", broker/any, kinesis, redis",
+    "programming language": "python, java, kotlin, scala, go, rust, ruby, php, typescript, javascript, csharp, elixir",
+    "cloud hosting provider": "aws, azure, gcp, google cloud, heroku",
+    "api protocol style": "protocol/any, rest, soap",
+    "serialization format": "json, xml, yaml, toml, protobuf, avro, msgpack",
+    "web framework": "web framework/pypi, web framework/gem, web framework/maven, server framework/npm, nestjs, spring",
+    "unit test framework": "test runner/npm",
+    "browser test framework": "browser tests/npm",
+    "reverse proxy": "nginx, haproxy, traefik, envoy, caddy",
+    "configuration management": "ansible, puppet, chef",
 }
 # Other names of one product.
 _SAME = {"postgres": "postgresql", "mongo": "mongodb", "golang": "go", "mssql": "sqlserver", "k8s": "kubernetes"}
@@ -58,6 +61,13 @@ def _aliases() -> dict[str, str]:
 def _products() -> dict[str, list[tuple[frozenset[str], str]]]:
     by_term = defaultdict(list)
     for job, names in (_EXCLUSIVE | _OTHERS).items():
-        for name in map(product_terms, names.split()):
+        for name in {product_terms(name) for item in names.split(", ") for name in _named_by(item)}:
             by_term[min(name)].append((name, job))
     return by_term
+
+
+def _named_by(item: str) -> list[str]:
+    if "/" not in item:
+        return [item]
+    technologies = {name.technology for name in known_names().values()}
+    return [name for one in technologies if f"{one.family}/{one.ecosystem}" == item for name in one.aliases]

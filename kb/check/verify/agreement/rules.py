@@ -3,8 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
+from kb.check.verify.agreement.positions import Answer, Position, subject_of
 from kb.check.verify.agreement.rivals import is_exclusive, product_terms
-from kb.check.verify.agreement.stances import Answer, Stance, subject_of
 from kb.index.claims import Claim, lacking
 
 _SAME_TEXT = 0.85
@@ -27,7 +27,7 @@ class Verdict(NamedTuple):
     grounding: Literal["structural", "model"] = "structural"
 
 
-def verdict_on(older: Stance, newer: Stance) -> Verdict | None:
+def verdict_on(older: Position, newer: Position) -> Verdict | None:
     conflict = _opposite(older, newer) or _amounts(older, newer) or _rivals(older, newer) or _rejected(older, newer)
     return conflict or _duplicate(older, newer)
 
@@ -36,7 +36,7 @@ def overlap(one: frozenset[str], other: frozenset[str]) -> float:
     return len(one & other) / len(one | other) if one and other else 0.0
 
 
-def _opposite(older: Stance, newer: Stance) -> Verdict | None:
+def _opposite(older: Position, newer: Position) -> Verdict | None:
     for denying, other in ((older, newer), (newer, older)):
         for denial, claim in ((denying.claim, other.claim), (denying.sentence_claim, other.sentence_claim)):
             if not denial.is_denial or claim.is_denial or not denial.terms or other.claim.is_denial:
@@ -49,7 +49,7 @@ def _opposite(older: Stance, newer: Stance) -> Verdict | None:
     return None
 
 
-def _amounts(older: Stance, newer: Stance) -> Verdict | None:
+def _amounts(older: Position, newer: Position) -> Verdict | None:
     for one, other in ((older.claim, newer.claim), (older.sentence_claim, newer.sentence_claim)):
         if one.exact == other.exact or not (_AMOUNT.search(one.text) and _AMOUNT.search(other.text)):
             continue
@@ -61,7 +61,7 @@ def _amounts(older: Stance, newer: Stance) -> Verdict | None:
     return None
 
 
-def _rivals(older: Stance, newer: Stance) -> Verdict | None:
+def _rivals(older: Position, newer: Position) -> Verdict | None:
     one, other = older.answer, newer.answer
     if not (one and other) or one.chosen & newer.kept_beside or other.chosen & older.kept_beside:
         return None
@@ -77,7 +77,7 @@ def _rivals(older: Stance, newer: Stance) -> Verdict | None:
     return Verdict("conflict", "rival-choices", reason) if are_rivals else None
 
 
-def _rejected(older: Stance, newer: Stance) -> Verdict | None:
+def _rejected(older: Position, newer: Position) -> Verdict | None:
     for name, choosing, rejecting in (("first", older, newer), ("second", newer, older)):
         answer, own = choosing.answer, rejecting.answer
         if not answer or (own and not lacking(answer.chosen, own.chosen)):
@@ -93,7 +93,7 @@ def _rejected(older: Stance, newer: Stance) -> Verdict | None:
     return None
 
 
-def _duplicate(older: Stance, newer: Stance) -> Verdict | None:
+def _duplicate(older: Position, newer: Position) -> Verdict | None:
     if older.claim.differs_from(newer.claim):
         return None
     if older.claim.is_denial and _have_same_terms(older.claim, newer.claim):
@@ -115,7 +115,7 @@ def _duplicate(older: Stance, newer: Stance) -> Verdict | None:
     return None
 
 
-def _titles_fit(older: Stance, newer: Stance) -> bool:
+def _titles_fit(older: Position, newer: Position) -> bool:
     """Not so where the text is a template's, or where the one word that differs is the subject."""
     differing = older.wording ^ newer.wording
     return all(one.claim.terms & one.wording and not one.claim.terms & differing for one in (older, newer))

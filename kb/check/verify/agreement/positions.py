@@ -52,7 +52,7 @@ class Answer:
     form: str | None
 
 
-class Stance:
+class Position:
     """Most records are never compared closely, so each part is worked out on first use."""
 
     def __init__(self, summary: Summary, body: str) -> None:
