@@ -2,7 +2,9 @@
 
 import shlex
 
+from tests.support.chats import ClaudeSession
 from tests.support.model_server import REFUSAL, ModelServer
+from tests.support.repos import Repo
 from tests.support.samples import adr
 from tests.verify.projects import COMPOSE, ORDERS, SYSTEM, checks, drift, places, settled
 
@@ -142,3 +144,94 @@ def test_a_model_reads_what_the_rules_cannot_and_must_quote_it(tmp_path):
         repo.kb("dismiss", finding["id"])
         assert drift(repo, status=0) == []
         assert len(server.requests) == asked
+
+
+def test_what_a_rejected_proposal_would_have_brought_in_is_drift(tmp_path):
+    proposals = {
+        ORDERS: adr("1. Use MongoDB", "We will use MongoDB.", status="Rejected"),
+        "docs/adr/0002-version.md": adr("2. Use Flask 3", "We will use Flask 3.", status="Rejected"),
+        "docs/adr/0003-feature.md": adr("3. Use httpx streams", "We will stream.", status="Rejected"),
+    }
+    repo = settled(tmp_path, PYTHON | proposals | {"app/store.py": "import pymongo\n"})
+    (finding,) = drift(repo)
+    assert (finding["records"], places(finding)) == ([repo.id(ORDERS)], {("app/store.py", 1)})
+    assert "was rejected. It proposed MongoDB" in finding["message"]
+    repo.kb("new", "Use MongoDB for the archive")
+    assert drift(repo, status=0) == []
+
+
+def test_a_store_that_lost_is_drift_in_a_file_named_after_the_purpose(tmp_path):
+    decision = adr("1. Store sessions in PostgreSQL", "We rejected Redis.")
+    code = {"requirements.txt": "psycopg\nredis\n", "sessions/rate_limit.py": "import redis\n"}
+    repo = settled(tmp_path, code | {ORDERS: decision})
+    assert drift(repo, status=0) == []
+    repo.commit({"sessions/session_store.py": "import redis\n"})
+    assert places(*drift(repo)) == {("sessions/session_store.py", 1)}
+
+
+def test_a_program_lacks_its_broker_but_a_script_among_documents_does_not(tmp_path):
+    code = {"requirements.txt": "requests\n", "app.py": "import requests\n"}
+    repo = settled(tmp_path, code | {ORDERS: adr("1. Use Kafka for events", "We will use Kafka.")})
+    assert checks(repo) == ["chosen-unused"]
+    repo.commit({"guides/start.md": "# Start\n", "guides/on-call.md": "# On call\n"})
+    assert drift(repo, status=0) == []
+
+
+def test_a_path_without_its_first_folders_is_gone_though_its_tests_stay(tmp_path):
+    decision = adr("1. Keep queries together", "Every query is in `storage/queries/`.")
+    code = {"api/src/shop/storage/queries/a.py": "X = 1\n", "api/tests/storage/queries/test_a.py": "Y = 2\n"}
+    repo = settled(tmp_path, PYTHON | code | {ORDERS: decision})
+    assert drift(repo, status=0) == []
+    repo.commit({"api/src/shop/storage/queries/a.py": None})
+    assert places(*drift(repo)) == {("api/src/shop/storage/queries/**", None)}
+
+
+def test_a_hosted_back_end_that_was_turned_down_comes_in(tmp_path):
+    decision = adr("1. Use PostgreSQL", "We use PostgreSQL. We rejected Supabase.")
+    repo = settled(tmp_path, {ORDERS: decision, "package.json": '{"dependencies": {"pg": "8"}}'})
+    repo.commit({"package.json": '{"dependencies": {"pg": "8", "@supabase/supabase-js": "2"}}'})
+    assert checks(repo) == ["rejected-in-use"]
+
+
+def test_a_decision_from_a_chat_drifts_and_cites_the_chat(tmp_path, home):
+    repo = settled(tmp_path, PYTHON)
+    ClaudeSession(home, repo.path).human("We decided to use httpx instead of requests, because we need async calls.")
+    repo.kb("ingest")
+    repo.commit({"app/late.py": "import requests\n"})
+    assert drift(repo, status=0) == []
+    repo.kb("approve", "--all")
+    (finding,) = drift(repo)
+    assert (finding["check"], places(finding)) == ("rejected-in-use", {("app/late.py", 1)})
+    assert "chat" in finding["sides"][0]["path"]
+    assert "instead of requests" in finding["sides"][0]["text"]
+
+
+def test_imports_are_found_in_a_partial_clone_and_in_utf_16(tmp_path):
+    repo = settled(tmp_path, PYTHON | {ORDERS: adr("1. HTTP", "We use httpx instead of requests.")})
+    (repo.path / "app/late.py").write_text("import requests\n", encoding="utf-16")
+    repo.git("add", "app")
+    repo.git("commit", "-m", "Call a partner")
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "--filter=blob:none", "--no-checkout", repo.path.as_uri(), str(tmp_path / "clone"))
+    clone = Repo(tmp_path / "clone")
+    clone.kb("init")
+    assert places(*drift(clone)) == {("app/late.py", 1)}
+
+
+def test_a_supersession_that_waits_for_review_is_not_one_sided(tmp_path):
+    repo = Repo.create(tmp_path / "project")
+    first = adr("1. Ship daily", "We ship each day.", status="Superseded by [2](0002-weekly.md)")
+    repo.commit({ORDERS: first, "docs/adr/0002-weekly.md": adr("2. Ship weekly", "We ship each week.")})
+    repo.kb("scan")
+    assert drift(repo, "--pending", status=0) == []
+    repo.replace("docs/adr/0002-weekly.md", "Accepted", "Rejected")
+    repo.settle()
+    assert checks(repo) == ["one-sided-supersession"]
+
+
+def test_with_nothing_reviewed_it_says_that_nothing_was_checked(tmp_path):
+    repo = Repo.create(tmp_path / "project")
+    repo.commit(SYSTEM)
+    repo.kb("scan")
+    assert "No decision has been reviewed" in repo.kb("verify").err
+    assert "No decision has been reviewed" not in repo.kb("verify", "--pending").err

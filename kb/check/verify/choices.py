@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from kb.base.text import counted
 from kb.check.verify.finding import Finding, Side
 from kb.check.verify.past import Commit, Declaration, Past
-from kb.check.verify.stances import Stance
+from kb.check.verify.purposes import serves_purpose
+from kb.check.verify.stances import Stance, turned_down_with
 from kb.check.verify.subjects import Subject, drift
 from kb.check.verify.technologies import ANY, NONE, Technology, known_names
 from kb.check.verify.territory import Territory
@@ -66,6 +67,9 @@ class Choices:
                 for stance in self.chosen(old):
                     if stance.technology not in settled and self._has_rival(subject, stance.technology):
                         yield Refusal(subject, stance._replace(verdict="banned", is_limited=False), old)
+        for subject in self._subjects.values():
+            if subject.header.status == "rejected" and not subject.header.replaced_by:
+                yield from (Refusal(subject, one) for one in turned_down_with(subject, self.chosen(subject)))
 
     def is_outright(self, refusal: Refusal) -> bool:
         """Whether the words rule it out for more than one purpose among many."""
@@ -99,16 +103,17 @@ class Choices:
             if theirs.patterns or not territory.patterns or technology.has_many_purposes:
                 excused = theirs.uses()
                 uses = [use for use in uses if use not in excused]
-        if not uses:
-            return
-        if not self.is_outright(refusal):
+        if uses and not self.is_outright(refusal):
             chosen = [one.technology for one in self.chosen(subject) if one.technology.family]
             took_over = chosen and not any(map(self._usage.of, chosen))
             is_new = not (technology.has_many_purposes or technology.is_tool) and self._came_after(technology, subject)
             if not (took_over or is_new):
-                return
+                uses = [use for use in uses if serves_purpose(use, subject, technology)]
+        if not uses:
+            return
         name, check = technology.name, "replaced-in-use" if old else "rejected-in-use"
         verb = f"replaced {old.name}, which chose" if old else _VERBS[stance.verdict]
+        verb = verb if subject.binds else "was rejected. It proposed"
         message = f"{subject.name} {verb} {name}, and the code uses it in {counted(len(uses), 'place')}."
         words = [subject.quoting(subject.header.title)] * bool(old) + [(old or subject).quoting(stance.words)]
         hint = (
@@ -171,6 +176,8 @@ class Choices:
     def _holds_code_for(self, technology: Technology) -> bool:
         if technology.ecosystem != ANY:
             return technology.ecosystem != NONE and technology.ecosystem in self._usage.ecosystems
+        if self._usage.is_mostly_a_back_end:
+            return True
         servers = {name.technology for name in known_names().values() if name.technology.family in _SERVER_SIDE}
         running = [one for one in self._usage.dependencies if one.manifest in self._usage.running and not one.tool]
         return any(server.is_package(one.ecosystem, one.name) for one in running for server in servers)

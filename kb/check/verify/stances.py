@@ -116,6 +116,7 @@ _LIMITS = re.compile(
 )
 _EXCEPTS = re.compile(r"\b(?:directly|outside|except|new code)\b", re.IGNORECASE)
 _OPTION_HEAD = re.compile(r"(?:(?:option|alternative)? ?\w{1,2}[:.)] +)?(.*?)(?:[:.;] | [-–—] | because | \(|$)", re.I)
+_BRINGS_IN = r"(?:us(?:e|ing)|adopt(?:ing)?|add|introduce|(?:switch|move|migrate)(?: from \S+)? to)"
 _LEADS_OPTION = _cue(r"^|^(?:use|using|adopt|keep|keeping|stay(?:ing)? (?:on|with)|(?:switch|move|migrate) to)")
 
 
@@ -141,6 +142,15 @@ def stances_of(subject: Subject, names: Mapping[str, Name]) -> list[Stance]:
     for stance in sorted(found, key=lambda stance: get_args(Verdict).index(stance.verdict)):
         best.setdefault(stance.technology, stance)
     return list(best.values())
+
+
+def turned_down_with(proposal: Subject, chosen: list[Stance]) -> Iterator[Stance]:
+    """What a rejected proposal would have brought in. A version or a feature of it says nothing of the thing itself."""
+    title = _bare(_plain(proposal.header.title))
+    for stance in chosen:
+        names = "|".join(map(re.escape, stance.technology.aliases or (stance.technology.name,)))
+        if found := re.match(rf"{_BRINGS_IN} (?:{names})(?:$|(?P<limit> (?:for|as|to) )| instead of )", title, re.I):
+            yield Stance(stance.technology, "passed-over", title, is_limited=bool(found["limit"]))
 
 
 def _sections(document: str) -> tuple[str, str]:

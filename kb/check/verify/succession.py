@@ -40,7 +40,7 @@ def _one_sided(catalog: Catalog, old: Subject, subjects: Mapping[str, Subject]) 
     status = old.quoting(f"Status: {header.status}")
     for new in (subjects[key] for key in header.superseded_by if key in subjects):
         claim = new.quoting(f"Status: {new.header.status}; supersedes {header.number or header.title}")
-        if header.status == "superseded" and not header.replaced_by and new.header.status != "proposed":
+        if header.status == "superseded" and not header.replaced_by and new.header.status in ("rejected", "withdrawn"):
             message = f"{old.name} gives way to {new.name}, which was {new.header.status}, so neither holds."
             yield drift("one-sided-supersession", [old, new], "", message, [status, claim], "Correct either status.")
         # `kb supersede` changes only the successor, and means to.

@@ -1,9 +1,11 @@
 """Where the source branch uses a technology: in manifests, imports, images, telltale files and the graph."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from kb.base.errors import Unreadable
@@ -14,6 +16,7 @@ from kb.base.text import clipped, decode_text
 from kb.check.kinds.dependencies import line_declaring
 from kb.check.kinds.imports import WITH_SCRIPTS, scripts_in
 from kb.check.verify.finding import Side
+from kb.check.verify.sieve import Sieve
 from kb.check.verify.technologies import ANY, Technology, key_of, known_names
 from kb.index.catalog import Catalog
 from kb.index.codebase import Blob, CommittedCode
@@ -37,6 +40,7 @@ SAMPLE = re.compile(
     re.IGNORECASE,
 )
 _LOCK_OR_DATA = re.compile(r"[.-]lock(?:\.\w+)?$|go\.sum$|\.(?:svg|csv|txt|html|map|snap|puml|drawio)$")
+_DEPLOYMENTS = (".tf", ".yml", ".yaml")
 _COMMENT = ("#", "//", "/*", "*", "<!--", "--")
 
 
@@ -56,16 +60,18 @@ def technology_of(node: Node) -> Technology | None:
 
 class Usage:
     def __init__(self, catalog: Catalog, commit: str, progress: Progress) -> None:
-        self._store, self._commit = catalog.store, commit
+        self._store = catalog.store
         self.nodes = [node for node in catalog.snapshot.nodes.values() if node.repo is None]
         excluded = compile_patterns(self._store.settings.exclude).match_file
-        own = (path for path in catalog.code if not (is_foreign(path) or excluded(path)))
-        self._blobs = {path: Blob(self._store.objects, catalog.code[path]) for path in own}
+        files = self._store.objects.files(commit)
+        own = (path for path in files if not (is_foreign(path) or excluded(path)))
+        self._blobs = {path: Blob(self._store.objects, files[path]) for path in own}
         self.code = CommittedCode(self._store, self._blobs, GRAPH_VERSION, progress)
         self.running = set(running_files(self._blobs))
         self.manifests = list(filter(re.compile(MANIFEST_NAMES).search, self._blobs))
         self.dependencies = find_dependencies(self.code, self.manifests)
         self._uses: dict[Technology, list[Use]] = {}
+        self._sieve = Sieve(self._store.objects, self._blobs)
 
     @cached_property
     def ecosystems(self) -> set[str]:
@@ -77,6 +83,14 @@ class Usage:
     def languages(self) -> set[str]:
         """The running code's, each by its ecosystem."""
         return set(map(_ecosystem_of, self.running)) - {""}
+
+    @cached_property
+    def is_mostly_a_back_end(self) -> bool:
+        """Not a front end, and not documents or deployments with a few scripts among them."""
+        ecosystems = self.ecosystems - {"npm"}
+        own = sum(_ecosystem_of(path) in ecosystems for path in self.running)
+        others = (path for path in self._blobs if is_document(path) or path.endswith(_DEPLOYMENTS))
+        return own > 0 and own >= sum(path not in self.manifests for path in others)
 
     def of(self, technology: Technology) -> list[Use]:
         if technology not in self._uses:
@@ -91,13 +105,11 @@ class Usage:
         # A library's name may be a word of any code, so only configuration counts for it.
         is_store = technology.ecosystem == ANY
         word = re.compile(spelt if is_store else rf"(?<![a-z])(?:{spelt})(?![a-z])", re.IGNORECASE)
-        paths = self._holding([name.split()[0] for name in names])
-        for path in self.running.intersection(paths) if by_running_code else paths:
-            if not (is_document(path) or _LOCK_OR_DATA.search(path) or (language_of(path) and not is_store)):
-                lines = (line.strip() for line in self.lines(path))
-                if any(word.search(line) and not line.startswith(_COMMENT) for line in lines):
-                    return True
-        return False
+        paths = [*self._configuration, *(filter(language_of, self._blobs) if is_store else ())]
+        paths = [path for path in paths if path in self.running or not by_running_code]
+        holding = self._sieve.holding((name.split()[0] for name in names), paths)
+        lines = (line.strip() for path in holding for line in self.lines(path))
+        return any(word.search(line) and not line.startswith(_COMMENT) for line in lines)
 
     def side(self, use: Use) -> Side:
         text = self.lines(use.path)[use.line - 1 : use.line] if use.line else []
@@ -120,7 +132,8 @@ class Usage:
 
     def _imported(self, technology: Technology) -> Iterator[Use]:
         words = {max(re.findall("[a-z0-9]+", one.lower().split(":")[-1]), key=len) for one in technology.packages}
-        paths = [path for path in self._holding(sorted(words)) if technology.patterns_in(_ecosystem_of(path))]
+        code = (paths for ecosystem, paths in self._code_by_ecosystem.items() if technology.patterns_in(ecosystem))
+        paths = sorted(self._sieve.holding(words, chain.from_iterable(code)))
         for path, imports in self.code.each(_IMPORTS, paths).items():
             lines = (line for module, line in imports if technology.is_module(_ecosystem_of(path), module))
             if line := next(lines, None):
@@ -147,17 +160,24 @@ class Usage:
     def _images(self) -> list[tuple[str, Use]]:
         return [
             (found.name, Use("image", path, number, path in self.running))
-            for path in self._holding(["image:"])
-            if path.endswith((".yml", ".yaml"))
+            for path in self._sieve.holding(
+                ["image:"], (path for path in self._blobs if path.endswith((".yml", ".yaml")))
+            )
             for number, line in enumerate(self.lines(path), 1)
             if (image := _IMAGE.match(line)) and (found := technology_of_image(image[1]))
         ]
 
-    def _holding(self, words: list[str]) -> list[str]:
-        options = ("-l", "-z", "-I", "-i", "-F", "--full-name", "--no-color", *(f"-e{word}" for word in words))
-        listing = self._store.repository.git.ask("grep", *options, self._commit, "--") if words else None
-        paths = (row.partition(":")[2] for row in (listing or "").split("\0"))
-        return [path for path in paths if path in self._blobs]
+    @cached_property
+    def _code_by_ecosystem(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self._blobs:
+            found[_ecosystem_of(path)].append(path)
+        return found
+
+    @cached_property
+    def _configuration(self) -> list[str]:
+        paths = (path for path in self._blobs if not (is_document(path) or _LOCK_OR_DATA.search(path)))
+        return [path for path in paths if not language_of(path)]
 
 
 def _ecosystem_of(path: str) -> str:

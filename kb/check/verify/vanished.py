@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from kb.check.verify.finding import Finding, Side
@@ -12,6 +13,7 @@ from kb.check.verify.usage import Usage
 from kb.index.catalog import Catalog
 from kb.index.mentions import names_in_code
 from kb.sources.documents.applies_to import applies_to
+from kb.sources.systems.scope import running_files
 
 _TAKES_AWAY = re.compile(r"\b(?:remov|delet|drop|replac|retir|renam|mov(?:e|ing)|migrat|instead|no longer)", re.I)
 
@@ -25,6 +27,9 @@ class Vanished:
         names = (path.rstrip("/").split("/") for path in self._present)
         self._endings = {"/".join(parts[start:]).lstrip(".") for parts in names for start in range(len(parts))}
         self._ever = self._present | _with_folders(self._deleted)
+        self._by_last_name = defaultdict(list)
+        for path in self._ever:
+            self._by_last_name[_last_name(path)].append(path)
 
     def findings(self, subject: Subject) -> Iterator[Finding]:
         header = subject.header
@@ -48,7 +53,15 @@ class Vanished:
         named = subject.entry.named_paths if subject.entry else sorted(names_in_code(subject.body))
         now = applies_to(source, named, self._present, frozenset())
         missing = [name for name in named if name.lstrip("./").rstrip("/*") not in self._endings]
-        return [*now, *applies_to(source, missing, self._ever, frozenset())]
+        whole = [path for name in named if (path := self._completed(name))]
+        return [*now, *applies_to(source, [*missing, *whole], self._ever, frozenset())]
+
+    def _completed(self, name: str) -> str | None:
+        """The running code that a path such as `billing/ledger/` ends, if there is or was only one such place."""
+        name = name.removeprefix("./").strip("/*")
+        ending = (path for path in self._by_last_name.get(_last_name(name), ()) if f"/{name}/" in f"/{path}/")
+        found = [path for path in ending if running_files([f"{path}file" if path.endswith("/") else path])]
+        return found[0] if "/" in name and len(found) == 1 else None
 
     def _gone(self, place: str, subject: Subject) -> Side | None:
         if place.removesuffix("**") in self._present:

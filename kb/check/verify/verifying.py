@@ -38,6 +38,8 @@ def verify(catalog: Catalog, runtime: "Runtime | None" = None, progress: Progres
     subjects = subjects_in(catalog)
     report = Report(problems=[*catalog.problems], notes=[*catalog.notes])
     report.decisions = sum(subject.binds for subject in subjects.values())
+    if not subjects:
+        report.notes.append("No decision has been reviewed. `kb scan` proposes them, and --pending checks those too.")
     found = list(broken_successions(catalog, subjects))
     if catalog.code_commit and catalog.code_is_known:
         found += _against_the_code(catalog, catalog.code_commit, subjects, runtime, progress, report)
