@@ -12,8 +12,8 @@ from kb.base.errors import Unreadable
 from kb.base.text import decode_text, printable
 from kb.cli.describing import quoted
 from kb.index.catalog import Catalog
-from kb.pipeline.derived import NO_PLACE
 from kb.records.page import is_section
+from kb.records.types import NO_PLACE
 from kb.sources.documents import Excerpt
 from kb.store.changes import Change
 from kb.store.snapshot import Snapshot

@@ -9,15 +9,12 @@ from kb.records.ids import make_id
 from kb.records.layout import Placer
 from kb.records.page import write_record
 from kb.records.parsing import write_yaml
-from kb.records.types import LedgerEntry, Origin
+from kb.records.types import NO_PLACE, LedgerEntry, Origin
 from kb.records.vocabulary import PageKind
 from kb.store.judgement import is_as_extracted, shows_judgement
 from kb.store.objects import Changes
 from kb.store.proposal import Proposal
 from kb.store.snapshot import Snapshot, Unit
-
-# Where a record has no source to come from.
-NO_PLACE = "."
 
 
 @dataclass(frozen=True)

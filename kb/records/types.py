@@ -17,6 +17,8 @@ Texts = str | tuple[str, ...] | None
 CHAT = "chat:"
 # And when it is a spec, which lies on the knowledge branch.
 SPEC = "spec:"
+# In the ledger, the path of a record that has no source to come from.
+NO_PLACE = "."
 
 
 class Source(Struct, kw_only=True, frozen=True):
@@ -43,6 +45,8 @@ class Source(Struct, kw_only=True, frozen=True):
     def place(self) -> str:
         if self.is_chat:
             return " ".join(filter(None, [self.tool, "chat", f"of {self.date}" if self.date else ""]))
+        if self.path == NO_PLACE:
+            return ""
         return f"{self.path}#{self.anchor}" if self.anchor else self.path
 
 

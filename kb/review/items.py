@@ -54,6 +54,8 @@ class Items:
     def source(self, change: Change) -> str:
         if change.source is None:
             return "written by a person"
+        if not change.source.place:
+            return "worked out by kb"
         if not change.source.is_file:
             return f"from {'a ' * change.source.is_chat}{plain(change.source.place)}"
         side = change.reviewed if change.after.absent else change.proposed

@@ -118,3 +118,11 @@ def test_one_is_shown_by_its_name_and_a_wrong_name_is_an_error(gathered):
     assert "## Open problems" in gathered.kb("concepts", "invoice").out
     assert "No concept is called" in gathered.kb("concepts", "weather", status=2).err
     assert "--rebuild" in gathered.kb("concepts", "sessions", "--rebuild", status=2).err
+
+
+def test_a_concept_has_no_place_in_lists_of_changes(team):
+    assert "2 concepts, and 1 record near no other." in team.kb("concepts").out
+    concept = concepts(team)["Sessions"]["id"]
+    assert concept in map(str.strip, team.kb("review", "--list").out.splitlines())
+    description = team.kb("propose", "--dry-run").out
+    assert "worked out by kb" in description and ".#" not in description

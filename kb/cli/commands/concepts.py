@@ -101,7 +101,10 @@ def _print_gathering(done: Gathering, *, dry_run: bool) -> None:
     for change in proposal.changes:
         if change.action == "removed":
             _print_line(proposal.reviewed.records[change.id], "removed")
-    output.say(f"{counted(len(concepts), 'concept')}. In none so far: {counted(len(done.loose), 'record')}.")
+    loose = f", and {counted(len(done.loose), 'record')} near no other" * bool(done.loose)
+    output.say(f"{counted(len(concepts), 'concept')}{loose}.")
+    if not (concepts or done.loose):
+        output.say("Concepts gather reviewed records. `kb scan` proposes records, and `kb review` approves them.")
     if not proposal.changes:
         output.say("Nothing to propose.")
     elif dry_run:

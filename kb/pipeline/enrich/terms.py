@@ -3,10 +3,11 @@
 from kb.agents.agent import fenced
 from kb.agents.prompts.enrichment import GLOSSARIST, MOST_TERMS
 from kb.base.errors import KbError
-from kb.pipeline.derived import NO_PLACE, Derived
+from kb.pipeline.derived import Derived
 from kb.pipeline.enrich import industry
 from kb.pipeline.enrich.survey import Harvest, Survey
 from kb.records.page import BODY, as_prose
+from kb.records.types import NO_PLACE
 from kb.remotes.encyclopedia import Encyclopedia
 from kb.sources.industries import INDUSTRIES
 from kb.sources.stack import slug
