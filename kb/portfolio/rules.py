@@ -55,11 +55,14 @@ class Match(NamedTuple):
 def profiled(item: Item) -> Profiled:
     title = name_words(_ENDING.sub("", item.title.rpartition("/")[2])) if item.is_part else item.title
     claim = claim_in("" if item.is_part and title in _ANYTHING.split() else title)
-    question = claim.terms.difference(question_terms(" ".join(named_in(title).values())))
+    names = " ".join(named_in(title).values())
+    question = claim.terms.difference(question_terms(names))
+    # PostgreSQL is one word, and not also "Postgre" and "SQL".
+    whole = question | claim.terms.intersection(phrase_terms(title))
     tags = phrase_terms(" ".join(item.tags)) if item.kind == "concept" else ()
     chosen = frozenset(named for named in named_in(title) if named.name in item.technologies)
     name = "".join(phrase_terms(claim.text.replace(" ", "")))
-    return Profiled(item, claim, question, claim.terms.union(tags), chosen, name)
+    return Profiled(item, claim, question, whole.union(tags), chosen, name)
 
 
 def are_comparable(one: Item, other: Item) -> bool:
@@ -142,4 +145,4 @@ def _as_written(terms: frozenset[str], item: Item) -> str:
 
 @lru_cache(maxsize=10_000)
 def _words_by_term(text: str) -> dict[str, str]:
-    return {term: word for word in re.findall(r"\w+", text.lower()) for term in phrase_terms(word)}
+    return {term: word.lower() for word in re.findall(r"\w+", text) for term in question_terms(word)}

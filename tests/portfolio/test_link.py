@@ -116,7 +116,8 @@ def test_what_came_from_an_unreadable_project_or_record_is_kept(person, shop, de
     depot.path.rename(depot.path.with_name("away"))
     if not cached:
         shutil.rmtree(cache_folder())
-    assert "linked repository depot" in person.kb("link", "--rebuild").err
+    result = person.kb("link", "--rebuild")
+    assert "linked repository depot" in result.err and "2 projects (1 could not be read)" in result.out
     assert kept_files() == before
 
 

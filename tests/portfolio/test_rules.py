@@ -5,6 +5,7 @@ import pytest
 from kb.portfolio.digest import Item, Sign
 from kb.portfolio.matching import match_items
 from kb.portfolio.mentions import stance_of
+from kb.portfolio.rules import match_of, profiled
 
 
 def item(project, title, rejected="", name="one", **keys):
@@ -60,3 +61,9 @@ def test_the_work_and_the_links_grow_with_the_projects_not_their_square():
     assert many.compared < 6 * few.compared
     assert len(many.links) <= 3 * 500
     assert len({end for link in many.links for end in link.between if end.endswith("/d0")}) > 95
+
+
+def test_the_pieces_of_a_technologys_name_are_not_shared_words():
+    one, other = item("shop", "PostgreSQL backups"), item("depot", "PostgreSQL roles")
+    match = match_of(profiled(one), profiled(other), None)
+    assert (match.origin, match.evidence) == ("technology", "both take up PostgreSQL")

@@ -147,3 +147,8 @@ def test_a_teammate_gets_the_teams_links_with_sync(forge):
 )
 def test_only_ordinary_transports_count_as_remote(address, is_remote):
     assert addresses.is_remote(address) == is_remote
+
+
+def test_adding_a_checkout_that_was_never_scanned_says_so(repo, outside):
+    repo.commit({"README.md": "Shop\n"})
+    assert "Run `kb scan` there" in outside.kb("projects", "add", str(repo.path)).err

@@ -70,6 +70,8 @@ def command(
 
 def _print_links(result: "Linking", limit: int) -> None:
     links, projects = result.links, counted(len(result.portfolio.names), "project")
+    if unread := len(result.portfolio.missing):
+        projects += f" ({unread:,} could not be read)"
     if not links:
         say_why_empty(result.portfolio, f"No links in {projects}. `kb projects add PATH` adds another.")
         return

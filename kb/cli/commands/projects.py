@@ -10,8 +10,8 @@ from kb.index.projects import Joined, Reach, with_joined
 from kb.index.projects_update import fill_vectors
 from kb.store import enlisting
 from kb.store.addresses import without_password
-from kb.store.linked import Project
-from kb.store.projects import every_entry, knowledge_of
+from kb.store.linked import Project, personal_list
+from kb.store.projects import every_entry, knowledge_of, with_knowledge
 
 _team_option = click.option("--team", is_flag=True, help="Change the list in kb.yaml, and not your own.")
 
@@ -39,6 +39,8 @@ def add(address: str, team: bool, name: str | None, offline: bool, as_json: bool
         added = enlisting.add_to_team(repository, address, name, offline=offline)
     else:
         added = enlisting.add_personal(address, name)
+        checkouts = (one for one in personal_list() if one.name == added.name and one.checkout)
+        warnings += map(str, with_knowledge(checkouts).missing.values())
     output.warn(warnings)
     if as_json:
         output.print_json(added._asdict() | {"address": address, "warnings": warnings})
