@@ -1,5 +1,6 @@
 """One state of the repository, from which every view takes its data."""
 
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,7 +30,7 @@ class Edition:
         repository = self.store.repository
         address = repository.config.get(f"remote.{self.store.names.remote}.url", "").partition("?")[0]
         place = address or str(repository.common_dir)
-        return place.rstrip("/").removesuffix(".git").rstrip("/").replace(":", "/").rpartition("/")[2]
+        return re.split("[/:@]", place.rstrip("/").removesuffix(".git").rstrip("/"))[-1]
 
     @contextmanager
     def aside(self) -> Iterator[Store]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from kb.base.errors import KbError
 from kb.store.store import Store
+from kb.web.pages import FULL_LIST, INDEX
 from kb.web.site import Site
 
 # Lists what an export wrote, which is all that the next one may replace or delete.
@@ -49,7 +50,7 @@ def _require_room(folder: Path, new: set[str], touched: set[str]) -> None:
     """The folder may have come from anyone, with links in it, or with a manifest that names other files."""
     for name in sorted({MANIFEST, *touched}):
         path = folder / name
-        is_sites = name == MANIFEST or name.startswith(("assets/", "data/")) or name.endswith(".html")
+        is_sites = name in (MANIFEST, INDEX, FULL_LIST) or name.startswith(("assets/", "data/"))
         if not is_sites or path.resolve() != path or not path.is_relative_to(folder) or path.is_dir():
             raise KbError(f"{path} is no plain file of an earlier export.", "Name a new or empty folder.")
         if name in new and path.exists():

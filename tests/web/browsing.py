@@ -42,7 +42,7 @@ class Visitor:
     def open(self, route=""):
         """Loads the page anew, as a shared link does. A route is what follows `#/`."""
         self.page.goto("about:blank")
-        self.page.goto(f"{self.root}index.html#/{route}")
+        self.page.goto(f"{self.root}index.html#/{route}", wait_until="commit")
         self.page.wait_for_selector("main[aria-busy=false]")
         return self.page
 

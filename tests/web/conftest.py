@@ -7,6 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.generated import ROOT
 from tests.support.repos import Repo, isolate
 from tests.web.browsing import Visitor, chromium, serving
+from tests.web.team import furnish
 
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
@@ -36,6 +37,18 @@ def shop(tmp_path_factory):
         shutil.copytree(ROOT / "examples" / "shop", repo.path, dirs_exist_ok=True)
         repo.commit({})
         repo.settle()
+    return repo
+
+
+@pytest.fixture(scope="session")
+def team(tmp_path_factory):
+    """The same with all that tests/web/team.py adds. None may change it."""
+    folder = tmp_path_factory.mktemp("team")
+    with pytest.MonkeyPatch.context() as patch:
+        home = isolate(folder / "home", patch)
+        repo = Repo.create(folder / "checkout")
+        shutil.copytree(ROOT / "examples" / "shop", repo.path, dirs_exist_ok=True)
+        furnish(repo, home)
     return repo
 
 

@@ -5,11 +5,14 @@
   const { h } = kb;
   const FILTERS = { status: "Any status", kind: "Decisions", service: "Any service", tag: "Any tag", grounding: "The team’s own" };
   const ALL = "all";
+  const ADVICE = "`kb scan` finds them in documents, `kb review` approves them, and `kb new` writes one.";
+  // A filter is not offered where every record has this value.
+  const USUAL = { kind: "decision", grounding: "stated", status: "accepted" };
 
   const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
 
-  const passes = (row, { q, kind, status, service, tag, grounding, current }, unstated) =>
-    (kind ? kind === ALL || row.kind === kind : q || row.kind === "decision") &&
+  const passes = (row, { kind, status, service, tag, grounding, current }, unstated) =>
+    (kind === ALL || row.kind === (kind || "decision")) &&
     (grounding ? grounding === ALL || row.grounding === grounding : !unstated.includes(row.grounding)) &&
     (!status || row.status === status) &&
     (!service || row.service.includes(service)) &&
@@ -43,7 +46,7 @@
 
   const chooser = (name, choices, state, change) => {
     const widens = name === "kind" || name === "grounding";
-    if (choices.length < (name === "service" || name === "tag" ? 1 : 2) && !state[name] && !widens) return null;
+    if (!state[name] && choices.every((value) => value === USUAL[name])) return null;
     const values = new Set([...choices, widens && ALL, state[name]].filter(Boolean));
     const label = (value) => (widens && value === ALL ? `Any ${name}` : name === "kind" ? value.replace("-", " ") : value);
     return h("select", { name, "aria-label": name, onchange: ({ target }) => change({ [name]: target.value }) },
@@ -70,11 +73,13 @@
   const find = async (first, state) => {
     const { shown, ...filters } = state;
     const filtered = Object.values(filters).some(Boolean);
-    if (!filtered && !shown) return { rows: first.rows, total: first.decisions, filtered };
+    if (!filtered && !shown && first.decisions) return { rows: first.rows, total: first.decisions };
     const [all, bodies] = await Promise.all([kb.load("decisions/rows"), state.q && kb.load("decisions/words")]);
-    const passing = all.filter((row) => passes(row, state, first.unstated));
-    const rows = state.q ? search(passing, bodies, state.q) : passing;
-    return { rows: rows.slice(0, Number(shown) || first.page), total: rows.length, filtered };
+    const found = state.q ? search(all, bodies, state.q) : all;
+    const passing = (wanted) => found.filter((row) => passes(row, wanted, first.unstated));
+    const rows = passing(state);
+    const others = passing({ ...state, kind: state.kind || ALL }).length - rows.length;
+    return { rows: rows.slice(0, Number(shown) || first.page), total: rows.length, filtered, others };
   };
 
   kb.view("decisions", async (page, { params, signal }) => {
@@ -86,7 +91,7 @@
     const list = async () => {
       const asked = state;
       results.ariaBusy = "true";
-      const { rows, total, filtered, error } = await find(first, asked).catch((error) => ({ error }));
+      const { rows, total, filtered, others, error } = await find(first, asked).catch((error) => ({ error }));
       if (asked !== state || signal.aborted) return;
       results.ariaBusy = "false";
       if (error) return kb.put(results, kb.failure(error));
@@ -94,9 +99,13 @@
         await change({ shown: rows.length + 4 * first.page });
         results.querySelectorAll(".entry a")[rows.length]?.focus();
       };
-      kb.put(count, filtered && kb.counted(total, "match", "matches"));
+      const widened = h("a", { href: kb.href("decisions", "", { ...state, kind: ALL }) }, kb.counted(others ?? 0, "record of another kind", "records of other kinds"));
+      const nothing = filtered
+        ? kb.empty("Nothing matches", "Try fewer words or filters. `kb search` also searches by meaning.")
+        : kb.empty("No decisions yet", ADVICE);
+      kb.put(count, filtered && kb.counted(total, "match", "matches"), others > 0 && [filtered && ", and ", widened]);
       kb.put(results,
-        total ? h("ol.rows", {}, rows.map(rowOf)) : kb.empty("Nothing matches", "Try fewer words or filters. `kb search` also searches by meaning."),
+        total ? h("ol.rows", {}, rows.map(rowOf)) : nothing,
         rows.length < total && h("button.more", { onclick: more }, `Show more of the ${(total - rows.length).toLocaleString("en")} left`));
     };
     const change = (changes) => {
@@ -112,7 +121,7 @@
       kb.brokenFiles(first.broken),
       first.records
         ? [controls(first, state, change), count, results]
-        : kb.empty("Nothing has been reviewed yet", "Run `kb scan` to find decisions, then `kb review`."));
+        : kb.empty("No decisions yet", ADVICE));
 
     addEventListener("keydown", (event) => {
       if (event.key !== "/" || event.target.matches("input, select")) return;

@@ -78,7 +78,6 @@
     await refresh();
     for (const link of document.querySelectorAll(".masthead nav a")) {
       link.ariaCurrent = link.hash === kb.href(view) ? "page" : null;
-      if (link.ariaCurrent) link.scrollIntoView({ block: "nearest", inline: "nearest" });
     }
     if (!kb.hasView(view)) throw { message: "This site has no such view.", hints: ["`kb ui` serves every view."] };
     for (const name of site.scripts[view]) await once(scripts, name, () => run(`assets/${name}`));

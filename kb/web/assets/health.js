@@ -49,13 +49,17 @@
       kb.badge(kind.replace("-", " "), FINDING_TONES[kind]), " ", h("strong", {}, kb.message(message)),
       sides.map(side),
       records.filter(({ id }) => !sides.some(({ record }) => record?.id === id)).map((one) => h("div", {}, kb.recordLink(one))),
-      h("div.quiet", {}, kb.message(`${hint} If it is no fault: \`kb dismiss ${id}\``)));
+      h("div.quiet", {}, kb.message(hint)),
+      h("div.quiet", {}, "If it is no fault: ", h("code", {}, `kb dismiss ${id}`)));
 
   const drifting = ({ findings, checked, dismissed, notes }) => ({
     count: findings.length,
     content: [
-      advice(`\`kb verify\` held ${kb.counted(checked, "decision")} against the code, and the records against each other` +
-        `${findings.length ? "" : ", and found nothing"}.${dismissed ? ` ${kb.counted(dismissed, "finding was", "findings were")} dismissed.` : ""}`),
+      advice([
+        "`kb verify` holds the records against the code, and against each other.",
+        checked > 0 && `It checked ${kb.counted(checked, "decision")}${findings.length ? "" : ", and found nothing"}.`,
+        dismissed > 0 && `${kb.counted(dismissed, "finding was", "findings were")} dismissed.`,
+      ].filter(Boolean).join(" ")),
       findings.length > 0 && kb.rows(findings, finding, 10),
       notes.map((note) => h("p.quiet", {}, kb.message(note))),
     ],

@@ -50,7 +50,7 @@
       h("div.quiet", {}, kb.day(date), ` · ${commit}`, pull_request && ` · ${pull_request}`));
 
   const ground = ({ by, match, count, places }) => {
-    if (by === "service") return h("li", {}, "The service ", h("a", { href: kb.href("map", match) }, h("code", {}, match)));
+    if (by === "service") return h("li", {}, "The service ", h("a", { href: kb.href("map", "", { part: match }) }, h("code", {}, match)));
     const summary = by === "comment"
       ? `${kb.counted(count, "comment names", "comments name")} it`
       : [`${kb.counted(count, "file")} in `, h("code", {}, match)];
@@ -68,7 +68,7 @@
       const grounds = Object.hasOwn(all, record.id) ? all[record.id] : [];
       kb.put(holder, section("The code that it governs", list("ul.rows", grounds, ground)));
     };
-    if (record.current) kb.load("record/_governed").then(show, (error) => kb.put(holder, kb.failure(error)));
+    if (record.current) kb.load("record/all.governed").then(show, (error) => kb.put(holder, kb.failure(error)));
     return holder;
   };
 

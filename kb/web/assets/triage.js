@@ -40,7 +40,7 @@
 
   kb.view("triage", async (page, { path, params }) => {
     const all = (await kb.load("triage/audit")).filter(({ key }) => !path || key === path);
-    const heading = kb.heading("Triage", "What the last ingest kept of each conversation, what it dropped, and why. This page is never exported.");
+    const heading = kb.heading("Triage", "What the last ingest kept and dropped, and why. This page is never exported.");
     if (!all.length) {
       const title = path ? "That conversation has not been read here" : "No conversation has been read here";
       return kb.put(page, heading, kb.empty(title, "Run `kb ingest` to read your chats with coding agents."));

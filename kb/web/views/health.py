@@ -47,11 +47,15 @@ def _findings(edition: Edition) -> dict[str, Any]:
         catalog = Catalog(store, REVIEWED)
         report = verify(catalog)
         unread = [str(problem) for problem in report.problems if problem not in catalog.problems]
+        notes = [note for note in report.notes if note not in catalog.notes]
+        if not edition.local:
+            # A note's first sentence says what was not checked. The rest may name this machine's files or servers.
+            notes = ["".join(note.partition(". ")[:2]).strip() for note in notes]
         return {
             "findings": [_finding(catalog, finding) for finding in report.findings],
             "checked": report.decisions,
             "dismissed": len(report.dismissed),
-            "notes": [*(note for note in report.notes if note not in catalog.notes), *unread],
+            "notes": [*notes, *unread],
         }
 
 

@@ -13,7 +13,7 @@ from kb.query.history.events import Event
 from kb.query.history.log import Log, log
 from kb.records.rules import bans_in
 from kb.records.summary import Summary
-from kb.records.types import ID_PATTERN, Source
+from kb.records.types import ID_PATTERN, SPEC, Source
 from kb.review.links import file_url
 from kb.web import markdown
 from kb.web.edition import Edition
@@ -32,7 +32,7 @@ def data(edition: Edition) -> Data:
     pages, snapshot = _Pages(edition), edition.catalog.snapshot
     # A broken file goes by its name, which may be anything.
     ids = [*snapshot.records, *(name for name in snapshot.broken if re.fullmatch(ID_PATTERN, name))]
-    return {record_id: partial(pages.page, record_id) for record_id in ids} | {"_governed": governed}
+    return {record_id: partial(pages.page, record_id) for record_id in ids} | {"all.governed": governed}
 
 
 class _Pages:
@@ -75,6 +75,8 @@ class _Pages:
         catalog, url = self._catalog, None
         if markdown.is_safe_link(source.path):
             url = source.path
+        elif source.path.startswith(SPEC) and (spec := source.path.removeprefix(SPEC)) in catalog.summaries:
+            url = f"#/record/{spec}"
         elif catalog.code_commit and source.path in catalog.code:
             url = file_url(catalog.store.repository, catalog.code_commit, source.path)
         return {"place": source.place, "url": url, "quote": source.quote, "agreed": source.agreed}
