@@ -5,6 +5,7 @@
   const { h } = kb;
   const DAY = 86_400_000;
   const BARS = 90;
+  const SETTLE_MS = 200;
   const numberOf = (day) => Date.parse(day) / DAY;
   const dayOf = (number) => new Date(number * DAY).toISOString().slice(0, 10);
 
@@ -18,6 +19,7 @@
     for (const day of days) counts[barOf(numberOf(day))] += 1;
     const most = Math.max(...counts);
     const bars = counts.map((count) => h("i", { style: { height: `${100 * Math.sqrt(count / most)}%` } }));
+    let settling;
 
     const show = (day) => {
       slider.value = day ? numberOf(day) : max;
@@ -28,12 +30,20 @@
       bars.forEach((bar, index) => bar.classList.toggle("later", Boolean(day) && index > barOf(numberOf(day))));
     };
     const set = (day) => {
+      clearTimeout(settling);
       show(day);
-      onchange(day);
+      onchange(day, { settled: true });
+    };
+    // Browsers refuse to change the address as often as a slider moves.
+    const slide = (day) => {
+      clearTimeout(settling);
+      settling = setTimeout(() => slider.isConnected && set(day), SETTLE_MS);
+      show(day);
+      onchange(day, { settled: false });
     };
     const slider = h("input", {
       type: "range", min, max, "aria-label": "Move through time",
-      oninput: () => set(slider.valueAsNumber === max ? "" : dayOf(slider.valueAsNumber)),
+      oninput: () => slide(slider.valueAsNumber === max ? "" : dayOf(slider.valueAsNumber)),
     });
     const field = h("input", { type: "date", max: "9999-12-31", onchange: () => set(field.value) });
     const now = h("button", { onclick: () => set("") }, "Now");

@@ -84,7 +84,7 @@
     kb.put(panel,
       h("button.bare.close", { "aria-label": "Close", onclick: () => choose(null) }, "×"),
       h("h2", {}, part ? part.name : edge.words),
-      part ? h("p.quiet", {}, [kb.partKinds[part.kind].one, part.note].filter(Boolean).join(" · "))
+      part ? h("p.quiet", {}, [kb.partKinds[part.kind].one, part.note, part.grounding].filter(Boolean).join(" · "))
         : h("p.split", {}, kb.partButton(edge.from, choose), kb.partButton(edge.to, choose)),
       body);
     const about = (details) => (part ? aboutPart(details, edges) : aboutEdge(details.edges[`${edge.kind} ${edge.to.id}`]));

@@ -3,6 +3,7 @@
 
 {
   const { svg } = kb;
+  const { LETTER } = kb.layout;
   const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
   // Each icon is 16 units square.
@@ -32,21 +33,16 @@
     },
     svg("title", {}, part.name),
     svg("rect", { width, height, rx: part.kind === "queue" ? 20 : 8 }),
-    icon(part.kind, `translate(11 ${height / 2 - 8})`),
-    svg("text", { x: 35, y: 20 }, shortened(part.name, (width - 44) / 7.4)),
-    svg("text", { x: 35, y: 35, class: "caption" }, shortened(part.caption, (width - 44) / 6)));
+    icon(part.kind, `translate(10 ${height / 2 - 8})`),
+    svg("text", { x: 33, y: part.note ? 18 : 25 }, shortened(part.name, (width - 44) / LETTER.name)),
+    part.note && svg("text", { x: 33, y: 32, class: "caption" }, shortened(part.note, (width - 44) / LETTER.note)));
 
-  const edgeShape = (edge, points, onclick) => {
-    const d = kb.layout.curve(points);
-    // A consumer's edge starts at the service, but its messages come the other way.
-    const [before, tip] = edge.kind === "consumes" ? [points[1], points[0]] : points.slice(-2);
-    const angle = (Math.atan2(tip.y - before.y, tip.x - before.x) * 180) / Math.PI;
-    return svg("g", { class: `edge ${edge.kind}`, onclick },
+  const edgeShape = (edge, { d, tip, angle }, onclick) =>
+    svg("g", { class: `edge ${edge.kind}`, onclick },
       svg("title", {}, edge.words),
       svg("path", { class: "reach", d }),
       svg("path", { class: "line", d }),
-      svg("path", { class: "tip", d: "M0 0l-8 -3.5v7z", transform: `translate(${tip.x} ${tip.y}) rotate(${angle})` }));
-  };
+      svg("path", { class: "tip", d: "M0 0l-7 -3.2v6.4z", transform: `translate(${tip.x} ${tip.y}) rotate(${angle})` }));
 
   /** The nearest box in a direction, where going sideways counts double. */
   const nextTo = (boxes, part, [dx, dy]) => {
@@ -58,11 +54,14 @@
     return ways.reduce((best, way) => (way.length < best.length ? way : best), { other: part, length: Infinity }).other;
   };
 
-  /** Draws into a viewport, and gives the function that marks a selection. `choose` takes a part, an edge or nothing. */
+  /**
+   * Draws into a viewport. The result's `mark` shows a selection, or else returns to the part `before`.
+   * `choose` takes a part, an edge or nothing.
+   */
   kb.diagram = (viewport, parts, edges, choose) => {
     const plan = kb.layout.arrange(parts, edges, viewport.room());
     const shapes = new Map([...plan.boxes].map(([part, box]) => [part, partShape(part, box, () => choose(part))]));
-    const lineOf = (edge) => edgeShape(edge, plan.routes.get(edge), () => choose(edge));
+    const lineOf = (edge) => edgeShape(edge, kb.layout.lineOf(plan, edge), () => choose(edge));
     const lines = svg("g", { "aria-hidden": "true" });
     let stop = parts.find((part) => !edges.some((edge) => edge.to === part)) ?? parts[0];
 
@@ -84,12 +83,12 @@
       onclick: ({ target }) => target === drawing && choose(null),
     },
     plan.headings.map(({ text, x, y }) => svg("text", { class: "group", x, y }, text)),
-    plan.tiled ? [...shapes.values(), lines] : [lines, ...shapes.values()]);
+    lines, [...shapes.values()]);
     drawing.classList.toggle("tiled", Boolean(plan.tiled));
     viewport.show(drawing, plan);
     moveStop(stop);
 
-    return ({ part, edge, found }) => {
+    const mark = ({ part, edge, found, before }) => {
       const near = edges.filter((one) => (edge ? one === edge : one.from === part || one.to === part));
       const lit = new Set(found ?? [part, ...near.flatMap((one) => [one.from, one.to])]);
       drawing.classList.toggle("dimmed", Boolean(found || part || edge));
@@ -97,13 +96,14 @@
         shape.classList.toggle("lit", lit.has(one));
         shape.setAttribute("aria-pressed", one === part);
       }
-      // Among tiles only the selection's edges are drawn. They come last, to lie on top.
-      const others = plan.tiled ? [] : edges.filter((one) => !near.includes(one));
+      // The selection's edges come last, to lie on top.
+      const others = [...plan.routes.keys()].filter((one) => !near.includes(one));
       kb.put(lines, others.map(lineOf), svg("g", { class: "lit" }, near.map(lineOf)));
-      const first = found?.[0] ?? part ?? edge?.from;
+      const first = found?.[0] ?? part ?? edge?.from ?? before;
       if (!shapes.has(first)) return;
       moveStop(first);
       viewport.reveal(shapes.get(first));
     };
+    return { mark, undrawn: edges.length - plan.routes.size };
   };
 }

@@ -52,7 +52,7 @@
     // Resources often outnumber all else, and would leave no picture of it.
     const crowded = kinds.length > 1 && !kb.layout.isSmall(graph.parts, graph.edges);
     const hidden = () => (state.hide ?? (crowded ? "resource" : "")).split(",").filter((kind) => kinds.includes(kind));
-    let drawn, mark;
+    let drawn, diagram, centre;
 
     const change = (changes) => {
       Object.assign(state, changes);
@@ -64,7 +64,9 @@
       find.value = "";
       const focus = what && state.focus && (what.from ? state.focus : what.id);
       change({ part: what?.from ? "" : what?.id, edge: what?.from ? what.id : "", focus, find: "" });
-      if (fromPanel || (state.focus && document.activeElement === document.body)) panel.focus({ preventScroll: true });
+      // Whatever had the focus may be gone.
+      const next = (fromPanel && what ? null : stage.querySelector('[tabindex="0"]')) ?? panel;
+      if (document.activeElement === document.body) next.focus({ preventScroll: true });
     };
     const toggle = (kind) => {
       const next = kinds.filter((one) => hidden().includes(one) !== (one === kind));
@@ -74,7 +76,7 @@
     const matches = () => graph.parts.filter((part) => `${part.name} ${part.caption}`.toLowerCase().includes(state.find.toLowerCase()));
 
     const find = h("input", {
-      type: "search", placeholder: "Find a part", "aria-label": "Find a part", value: state.find,
+      type: "search", placeholder: "Find", "aria-label": "Find by name", value: state.find,
       oninput: () => change({ find: find.value.trim() }),
       onkeydown: ({ key }) => key === "Enter" && state.find && matches().length && choose(named(state.find) ?? matches()[0]),
     });
@@ -90,33 +92,39 @@
     const samples = new Map(graph.edges.map(({ kind }) => [LINES[kind], kind]));
 
     const draw = (shown, listed) => {
-      mark = null;
+      diagram = null;
       if (!shown.parts.length) return kb.put(stage, h("p.quiet.hint", {}, "Every kind of part is switched off in the legend."));
       if (listed) return kb.put(stage, asList(shown, choose));
       kb.put(stage, viewport.element, zoom);
-      mark = kb.diagram(viewport, shown.parts, shown.edges, choose);
+      diagram = kb.diagram(viewport, shown.parts, shown.edges, choose);
     };
 
     const update = () => {
       const [part, edge] = [named(state.part), graph.edges.find((one) => one.id === state.edge)];
-      const [centre, off, listed] = [named(state.focus), hidden(), Boolean(state.list) || !canDraw];
+      const [off, listed, before] = [hidden(), Boolean(state.list) || !canDraw, centre];
       const found = state.find ? matches() : null;
-      let shown = centre ? around(graph, centre) : only(graph, (one) => !off.includes(one.kind));
+      const whole = only(graph, (one) => !off.includes(one.kind));
+      // On a map too large for lines, a part's neighbours lie out of sight. So a selection always brings them near.
+      const mustFocus = !listed && !kb.layout.isSmall(whole.parts, whole.edges);
+      const selected = part ?? (edge && (edge.to === before ? before : edge.from));
+      centre = found ? null : mustFocus ? selected : named(state.focus);
+      let shown = centre ? around(graph, centre) : whole;
       if (listed && found) shown = { ...shown, parts: found };
       const wanted = JSON.stringify([centre?.id, off, listed, listed && state.find]);
       if (wanted !== drawn) draw(shown, listed);
       drawn = wanted;
-      mark?.({ part, edge, found });
+      diagram?.mark({ part, edge, found, before });
 
       switches.forEach((button, index) => (button.ariaPressed = !off.includes(kinds[index])));
       focus.disabled = !part && !centre;
+      focus.hidden = mustFocus;
       focus.ariaPressed = Boolean(centre);
       list.ariaPressed = listed;
-      const tiled = !listed && !kb.layout.isSmall(shown.parts, shown.edges);
       kb.put(hint,
         found ? kb.counted(found.length, "match", "matches")
         : (state.part && !part) || (state.edge && !edge) ? "What this link names is not on this map."
-        : tiled && "Too many edges to draw at once. Select a part to see its own.");
+        : mustFocus && centre ? h("button.bare.back", { onclick: () => choose(null) }, "‹ Back to the whole map")
+        : diagram?.undrawn > 0 && `${kb.counted(diagram.undrawn, "edge is", "edges are")} drawn only when you select a part.`);
       panel.classList.toggle("open", Boolean(part || edge));
       kb.showDetails(panel, { graph, part, edge, found, past, choose });
     };

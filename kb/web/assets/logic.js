@@ -30,15 +30,13 @@
         mark(record.grounding),
         (!record.current || record.status === "proposed") && kb.standing(record),
         record.stale && kb.badge("stale", "warn"),
-        record.members > 0 && h("span.quiet", {}, kb.counted(record.members, "record")),
         record.entities.map((name) => h("a", { href: kb.href("logic", "", { part: name }) }, kb.partIcon("entity"), name))));
 
   kb.view("logic", async (page, { params }) => {
     const { records, entities, unstated, broken } = await kb.load("logic/all");
     const state = { ...params };
     const passes = (grounding) => (state.grounding ? grounding === state.grounding : !unstated.includes(grounding));
-    const countOf = (grounding) =>
-      records.filter((record) => record.grounding === grounding).length + (grounding === "structural" ? entities.parts.length : 0);
+    const countOf = (grounding) => [...records, ...entities.parts].filter((one) => one.grounding === grounding).length;
     const heading = kb.heading("Business logic", "What the business holds to be so, and what each claim rests on.");
     if (!records.length && !entities.parts.length) {
       const advice = "`kb scan` finds entities, `kb ingest` rules and intents, and `kb enrich` gaps. Then run `kb review`.";
@@ -64,13 +62,13 @@
       const sections = SECTIONS.map((section) => {
         const isDiagram = !section.kinds.length;
         const all = isDiagram ? entities.parts : records.filter((record) => section.kinds.includes(record.kind));
-        return { ...section, isDiagram, all, some: all.filter((one) => passes(one.grounding ?? "structural")) };
+        return { ...section, isDiagram, all, some: all.filter((one) => passes(one.grounding)) };
       });
       const absent = sections.filter(({ all }) => !all.length);
       kb.put(body,
         sections.filter(({ some }) => some.length).map(({ title, some, isDiagram }) =>
           h("section", { "aria-label": title },
-            h("h2", {}, title, " ", h("span.quiet", {}, some.length), isDiagram && mark("structural")),
+            h("h2", {}, title, " ", h("span.quiet", {}, some.length), isDiagram && [...new Set(entities.parts.map((one) => one.grounding))].map(mark)),
             isDiagram ? diagram : cards(title, some))),
         sections.every(({ some }) => !some.length) && kb.empty("Nothing has this grounding", "Choose another above."),
         absent.length > 0 && [h("h2.label.absent", {}, "None reviewed yet"),

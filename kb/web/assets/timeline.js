@@ -113,7 +113,10 @@
 
     const showMap = async () => {
       const day = mapDay();
-      if (!day) return (mapShown = null), kb.put(host, noMap(history));
+      if (!day) {
+        mapShown = null;
+        return kb.put(host, noMap(history));
+      }
       const past = day !== history.map_days.at(-1) && day;
       const outline = await kb.load(past ? `timeline/maps/${day}` : "map/outline");
       if (signal.aborted || state.show !== "map" || day !== mapDay() || day === mapShown) return;
@@ -134,6 +137,12 @@
       kb.setParams(state);
       return update();
     };
+    const travel = (at, { settled }) => {
+      if (settled) kb.setParams({ at, shown: "" });
+      if (at === state.at) return;
+      Object.assign(state, { at, shown: "" });
+      update();
+    };
     const tabs = [["", "Decisions"], ["map", "Map"]].map(([value, text]) => h("button", { value, onclick: () => change({ show: value }) }, text));
 
     kb.put(page,
@@ -142,7 +151,7 @@
         h("div.toolbar", { role: "group", "aria-label": "Show" }, tabs)),
       badDay && kb.notice("bad", `“${params.at}” is no date, so this is the present. Write one as YYYY-MM-DD.`),
       kb.brokenFiles(history.broken),
-      days.length > 0 && kb.asOf(days, state.at, (at) => change({ at })),
+      days.length > 0 && kb.asOf(days, state.at, travel),
       host);
     await update();
   });

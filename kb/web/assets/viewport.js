@@ -54,7 +54,7 @@
       show(svg, plan) {
         [drawing, size] = [svg, plan];
         kb.put(element, svg);
-        zoomTo(plan.tiled ? 1 : Math.max(LEGIBLE, fitting()));
+        zoomTo(plan.tiled ? (room().width - 2) / plan.width : Math.max(LEGIBLE, fitting()));
         element.scrollTo(plan.tiled ? 0 : (element.scrollWidth - room().width) / 2, 0);
       },
       /** Unlike scrollIntoView, it leaves the page where it is. */

@@ -37,5 +37,4 @@ def _card(catalog: Catalog, record: Summary) -> dict[str, Any]:
         "stale": record.stale,
         "opening": plain_opening(catalog.snapshot.records[record.id].body),
         "entities": record.entities,
-        "members": len(record.members),
     }

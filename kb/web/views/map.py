@@ -1,5 +1,6 @@
 """The system as a map: its outline, a file on each part, and the flows of its endpoints."""
 
+import datetime
 import hashlib
 from collections import defaultdict
 from collections.abc import Collection
@@ -47,10 +48,7 @@ def outline(system: System, kinds: Collection[str], *, local: bool) -> dict[str,
     nodes = [node for node in system.nodes if node.kind in kinds]
     places = {node.id: place for place, node in enumerate(nodes)}
     return {
-        "parts": [
-            {"id": node.id, "key": _key(node), "name": node.name, "kind": node.kind, "note": _note(node)}
-            for node in nodes
-        ],
+        "parts": [_box(node) for node in nodes],
         "edges": [
             (places[link.source.id], link.edge.kind, places[link.target.id])
             for link in system.links
@@ -72,15 +70,20 @@ def _key(node: Node) -> str:
     return hashlib.sha256(node.id.encode(errors="replace")).hexdigest()[:16]
 
 
-def _note(node: Node) -> str | None:
-    return node.technology or node.repo
+def _box(node: Node) -> dict[str, Any]:
+    note = node.technology if node.technology not in (None, node.name) else node.repo
+    return {name: getattr(node, name) for name in ("id", "name", "kind", "grounding")} | {
+        "key": _key(node),
+        "note": note,
+    }
 
 
 def _details(system: System, locator: Locator, node: Node) -> dict[str, Any]:
     (part,) = view(system, node, depth=0).nodes
     folder = node.folder if node.repo is None and node.folder != WHOLE_REPOSITORY else None
     coupled = coupled_files(system.catalog.store.repository, folder) if folder else []
-    decisions = sorted(map(system.catalog.summaries.__getitem__, part.decisions), key=lambda one: not one.current)
+    decisions = [system.catalog.summaries[record_id] for record_id in part.decisions]
+    decisions.sort(key=lambda one: (one.current, one.day or datetime.date.min), reverse=True)
     return {
         "part": part,
         "edges": {
