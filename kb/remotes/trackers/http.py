@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import httpx2
 
-from kb.remotes.api import Api, throttled_for
+from kb.remotes.api import Api, Refused, throttled_for
 
 T = TypeVar("T")
 
@@ -21,6 +21,14 @@ class TrackerApi(Api):
         hint = f"Check that ${variable} is valid, and may read and write there."
         super().__init__(name, url, key, {"Authorization": authorization, **headers}, hint)
         self._credential = authorization.rpartition(" ")[2]
+
+    def get_if_there(self, path: str, reply: type[T]) -> T | None:
+        try:
+            return self.call("GET", path, reply)
+        except Refused as refusal:
+            if refusal.status != 404:
+                raise
+            return None
 
     def without_key(self, text: str) -> str:
         return self._without_token(text)

@@ -14,7 +14,6 @@ from urllib.parse import quote
 from msgspec import Struct, field
 
 from kb.base.errors import KbError
-from kb.remotes.api import Refused, create_once
 from kb.remotes.trackers import access
 from kb.remotes.trackers.adf import to_adf
 from kb.remotes.trackers.http import TrackerApi
@@ -102,12 +101,9 @@ class Jira(Tracker):
         self._notes = self._notes_for(self._site)
         # Elsewhere a wrong key counts as no key, and Jira answers with the nothing that a stranger may see.
         self._api.call("GET", "/myself", dict)
-        try:
-            self._project = self._api.call("GET", f"/project/{quote(self._place.upper(), safe='')}", _Project)
-        except Refused as refusal:
-            if refusal.status != 404:
-                raise
-            raise KbError(f"Jira has no project {self._place} that this account may see.") from refusal
+        if not (project := self._api.get_if_there(f"/project/{quote(self._place.upper(), safe='')}", _Project)):
+            raise KbError(f"Jira has no project {self._place} that this account may see.")
+        self._project = project
         wanted, types = access.setting("jira_issue_type"), self._project.issue_types
         self._type = next((one.id for one in types if one.name.casefold() == wanted.casefold()), None)
         if self._type is None:
@@ -150,8 +146,7 @@ class Jira(Tracker):
             ours = (issue for issue in self._ours(self._newest()).values() if not issue.fields.archiveddate)
             return next((issue for issue in ours if issue.properties.marker.task == draft.name), None)
 
-        with self._notes.attempting(draft.name):
-            made = create_once(lambda: self._api.call("POST", "/issue", _Reference, request), find)
+        made = self._notes.create(draft.name, lambda: self._api.call("POST", "/issue", _Reference, request), find)
         self._notes.keep({draft.name: made.id})
         ticket = Ticket(made.id, made.key, f"{self._site}/browse/{made.key}", digest=draft.digest, after=draft.after)
         elder = next((other for other in self._known.values() if other.state == "live"), None)

@@ -1,15 +1,17 @@
 """What this clone remembers of one export. It only helps: another clone gets by on what the tracker holds."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
 from kb.base.errors import KbError
 from kb.base.files import replace_file
-from kb.remotes.api import Unanswered
+from kb.remotes.api import Unanswered, create_once
+
+T = TypeVar("T")
 
 # How long a server may go on with a request whose sender has gone.
 _IN_FLIGHT_SECONDS = 60
@@ -39,9 +41,11 @@ class Notes:
         self._noted.made |= made
         self._save()
 
-    @contextmanager
-    def attempting(self, name: str) -> Iterator[None]:
-        """Goes around a creation that the tracker would carry out twice if it were sent twice."""
+    def create(self, name: str, send: Callable[[], T], find: Callable[[], T | None]) -> T:
+        """For a creation that the tracker would carry out twice if it were sent twice."""
+        return create_once(lambda: self._attempt(name, send), find)
+
+    def _attempt(self, name: str, send: Callable[[], T]) -> T:
         elapsed = time.time() - self._noted.attempted.get(name, 0)
         if 0 <= elapsed < _IN_FLIGHT_SECONDS:
             raise KbError(
@@ -51,7 +55,7 @@ class Notes:
         self._noted.attempted[name] = time.time()
         self._save()
         try:
-            yield
+            return send()
         except KbError as error:
             if not isinstance(error, Unanswered):
                 del self._noted.attempted[name]

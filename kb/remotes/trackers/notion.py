@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 from msgspec import Struct
 
 from kb.base.errors import KbError
-from kb.remotes.api import Refused, Unanswered, create_once
+from kb.remotes.api import Unanswered
 from kb.remotes.trackers import access
 from kb.remotes.trackers.http import TrackerApi
 from kb.remotes.trackers.notion_blocks import Json, batches, children_of, gist, rich_text, runs_of, to_blocks
@@ -71,8 +71,9 @@ class Notion(Wiki):
 
     def create(self, draft: Draft) -> Ticket:
         request = {"parent": {"page_id": self._parent}, **_titled(draft), "children": [self._marker([self._me])]}
-        with self._notes.attempting(_PAGE):
-            page = create_once(lambda: self._api.call("POST", "/pages", _Page, request), lambda: self._find(draft))
+        page = self._notes.create(
+            _PAGE, lambda: self._api.call("POST", "/pages", _Page, request), lambda: self._find(draft)
+        )
         self._notes.keep({_PAGE: page.id})
         return Ticket(page.id, url=page.url)
 
@@ -145,8 +146,8 @@ class Notion(Wiki):
         children = [block for block in self._children(self._parent) if block["type"] == "child_page"]
         children.sort(key=lambda block: block["child_page"]["title"] != draft.title)
         for candidate in chain(children, self._search(draft.title)):
-            top = self._api.call("GET", f"/blocks/{candidate['id']}/children?page_size=100", _List).results
-            if any(map(self._writers, top)):
+            top = self._api.get_if_there(f"/blocks/{candidate['id']}/children?page_size=100", _List)
+            if top and any(map(self._writers, top.results)):
                 return self._read(candidate["id"])
         return None
 
@@ -155,12 +156,7 @@ class Notion(Wiki):
         yield from self._api.call("POST", "/search", _List, request, repeatable=True).results
 
     def _read(self, page_id: str) -> _Page | None:
-        try:
-            return self._api.call("GET", f"/pages/{page_id}", _Page)
-        except Refused as refusal:
-            if refusal.status != 404:
-                raise
-            return None
+        return self._api.get_if_there(f"/pages/{page_id}", _Page)
 
     def _tree(self, page_id: str) -> list[Json]:
         blocks = list(self._children(page_id))

@@ -69,16 +69,11 @@ class Grounds:
 
     def _pinned(self, tip: str | None, path: str, label: str) -> Run:
         """To the commit that last wrote the file. Pinned to the tip, each commit would rewrite every ticket."""
-        last_written = (
-            "log",
-            "-1",
-            "--format=%H",
-            "--no-follow",
-            "--no-show-signature",
-            "--no-renames",
-            "--diff-filter=d",
-        )
-        commit = tip and self._repository.git.ask(*last_written, tip, "--", f":(top,literal){path}")
+        git = self._repository.git
+        commit = tip and git.run("rev-list", "-1", tip, "--", f":(top,literal){path}")
+        if commit and not git.run("ls-tree", "--full-tree", commit, "--", f":(literal){path}"):
+            # That commit deleted it.
+            commit = self._repository.commit_of(f"{commit}^")
         if not commit:
             return literal(label)
         return literal(f"{label} at {commit[:12]}", file_url(self._repository, commit, path))

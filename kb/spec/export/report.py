@@ -39,7 +39,7 @@ class Report(Struct):
             "updated": "Updated",
             "restored": "Restored",
             "unfinished": "Begun, and perhaps not finished",
-            "planned": "Not sent",
+            "planned": "Not created or updated",
         }
         lines = []
         for action, label in labels.items():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from kb.remotes.api import Refused, Unanswered
 from kb.remotes.trackers.protocol import Action, Draft, Ticket, Tracker, Wiki
 from kb.spec.export.report import Outcome, Report
 
@@ -12,9 +13,8 @@ def send_page(wiki: Wiki, draft: Draft, report: Report, *, restore: bool) -> Non
         _report_gone(outcome, page, report)
         return
     is_new = page is None or page.state != "live"
-    outcome.action = "unfinished"
     if page is None or is_new:
-        page = wiki.create(draft)
+        page = _create(wiki, draft, outcome)
     outcome.settle("unfinished", page)
     changed = wiki.fill(page, draft)
     outcome.action = "created" if is_new else "updated" if changed else "unchanged"
@@ -33,7 +33,7 @@ def send_tickets(
         action: Action = "unchanged"
         outcome.action = "unfinished"
         if ticket is None:
-            action, ticket = "created", tracker.create(draft)
+            action, ticket = "created", _create(tracker, draft, outcome)
         elif ticket.state != "live":
             action, ticket = "restored", tracker.restore(ticket, draft)
         tickets[draft.name] = ticket
@@ -48,6 +48,17 @@ def send_tickets(
             report.warnings.append(
                 f"The task {task} has left the spec. {ticket.key} was left as it is, for you to close."
             )
+
+
+def _create(client: Tracker | Wiki, draft: Draft, outcome: Outcome) -> Ticket:
+    outcome.action = "unfinished"
+    try:
+        return client.create(draft)
+    except Refused as refusal:
+        # After a lost reply, it was the look for what had been made that was refused.
+        if not isinstance(refusal.__context__, Unanswered):
+            outcome.action = "planned"
+        raise
 
 
 def _update(tracker: Tracker, ticket: Ticket, draft: Draft, tickets: dict[str, Ticket], report: Report) -> None:
