@@ -28,7 +28,7 @@ def ticket_draft(task: Task, spec: Spec, spec_url: str | None, grounds: Grounds)
         if items:
             blocks += [heading(name), bullets([paragraph(literal(item))] for item in items)]
     cited = cited_in("\n".join([task.description, *task.acceptance, *task.effects]))
-    blocks += grounds.sections([*task.decisions, *cited])
+    blocks += grounds.sections([*task.decisions, *cited], "Decisions that bind it")
     blocks += [Block("rule"), paragraph(*_origin(task, spec, spec_url))]
     return Draft(task.id, title, blocks, tuple(dict.fromkeys(task.depends_on)))
 
@@ -39,7 +39,9 @@ def page_draft(spec: Spec, spec_url: str | None, grounds: Grounds) -> Draft:
     if lapsed := grounds.not_binding(cited):
         names = [part for name in lapsed for part in (", ", literal(name))][1:]
         blocks.append(paragraph(Run("Not binding", ("strong",)), ", whatever the text below says: ", *names, "."))
-    blocks += [*parse(spec.page.body), Block("rule"), *grounds.sections(cited)]
+    body = parse(spec.page.body)
+    repeats_title = bool(body) and body[0].level == 1 and body[0].text == spec.header.title
+    blocks += [*body[repeats_title:], Block("rule"), *grounds.sections(cited, "Cited, and still in force")]
     blocks.append(paragraph("This is a copy of the spec ", literal(spec.id, spec_url), "."))
     return Draft(spec.id, _title(spec.header.title) or spec.id, blocks)
 

@@ -19,10 +19,10 @@ class Grounds:
         self._warnings = warnings
         self._entry = cache(self._entry_for)
 
-    def sections(self, names: Iterable[str]) -> list[Block]:
+    def sections(self, names: Iterable[str], binding_title: str) -> list[Block]:
         entries = dict.fromkeys(map(self._entry, self._claims(names)))
         blocks = []
-        for binding, title in ((True, "Decisions that bind it"), (False, "Cited, but not binding")):
+        for binding, title in ((True, binding_title), (False, "Cited, but not binding")):
             if items := [item for binds, item in entries if binds == binding]:
                 blocks += [heading(title), bullets(items)]
         return blocks
