@@ -87,16 +87,17 @@ def test_merging_one_topic_pushes_nothing_to_the_other(team, remote, github):
     assert team.rescan() == {}
 
 
-def test_nothing_is_pushed_until_asked_and_then_as_one_branch(repo, remote, tmp_path):
+def test_nothing_is_pushed_until_asked_and_then_as_one_branch_a_topic(repo, remote, tmp_path):
     repo.commit({f"docs/adr/{n:04}-rule.md": adr(f"{n}. Rule {n}", f"We follow rule {n}.") for n in range(4, 21)})
     receive_hook(remote, f"cut -d' ' -f3 >> '{tmp_path}/pushes'", "post-receive")
     for command in (["scan"], ["scan"], ["review", "--list"], ["status"], ["propose", "--dry-run"]):
         repo.kb(*command)
-    assert len(repo.pending()) == 20
+    assert len(repo.pending()) == 21
     assert not (tmp_path / "pushes").exists()
     for _ in range(2):
         repo.kb("propose")
-    assert (tmp_path / "pushes").read_text().split() == ["refs/heads/knowledge", f"refs/heads/{PROPOSAL}"]
+    pushed = ["knowledge", PROPOSAL, "knowledge-proposal/patterns"]
+    assert (tmp_path / "pushes").read_text().split() == [f"refs/heads/{branch}" for branch in pushed]
 
 
 def test_another_remote_gets_the_push_and_the_user_the_next_step(team, remote):
