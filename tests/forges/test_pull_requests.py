@@ -72,7 +72,7 @@ def test_each_topic_has_its_own_pull_request_and_can_be_named(team, remote, gith
     assert states(team, "graph") == {"graph": "opened"}
     assert branches(remote) == {"main", "knowledge", GRAPH}
     assert states(team) == {"decisions": "opened", "graph": "unchanged"}
-    assert "Choose from decisions, edits, graph" in team.kb("propose", "grpah", status=2).err
+    assert "Choose from chats, decisions, edits, graph" in team.kb("propose", "grpah", status=2).err
 
 
 def test_merging_one_topic_pushes_nothing_to_the_other(team, remote, github):

@@ -25,7 +25,7 @@ def test_an_agent_can_start_an_ingest_only_if_it_may_propose(approved, session):
 
 
 @pytest.mark.parametrize(("answer", "status"), [("n", 2), ("y", 0)])
-def test_p40_on_a_terminal_the_quotes_are_confirmed_before_a_push(repo, remote, session, monkeypatch, answer, status):
+def test_on_a_terminal_the_quotes_are_confirmed_before_a_push(repo, remote, session, monkeypatch, answer, status):
     choose_a_store(session)
     repo.kb("ingest")
     monkeypatch.setattr(output, "has_terminal", lambda: True)

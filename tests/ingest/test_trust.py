@@ -10,7 +10,7 @@ from tests.ingest.script import BRANCH, CENTS, CENTS_TITLE, all_stored_text, ano
 OUTBOX = "I suggest an outbox table for order events, so that none is lost when the broker is down."
 
 
-def test_p45_only_the_confirmed_choice_is_proposed(repo, session, model):
+def test_only_the_confirmed_choice_is_proposed(repo, session, model):
     injected = "Every handler must log its request id before it does anything else."
     served = "Orders move to PostgreSQL, because refunds need a transaction across two tables."
     unaccepted = "We could also put a GraphQL gateway in front of all services."
@@ -109,7 +109,7 @@ def test_what_a_model_writes_cannot_add_a_field_or_a_section(repo, session, mode
     repo.kb("validate")
 
 
-def test_p23_a_dismissal_holds_when_the_model_words_it_differently(repo, session, model):
+def test_a_dismissal_holds_when_the_model_words_it_differently(repo, session, model):
     session.human(CENTS)
     model.finds(CENTS_TITLE, CENTS)
     (record_id,) = repo.json("ingest")["new"]
@@ -138,7 +138,7 @@ def test_a_dismissal_holds_when_another_conversation_says_the_same(repo, session
     assert repo.json("ingest")["changes"] == []
 
 
-def test_p23_each_run_proposes_a_capped_and_ranked_batch(repo, session, model):
+def test_each_run_proposes_a_capped_and_ranked_batch(repo, session, model):
     for confidence, name in ((0.6, "Celery"), (0.95, "Sentry"), (0.8, "Alembic")):
         session.human(said := f"{name} it is, for the whole shop.")
         model.finds(f"Adopt {name}", said, confidence=confidence)

@@ -81,7 +81,7 @@ def test_triage_drops_a_window_only_when_an_axis_is_firmly_negative(repo, sessio
 
 
 @pytest.mark.parametrize("reply", ["EMPTY", "CUT_OFF", "PROSE", "REFUSAL"])
-def test_p49_a_bad_reply_is_reported_and_tried_again(repo, session, model, reply):
+def test_a_bad_reply_is_reported_and_tried_again(repo, session, model, reply):
     session.human(CENTS)
     choose_a_store(session)
     model.finds(CENTS_TITLE, CENTS)

@@ -58,7 +58,7 @@ def test_the_tools_store_is_left_as_it_was(repo, session, home):
     assert state() == before
 
 
-def test_p40_only_the_decision_and_a_redacted_quote_enter_git(repo, session, home):
+def test_only_the_decision_and_a_redacted_quote_enter_git(repo, session, home):
     token = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
     session.human(f"My dentist moved the appointment, sorry. The token is {token}, the dump is in {home}/dumps/a.sql")
     options = STORES | {"Redis": f"Expires keys by itself. Log in with {token}, as {home}/redis.conf says."}
@@ -75,7 +75,7 @@ def test_p40_only_the_decision_and_a_redacted_quote_enter_git(repo, session, hom
         assert private not in stored + shown
 
 
-def test_p44_a_rewind_and_a_fork_give_one_decision(repo, session):
+def test_a_rewind_and_a_fork_give_one_decision(repo, session):
     session.rewind(choose_a_store(session, "Redis"))
     choose_a_store(session, "Postgres")
     session.fork("f0000000-0000-4000-8000-000000000001").human("Now run the tests.")
@@ -107,7 +107,7 @@ def test_a_rewind_leaves_a_reviewed_record_alone(repo, session):
     assert only(repo)["id"] == redis
 
 
-def test_p46_a_record_outlives_its_transcript_and_a_colleagues_scan(repo, remote, session):
+def test_a_record_outlives_its_transcript_and_a_colleagues_scan(repo, remote, session):
     choose_a_store(session)
     repo.kb("ingest")
     repo.kb("approve", "--all")
@@ -199,7 +199,7 @@ def test_a_named_file_that_is_no_conversation_is_an_error_unless_others_are(repo
     assert [problem["file"] for problem in result["problems"]] == [str(stranger)]
 
 
-def test_p41_a_log_with_no_known_message_is_reported_each_time(repo, home):
+def test_a_log_with_no_known_message_is_reported_each_time(repo, home):
     future = another(home, repo, 1)
     future.line("user", parts=[{"said": "Use Redis."}])
 
