@@ -18,10 +18,10 @@ from benchmarks.ten_thousand import KB, ROUNDS, Bench, Row, report
 SERVICES = 300
 EXAMPLE = Path(__file__).parent.parent / "examples" / "shop"
 
-# Notes the first frame in which the list can be used, by the page's own clock.
+# Notes the first frame in which the view can be used, by the page's own clock.
 _STOPWATCH = """
 window.shown = new Promise((resolve) => new MutationObserver(() => {
-  if (!document.querySelector("main[aria-busy=false] .entry")) return;
+  if (!document.querySelector("main[aria-busy=false] :is(.entry, .part, .moment)")) return;
   requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
 }).observe(document, { subtree: true, attributes: true }));
 """
@@ -66,11 +66,11 @@ def load_seconds(browser: Browser, address: str) -> float:
         return page.evaluate("shown") / 1000
 
 
-def compare(browser: Browser, how: str, large: str, small: str) -> Row:
+def compare(browser: Browser, what: str, large: str, small: str) -> Row:
     """The two take turns, so that a busy moment slows them alike."""
     rounds = [[load_seconds(browser, address) for address in (large, small)] for _ in range(ROUNDS)]
     slow, quick = (statistics.median(column) for column in zip(*rounds, strict=True))
-    return f"the first view, {how}", slow, "the example's", quick, 3
+    return what, slow, "the example's", quick, 3
 
 
 def measure(scratch: Path, records: int) -> list[Row]:
@@ -84,8 +84,12 @@ def measure(scratch: Path, records: int) -> list[Row]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
         with served(large) as one, served(small) as other:
-            rows = [compare(browser, "served", one, other)]
-        return [*rows, compare(browser, "static", exported(large), exported(small))]
+            rows = [compare(browser, "the first view, served", one, other)]
+        sites = exported(large), exported(small)
+        routes = {"the first view": "", "the map": "#/map", "the timeline": "#/timeline"}
+        for view, route in routes.items():
+            rows.append(compare(browser, f"{view}, static", *(site + route for site in sites)))
+        return rows
 
 
 if __name__ == "__main__":

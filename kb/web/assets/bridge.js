@@ -3,12 +3,13 @@
 
 {
   const { h } = kb;
-  const PAGE = 30;
+  const FIRST_LINKS = 6;
   const KINDS = {
     different: { words: "decided differently", sign: "≠", tone: "warn" },
     same: { words: "the same", sign: "=", tone: "good" },
     related: { words: "related", sign: "~", tone: "info" },
   };
+  const ORIGINS = { person: "added by you", model: "a model’s judgement" };
   const SKILLS = { language: "Languages", technology: "Technologies", area: "Areas of work" };
 
   const projectOf = (reference) => reference.slice(0, reference.lastIndexOf("/"));
@@ -18,7 +19,7 @@
     const end = (side) => h("div.bank", {}, h("span.quiet", {}, projectOf(link.between[side])), link.titles[side] ?? link.between[side]);
     return h("li.span", {},
       end(0), h("div.deck", { class: tone }, kb.badge(`${sign} ${words}`, tone)), end(1),
-      h("p.quiet", {}, [link.name, ...link.evidence, link.origin === "person" ? "added by you" : `found by ${link.origin}`].filter(Boolean).join(" · ")));
+      h("p.quiet", {}, [!link.titles.includes(link.name) && link.name, ...link.evidence, ORIGINS[link.origin]].filter(Boolean).join(" · ")));
   };
 
   const skillRow = (skill, heaviest, state) => {
@@ -41,15 +42,13 @@
     const update = () => {
       const wanted = (project) => !state.project || project === state.project;
       const some = links.filter((link) => link.between.map(projectOf).some(wanted) && (!state.kind || link.kind === state.kind));
-      const shown = Number(state.shown) > 0 ? Number(state.shown) : PAGE;
       const columns = Object.entries(SKILLS).map(([kind, title]) => {
         const own = skills.filter((skill) => skill.kind === kind && skill.evidence.some((one) => wanted(one.project)));
         return own.length > 0 && h("section", {}, h("h3.label", {}, title), own.map((skill) => skillRow(skill, skills[0].weight, state)));
       });
       kb.put(body,
         h("h2", {}, "Links ", h("span.quiet", {}, some.length)),
-        some.length ? h("ol.rows", {}, some.slice(0, shown).map(linkRow)) : kb.empty("No links", links.length ? "None is left by these filters." : "Run `kb link` to look for them."),
-        some.length > shown && h("button.more", { onclick: () => change({ shown: shown + 4 * PAGE }) }, "Show more links"),
+        some.length ? kb.rows(some, linkRow, FIRST_LINKS) : kb.empty("No links", links.length ? "None is left by these filters." : "Run `kb link` to look for them."),
         h("h2", {}, "Skills"),
         columns.some(Boolean) ? h("div.skills", {}, columns) : kb.empty("No skills", "They come from each project’s graph. Run `kb scan` there."));
     };
@@ -59,7 +58,7 @@
       update();
     };
     const chooser = (name, any, choices) =>
-      h("select", { "aria-label": name, onchange: ({ target }) => change({ [name]: target.value, shown: "" }) },
+      h("select", { "aria-label": name, onchange: ({ target }) => change({ [name]: target.value }) },
         [["", any], ...choices].map(([value, text]) => h("option", { value, selected: value === state[name] }, text)));
 
     update();

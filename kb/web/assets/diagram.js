@@ -34,7 +34,7 @@
     svg("title", {}, part.name),
     svg("rect", { width, height, rx: part.kind === "queue" ? 20 : 8 }),
     icon(part.kind, `translate(10 ${height / 2 - 8})`),
-    svg("text", { x: 33, y: part.note ? 18 : 25 }, shortened(part.name, (width - 44) / LETTER.name)),
+    svg("text", { x: 33, y: part.note ? 18 : 25 }, shortened(part.label, (width - 44) / LETTER.name)),
     part.note && svg("text", { x: 33, y: 32, class: "caption" }, shortened(part.note, (width - 44) / LETTER.note)));
 
   const edgeShape = (edge, { d, tip, angle }, onclick) =>

@@ -64,6 +64,8 @@
       find.value = "";
       const focus = what && state.focus && (what.from ? state.focus : what.id);
       change({ part: what?.from ? "" : what?.id, edge: what?.from ? what.id : "", focus, find: "" });
+      // On a narrow screen the panel rises over the lower part of the window.
+      if (getComputedStyle(panel).position === "sticky") stage.scrollIntoView();
       // Whatever had the focus may be gone.
       const next = (fromPanel && what ? null : stage.querySelector('[tabindex="0"]')) ?? panel;
       if (document.activeElement === document.body) next.focus({ preventScroll: true });
@@ -95,7 +97,7 @@
       diagram = null;
       if (!shown.parts.length) return kb.put(stage, h("p.quiet.hint", {}, "Every kind of part is switched off in the legend."));
       if (listed) return kb.put(stage, asList(shown, choose));
-      kb.put(stage, viewport.element, zoom);
+      kb.put(stage, viewport.element);
       diagram = kb.diagram(viewport, shown.parts, shown.edges, choose);
     };
 
@@ -120,6 +122,7 @@
       focus.hidden = mustFocus;
       focus.ariaPressed = Boolean(centre);
       list.ariaPressed = listed;
+      zoom.hidden = !diagram;
       kb.put(hint,
         found ? kb.counted(found.length, "match", "matches")
         : (state.part && !part) || (state.edge && !edge) ? "What this link names is not on this map."
@@ -137,7 +140,8 @@
         h("div.board", {}, stage,
           h("div.legend", { role: "group", "aria-label": "Legend" }, switches,
             [...samples].map(([words, kind]) =>
-              h("span.quiet", {}, kb.svg("svg", { class: `sample edge ${kind}`, viewBox: "0 0 26 6" }, kb.svg("path", { class: "line", d: "M0 3h26" })), words)))),
+              h("span.quiet", {}, kb.svg("svg", { class: `sample edge ${kind}`, viewBox: "0 0 26 6" }, kb.svg("path", { class: "line", d: "M0 3h26" })), words)),
+            zoom)),
         panel));
     update();
   };

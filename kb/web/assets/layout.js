@@ -17,7 +17,7 @@
   /** A consumer's edge starts at the service, but its messages come the other way. */
   const endsOf = (edge) => (edge.kind === "consumes" ? [edge.to, edge.from] : [edge.from, edge.to]);
 
-  const widthOf = (part) => Math.min(260, 47 + Math.max(LETTER.name * part.name.length, LETTER.note * (part.note?.length ?? 0)));
+  const widthOf = (part) => Math.min(260, 47 + Math.max(LETTER.name * part.label.length, LETTER.note * (part.note?.length ?? 0)));
 
   const hubsOf = (parts, edges) => {
     const least = Math.max(HUB.users, HUB.share * parts.length);
@@ -30,7 +30,7 @@
   const inLayers = (edges, axis) => {
     const joined = [...new Set(edges.flatMap(endsOf))];
     const graph = new dagre.graphlib.Graph({ multigraph: true });
-    graph.setGraph({ rankdir: axis === "x" ? "LR" : "TB", nodesep: 10, ranksep: 44, edgesep: 6, marginx: MARGIN, marginy: MARGIN });
+    graph.setGraph({ rankdir: axis === "x" ? "LR" : "TB", nodesep: 12, ranksep: 56, edgesep: 6, marginx: MARGIN, marginy: MARGIN });
     for (const part of joined) graph.setNode(part.key, { width: widthOf(part), height: HEIGHT });
     for (const edge of edges) graph.setEdge(...endsOf(edge).map((part) => part.key), {}, edge.kind);
     dagre.layout(graph, { useDynamic: false });

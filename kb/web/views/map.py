@@ -3,7 +3,7 @@
 import datetime
 import hashlib
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cache, partial
 from itertools import chain, zip_longest
 from typing import Any
@@ -18,6 +18,7 @@ from kb.query.system.flow import Step, flow_of
 from kb.query.system.graph import System
 from kb.query.system.view import edge_view, view
 from kb.query.system.workspace import Workspace
+from kb.records import layout
 from kb.records.graph import WHOLE_REPOSITORY, Node
 from kb.records.vocabulary import SYSTEM_KINDS
 from kb.web.edition import Edition
@@ -54,15 +55,17 @@ def outline(system: System, kinds: Collection[str], *, local: bool) -> dict[str,
             for link in system.links
             if link.source.id in places and link.target.id in places
         ],
-        # Why a linked repository cannot be read may name a path of this machine.
-        "problems": [
-            str(problem) if local else problem.file for problem in system.problems if _is_the_maps(system, problem.file)
-        ],
+        "problems": list(_problems(system, local=local)),
     }
 
 
-def _is_the_maps(system: System, file: str) -> bool:
-    return file.startswith("graph/") or file not in system.catalog.snapshot.files
+def _problems(system: System, *, local: bool) -> Iterator[str]:
+    """Those that may leave a part out. Why a linked repository cannot be read may name a path of this machine."""
+    for problem in system.problems:
+        if problem not in system.catalog.problems:
+            yield str(problem) if local else "a linked repository, or one of its files"
+        elif problem.file.startswith(f"{layout.GRAPH}/"):
+            yield str(problem)
 
 
 def _key(node: Node) -> str:
@@ -72,10 +75,10 @@ def _key(node: Node) -> str:
 
 def _box(node: Node) -> dict[str, Any]:
     note = node.technology if node.technology not in (None, node.name) else node.repo
-    return {name: getattr(node, name) for name in ("id", "name", "kind", "grounding")} | {
-        "key": _key(node),
-        "note": note,
-    }
+    # A resource's name repeats its folder and its type.
+    label = node.short_name.removeprefix(f"{node.technology}.") if node.kind == "resource" else node.name
+    copied = {name: getattr(node, name) for name in ("id", "name", "kind", "grounding")}
+    return copied | {"key": _key(node), "label": label, "note": note}
 
 
 def _details(system: System, locator: Locator, node: Node) -> dict[str, Any]:
