@@ -22,6 +22,7 @@ def business(tmp_path_factory):
         )
 
 
+@pytest.mark.parametrize("mode", ["static"])
 def test_each_claim_says_its_grounding_and_a_models_are_shown_on_request(visit, business):
     visitor = visit(business)
     tab = visitor.open("logic")

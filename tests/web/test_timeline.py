@@ -29,6 +29,7 @@ def past(tmp_path_factory):
     return repo
 
 
+@pytest.mark.parametrize("mode", ["static"])
 def test_a_replacement_is_drawn_and_had_not_happened_before_its_day(visit, past):
     visitor = visit(past)
     page = visitor.open("timeline")
