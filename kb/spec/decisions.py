@@ -17,13 +17,15 @@ from kb.sources.documents.fields.prose import sentences
 from kb.sources.documents.markup import inline
 from kb.spec.checking.draft import Draft, Passage, is_open
 from kb.spec.document import KIND, spec_in
+from kb.spec.writing.drafting import DRAFTED
 from kb.store.changes import Change
 from kb.store.proposal import Proposal
 from kb.store.store import Store
 
 TOPIC = "specs"
 _CITES = re.compile(r"\[kb:|\b(?:ADR|RFC)[- ]?\d")
-_REASON = re.compile(r"(?i),? (?:because|since|so that) |[:;] | [—–] ")
+_DRAFT = re.compile(rf"(?m)^{DRAFTED}.*(?:\n(?!## ).*)*")
+_REASON = re.compile(r"(?i),? (?=because of )|,? (?:because|since|so that) |[:;] | [—–] ")
 _CONTRAST = re.compile(r"(?i),? (?:instead of|rather than) (.+?)(?=[,.;:]| because |$)")
 _LEAD_IN = re.compile(r"(?i)^(?:decision: *)?(?:we (?:will|shall) )?")
 _SAYS_NOTHING = re.compile(
@@ -67,9 +69,11 @@ def propose_decisions(store: Store) -> Proposed:
 
 def own_decisions(draft: Draft) -> Iterator[Statement]:
     """Each item and opening paragraph of its decisions' section, and what it plainly says it chose elsewhere."""
-    is_nested_in_a_citation = False
+    is_nested_in_a_citation, by_a_model = False, _still_drafted(draft)
     for before, passage in zip([None, *draft.passages], draft.passages, strict=False):
         block, text = passage.block, " ".join(passage.text.split())
+        if any(block.line in lines for lines in by_a_model):
+            continue
         if block.kind not in ("item", "paragraph") or passage.role not in ("decisions", "proposal") or block.aside:
             continue
         is_nested = passage.is_nested
@@ -80,6 +84,11 @@ def own_decisions(draft: Draft) -> Iterator[Statement]:
             yield said
         elif passage.role == "decisions" and not is_nested and (block.kind == "item" or _is_heading(before)):
             yield from _listed(text)
+
+
+def _still_drafted(draft: Draft) -> list[range]:
+    """The lines of each section whose model's mark no person has taken off."""
+    return [range(draft.line_at(one.start()), draft.line_at(one.end()) + 1) for one in _DRAFT.finditer(draft.text)]
 
 
 def _only_cites(text: str) -> bool:

@@ -74,3 +74,13 @@ def test_a_sync_proposes_those_of_a_spec_that_was_merged_elsewhere(shop):
     write_spec(shop, DECISIONS)
     clone.kb("sync")
     assert len(from_specs(clone)) == 2
+
+
+def test_a_models_draft_decides_nothing_until_a_person_takes_its_mark_off(shop):
+    decisions = "- Refund to the same card, because of fraud.\n\n## Design\n\nWe chose polling because it is simple.\n"
+    write_spec(shop, f"## Decisions\n\n_Drafted by a model, `m`. Check it, and then delete this line._\n\n{decisions}")
+    shop.kb("scan")
+    assert list(from_specs(shop)) == ["Use polling"]
+    write_spec(shop, f"## Decisions\n\n{decisions}")
+    shop.kb("scan")
+    assert "Because of fraud." in shop.kb("show", from_specs(shop)["Refund to the same card"]["id"], "--pending").out

@@ -199,3 +199,31 @@ def test_a_failing_model_leaves_the_questions_and_the_budget_holds(shop):
     cut = spec(shop, "context", TITLE, "--max-tokens", str(budget))
     assert cut["tokens"] <= budget and cut["left_out"] and shop.id(SQL) in cut["text"]
     assert "Raise --max-tokens" in shop.kb("spec", "context", TITLE, "--max-tokens", "10", status=2).err
+
+
+def test_approving_a_specs_own_decision_does_not_change_the_spec(shop):
+    first = spec(shop, "new", TITLE)
+    edit(shop, first["id"], section(first["text"], "Decisions"), "- Cancel an order only before it ships.")
+    shop.kb("approve", first["id"])
+    shop.kb("approve", "--all")
+    assert "only before it ships" in shop.kb("list").out
+    assert not spec(shop, "new", TITLE)["changed"]
+    assert f"{TITLE}  approved" in shop.kb("spec", "list").out
+    assert "only before it ships" in section(spec(shop, "new", "Cancel an order by phone")["text"], BINDING)
+
+
+def test_odd_titles_get_a_specs_id_and_stay_text_in_tickets(shop):
+    assert spec(shop, "new", "ギフトカード")["id"].startswith("spec-")
+    spec_id = spec(shop, "new", "Pay [now](https://x.test) [kb:nothing]", "--service", "web")["id"]
+    sent = shop.kb("export", "jira", spec_id, "--unreviewed", "--dry-run", "--json")
+    assert "x.test" in sent.out and '"href": "https://x.test"' not in json.dumps(json.loads(sent.out))
+    assert "cites nothing" not in sent.err
+
+
+def test_files_are_found_from_where_dash_c_points(shop):
+    spec(shop, "new", TITLE, "--out", "copy.md")
+    for command in ("lint", "review", "show"):
+        shop.kb("spec", command, "copy.md")
+    shop.kb("spec", "decompose", "copy.md", "--out", "tasks.yaml")
+    assert "build-orders" in shop.read("tasks.yaml")
+    assert TITLE in shop.kb("export", "notion", "copy.md", "--unreviewed", "--dry-run").out

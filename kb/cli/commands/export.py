@@ -7,6 +7,7 @@ from kb.base.errors import KbError
 from kb.base.text import counted
 from kb.cli import options, output
 from kb.cli.progress import with_progress
+from kb.cli.spec.places import spec_or_file
 from kb.remotes.trackers import TRACKERS, Kind
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ def _add_tracker(name: str, kind: Kind) -> None:
         from kb.spec.export import Report, Request, export_spec
         from kb.store.store import Store
 
-        report, request = Report(name, dry_run=dry_run), Request(spec, place, tasks, unreviewed, restore)
+        report, request = Report(name, dry_run=dry_run), Request(spec_or_file(spec), place, tasks, unreviewed, restore)
         try:
             export_spec(Store(options.repository()), request, report)
         except KbError as error:

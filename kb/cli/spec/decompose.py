@@ -7,6 +7,7 @@ from kb.base.errors import KbError, Unreadable
 from kb.base.text import counted
 from kb.cli import options, output
 from kb.cli.progress import with_progress
+from kb.cli.spec.places import located, spec_or_file
 from kb.cli.spending import print_usage, spending_options, usage_json
 
 
@@ -33,7 +34,7 @@ def command(
     from kb.store.store import Store
     from kb.store.transaction import Writer
 
-    repository = options.repository()
+    repository, name, out = options.repository(), spec_or_file(name), out and located(out)
     catalog = Catalog(Store(repository), REVIEWED)
     if out and out.resolve() == Path(name).resolve():
         raise KbError(f"--out would write over {name} itself.", "Name another file.")

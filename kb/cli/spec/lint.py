@@ -2,6 +2,7 @@ import click
 
 from kb.cli import options, output
 from kb.cli.spec.findings import report
+from kb.cli.spec.places import spec_or_file
 
 
 @click.command("lint")
@@ -20,4 +21,4 @@ def command(names: tuple[str, ...], pattern: str | None, as_json: bool) -> int:
 
     catalog = Catalog(Store(options.repository()), REVIEWED)
     output.warn([*catalog.notes, *catalog.problems])
-    return report(lint_all(catalog, names, pattern), as_json, problems=catalog.problems)
+    return report(lint_all(catalog, list(map(spec_or_file, names)), pattern), as_json, problems=catalog.problems)

@@ -17,8 +17,9 @@ def command(as_json: bool) -> None:
         output.print_json({"results": list(map(summary_of, specs)), "problems": problems})
         return
     for spec in specs:
-        waiting = "" if spec.is_approved else "changed since approval" if approved_spec(store, spec.id) else "pending"
+        waiting = "changed since approval" if approved_spec(store, spec.id) else "pending"
+        state = "approved" if spec.is_approved else output.styled(waiting, fg="yellow")
         facts = output.styled(" · ".join(filter(None, [spec.id, ", ".join(spec.header.services)])), dim=True)
-        click.echo(f"{output.styled(spec.header.title, bold=True)}  {output.styled(waiting, fg='yellow')}\n  {facts}")
+        click.echo(f"{output.styled(spec.header.title, bold=True)}  {state}\n  {facts}")
     if not (specs or problems):
         output.say("There is no spec yet. `kb spec new TITLE` writes one.")

@@ -5,7 +5,8 @@ import click
 
 from kb.agents.runtime import open_runtime
 from kb.cli import options, output
-from kb.cli.spec.request import located, out_option, request_options, surveyed
+from kb.cli.spec.places import located
+from kb.cli.spec.request import out_option, request_options, surveyed
 from kb.cli.spec.show import as_json_of
 from kb.cli.spending import print_usage, spending_options, usage_json
 from kb.spec.editing import write_copy

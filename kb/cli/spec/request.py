@@ -9,6 +9,7 @@ from kb.base.text import printable
 from kb.cli import options
 from kb.cli.options import F
 from kb.cli.progress import with_progress
+from kb.cli.spec.places import located
 from kb.spec.writing.drafting import DEFAULT_TOKENS
 from kb.spec.writing.request import WHOLE_SYSTEM, Request, read_prd
 from kb.spec.writing.survey import Survey, survey
@@ -43,8 +44,3 @@ def surveyed(title: str, prd: Path | None, **others: Any) -> Survey:
     title = printable(" ".join(title.split())) or (WHOLE_SYSTEM if others["existing"] else "")
     request = Request(title, read_prd(located(prd)) if prd else "", **others)
     return survey(options.repository(), request, with_progress)
-
-
-def located(path: Path) -> Path:
-    """As seen from where `-C` points."""
-    return Path(click.get_current_context().obj, path)

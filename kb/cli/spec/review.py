@@ -4,6 +4,7 @@ from kb.base.errors import KbError, Unreadable
 from kb.cli import options, output
 from kb.cli.progress import with_progress
 from kb.cli.spec.findings import report
+from kb.cli.spec.places import spec_or_file
 from kb.cli.spending import print_usage, spending_options, usage_json
 
 
@@ -28,7 +29,7 @@ def command(name: str, dry_run: bool, max_cost: float | None, no_model: bool, as
     catalog = Catalog(Store(repository), REVIEWED)
     runtime = None if no_model else open_runtime(repository, command="spec review", dry_run=dry_run, max_cost=max_cost)
     try:
-        draft = open_draft(catalog.store, name)
+        draft = open_draft(catalog.store, spec_or_file(name))
         with open_reality(catalog, with_progress) as reality:
             done = review(draft, reality, runtime)
     except Unreadable as error:

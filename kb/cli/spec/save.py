@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from kb.cli import options, output
-from kb.cli.spec.request import located
+from kb.cli.spec.places import located
 from kb.cli.spec.show import summary_of
 from kb.records.fields import label
 from kb.spec.editing import save_copy

@@ -5,7 +5,8 @@ import click
 
 from kb.base.errors import KbError
 from kb.cli import options, output
-from kb.cli.spec.request import located, out_option
+from kb.cli.spec.places import located, spec_or_file
+from kb.cli.spec.request import out_option
 from kb.spec.document import Spec, approved_spec, open_spec
 from kb.spec.editing import write_copy
 from kb.store.store import Store
@@ -19,7 +20,7 @@ from kb.store.store import Store
 def command(name: str, approved: bool, out: Path | None, as_json: bool) -> None:
     """Print a spec, or copy it to a file for editing."""
     store = Store(options.repository())
-    newest = open_spec(store, name)
+    newest = open_spec(store, spec_or_file(name))
     spec = approved_spec(store, newest.id) if approved else newest
     if spec is None:
         raise KbError(f"No version of {newest.id} has been approved.", "Leave out --approved.")

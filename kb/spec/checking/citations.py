@@ -1,6 +1,7 @@
 """Checks that what a design cites is there, and still holds."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,10 +11,11 @@ from kb.records.ids import Known, NotFound, resolve
 from kb.records.summary import Summary
 from kb.spec.checking.draft import Draft
 from kb.spec.checking.finding import Finding
+from kb.spec.citable import Citable, full_name, may_bind, split_name, why_not_the_teams
 from kb.spec.document import cited_in
 from kb.store.proposal import proposals
 
-_NUMBER = re.compile(r"\b(?:ADR|RFC)[- ]?\d+\b")
+_NUMBER = re.compile(r"\b(?:\w[\w.-]{0,60}:)?(?:ADR|RFC)[- ]?\d+\b")
 _AS_HISTORY = re.compile(r"(?i)\b(?:supersed|replac|retir|deprecat|reject|withdr[ae]w|no longer|former|used to)")
 
 
@@ -40,6 +42,24 @@ def cited_by(draft: Draft) -> list[Cited]:
 
 
 def faulty_citations(cited: Sequence[Cited], catalog: Catalog) -> Iterator[Finding]:
+    citable, by_repo = Citable(catalog), defaultdict(list)
+    for one in cited:
+        repo, name = split_name(one.name)
+        # In plain text, the word before a colon need not be a repository.
+        repo = None if one.is_loose and repo and repo not in (*citable.linked.stores, *citable.linked.missing) else repo
+        by_repo[repo].append(one._replace(name=name))
+    for repo, theirs in by_repo.items():
+        if home := citable.catalog_of(repo):
+            yield from _faulty(theirs, home, repo)
+        elif problem := citable.linked.missing.get(repo or ""):
+            yield Finding(
+                theirs[0].line, "citation", f"What it cites in {repo} was not checked.", problem.message, "warning"
+            )
+        else:
+            yield from (Finding(one.line, "citation", f"No linked repository {repo} has {one.name}.") for one in theirs)
+
+
+def _faulty(cited: Sequence[Cited], catalog: Catalog, repo: str | None) -> Iterator[Finding]:
     snapshot = catalog.snapshot
     known = [Known(key, header.number) for key, header in catalog.headers.items()]
     known += [Known(key) for key in snapshot.units.keys() - catalog.headers.keys()]
@@ -52,7 +72,7 @@ def faulty_citations(cited: Sequence[Cited], catalog: Catalog) -> Iterator[Findi
     summaries = catalog.summaries_of({key for key in ids.values() if key in catalog.headers})
     for one, key in ids.items():
         if summary := summaries.get(key):
-            yield from _outdated(one, summary, catalog, set(ids.values()))
+            yield from _outdated(one, summary, catalog, repo, set(ids.values()))
         elif snapshot.unit(key).dismissed:
             reason = entry.dismissed if (entry := snapshot.entries.get(key)) else None
             message = f"{key} was dismissed{f': {reason}' if reason else ''}".rstrip(".") + "."
@@ -67,12 +87,14 @@ def _unknown(cited: Cited, error: KbError, catalog: Catalog) -> Finding:
     return Finding(cited.line, "citation", error.message, " ".join(error.hints))
 
 
-def _outdated(cited: Cited, summary: Summary, catalog: Catalog, all_cited: set[str]) -> Iterator[Finding]:
+def _outdated(
+    cited: Cited, summary: Summary, catalog: Catalog, repo: str | None, all_cited: set[str]
+) -> Iterator[Finding]:
     line, name, heirs = cited.line, _name(summary), _heirs(summary, catalog)
-    records = (summary.id, *(heir.id for heir in heirs))
-    if heirs and not (cited.as_history and all_cited.intersection(records[1:])):
+    records = tuple(full_name(repo, one.id) for one in (summary, *heirs))
+    if heirs and not (cited.as_history and all_cited.intersection(heir.id for heir in heirs)):
         message = f"{name} is superseded by {' and '.join(map(_name, heirs))}."
-        hint = f"Check the design against it, and cite [kb:{heirs[0].id}]."
+        hint = f"Check the design against it, and cite [kb:{records[1]}]."
         yield Finding(line, "superseded", message, hint, "warning" if cited.as_history else "error", records)
     elif not (summary.current or cited.as_history):
         message = f"{name} no longer holds: it is {'superseded' if summary.replaced_by else summary.status}."
@@ -80,6 +102,9 @@ def _outdated(cited: Cited, summary: Summary, catalog: Catalog, all_cited: set[s
     elif summary.current and summary.stale:
         message = f"{name} is stale: {summary.stale_reason}."
         yield Finding(line, "stale", message, "Run `kb scan`, and review what has changed.", records=records)
+    elif summary.current and summary.is_claim and not (may_bind(summary) or cited.is_loose or cited.as_history):
+        message = f"{name} does not bind: it is {why_not_the_teams(summary) or 'only proposed'}."
+        yield Finding(line, "not-binding", message, "Do not present it as decided.", "warning", records)
 
 
 def _heirs(summary: Summary, catalog: Catalog) -> list[Summary]:

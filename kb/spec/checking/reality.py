@@ -15,6 +15,7 @@ from kb.query.system.graph import Link, System
 from kb.query.system.workspace import Workspace
 from kb.records.graph import WHOLE_REPOSITORY, Node
 from kb.records.vocabulary import SYSTEM_KINDS
+from kb.spec.citable import Citable
 
 _WORD = re.compile(r"[^\W_]+(?:[-_][^\W_]+)*")
 _LONGEST_NAME = 4
@@ -40,6 +41,7 @@ class Reality:
     def __init__(self, workspace: Workspace) -> None:
         assert workspace.system
         self.workspace, self.system, self.catalog = workspace, workspace.system, workspace.system.catalog
+        self.citable = Citable(self.catalog)
         self.parts = [node for node in self.system.nodes if node.kind in SYSTEM_KINDS]
         self._names: dict[str, list[Node]] = defaultdict(list)
         for node in self.parts:

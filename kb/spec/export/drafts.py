@@ -8,6 +8,7 @@ from kb.remotes.trackers.prose import Block, Run, bullets, heading, literal, par
 from kb.remotes.trackers.protocol import Draft
 from kb.spec.document import Spec, cited_in
 from kb.spec.export.grounds import Grounds
+from kb.spec.tasks.surroundings import rule_opening
 
 # Trackers take 255 characters, and may count an emoji as two.
 _TITLE_LETTERS = 250
@@ -16,7 +17,10 @@ _TITLE_LETTERS = 250
 def ticket_draft(task: Task, spec: Spec, spec_url: str | None, grounds: Grounds) -> Draft:
     title = _title(task.title) or task.id
     blocks = [*_full_title(task.title), *_unreviewed(spec), *parse(task.description)]
-    for name, items in (("Acceptance criteria", task.acceptance), ("Effects on other services", task.effects)):
+    # A rule goes with its decision.
+    lapsed = tuple(map(rule_opening, grounds.lapsed_labels(task.decisions)))
+    criteria = tuple(text for text in task.acceptance if not text.startswith(lapsed))
+    for name, items in (("Acceptance criteria", criteria), ("Effects on other services", task.effects)):
         if items:
             blocks += [heading(name), bullets(map(parse, items))]
     for name, items in (

@@ -44,6 +44,9 @@ def decompose(draft: Draft, reality: Reality, runtime: "Runtime | None", *, forc
             who = "A person edited" if by_a_person else "A model drafted"
             notes = [f"{who} these tasks, so they stay as they are. --force works them out anew."]
             bare = [one.name for one in planner.services if all(task.service != one.name for task in earlier)]
+            named = dict.fromkeys(key for task in earlier for key in task.decisions)
+            if lapsed := [key for key in named if not planner.surroundings.binds(key)]:
+                notes.append(f"They name {', '.join(lapsed)} as binding, which is not so. `kb spec lint` says why.")
             return Decomposition(earlier, None, notes + [f"No task is for {', '.join(bare)}."] * bool(bare))
     if runtime and planner.services:
         from kb.spec.tasks.drafting import drafted

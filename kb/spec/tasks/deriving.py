@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
+from kb.base.markdown import plain
 from kb.base.text import clipped
 from kb.records.graph import Node, node_id
 from kb.records.tasks import Task
@@ -27,6 +28,8 @@ _MOST_SENTENCES = 8
 class Planner:
     def __init__(self, draft: Draft, reality: Reality) -> None:
         self.draft, self.reality = draft, reality
+        # Descriptions and criteria are Markdown, and a title is not.
+        self._title = plain(draft.title)
         self.frozen = {one.name for one in frozen(draft, reality)}
         self._steps = draft.points("steps")
         self._design = dict(self._what_it_says())
@@ -100,7 +103,7 @@ class Planner:
                 title=f"Define what {service.name} offers to {callers}",
                 track=service.name,
                 service=service.name,
-                description=f"For “{self.draft.title}”, settle the requests, replies and errors between {service.name} "
+                description=f"For “{self._title}”, settle the requests, replies and errors between {service.name} "
                 f"and {callers}. If today's interface is enough, say so and close this task.",
                 files=files or self.surroundings.files(service),
                 signatures=tuple(today),
@@ -165,7 +168,7 @@ class Planner:
         design = [*(text for text, about in self._design.items() if task.service in about), *general]
         criteria = [one.text for one in self.draft.points("acceptance") if self._concerns(one.text, task)]
         said = " ".join(text for text in design[:_MOST_SENTENCES] if text not in task.description)
-        opening = task.description or f"Make the changes that {task.service} needs for “{self.draft.title}”."
+        opening = task.description or f"Make the changes that {task.service} needs for “{self._title}”."
         tested = f"Tests{f' of {task.service}' * bool(task.service)} cover the new behaviour, and the old ones pass."
         description = "\n".join(filter(None, [opening, said and f"The design says: {said}"]))
         return self._with_constraints(
@@ -193,9 +196,9 @@ class Planner:
             track=GENERAL,
             description=f"Run {names or 'the system'}, and go through the feature as its user would."
             if before
-            else clipped(" ".join(self._design), 1000) or self.draft.title,
+            else clipped(" ".join(self._design), 1000) or self._title,
             depends_on=tuple(one.id for one in before),
-            acceptance=tuple(criteria or [f"An end-to-end test shows that “{self.draft.title}” works."]),
+            acceptance=tuple(criteria or [f"An end-to-end test shows that “{self._title}” works."]),
         )
         return self.surroundings.completed(self._with_constraints(task))
 
@@ -203,9 +206,9 @@ class Planner:
 def task_id(kind: str, name: str, taken: Iterable[str] = ()) -> str:
     if kind in (CONTRACT, SCHEMA, BUILD):
         return node_id(kind, name)
-    plain = "-".join(re.findall("[a-z0-9]+", name.lower())[:6])[:80].strip("-") or kind
+    slug = "-".join(re.findall("[a-z0-9]+", name.lower())[:6])[:80].strip("-") or kind
     used = {*taken, VERIFY}
-    return next(one for one in (plain, *(f"{plain}-{number}" for number in range(2, len(used) + 3))) if one not in used)
+    return next(one for one in (slug, *(f"{slug}-{number}" for number in range(2, len(used) + 3))) if one not in used)
 
 
 def let_wait(tasks: dict[str, Task], waiting: str, first: str) -> None:

@@ -12,14 +12,16 @@ from kb.index.mentions import names_in_code
 from kb.index.symbols import Symbol
 from kb.query.governance.jurisdiction import Jurisdiction
 from kb.query.system.flow import Step, flow
+from kb.query.why import governing
 from kb.records.graph import Node
-from kb.records.tasks import Task
+from kb.records.tasks import TASKS, Task
 from kb.sources.code.grammars import language_of
 from kb.sources.ownership import is_foreign, is_test
 from kb.spec.checking.draft import Draft
 from kb.spec.checking.reality import Reality, folder_of, qualified
 from kb.spec.checking.rules import reaches
-from kb.spec.document import cited_in
+from kb.spec.citable import may_bind, split_name
+from kb.spec.document import citation, cited_in
 from kb.spec.writing.paths import trace
 from kb.spec.writing.request import Request
 from kb.spec.writing.services import Chooser
@@ -51,6 +53,7 @@ class Surroundings:
         rules = list(self._rules(service, task.files)) if service and with_code else []
         return replace(
             task,
+            description="\n".join([task.description, *self._linked_decisions(service)]),
             call_paths=self.call_paths(service),
             effects=_once([*task.effects, *(self._effects(service) if service else ())]),
             acceptance=_once([*task.acceptance, *(words for _, words in rules)]),
@@ -156,13 +159,30 @@ class Surroundings:
 
     def binds(self, record_id: str) -> bool:
         header = self._reality.catalog.headers.get(record_id)
-        return bool(header and header.is_the_teams and header.current and header.status != "proposed")
+        return bool(header and may_bind(header))
+
+    def _linked_decisions(self, service: Node | None) -> Iterator[str]:
+        """`decisions` holds this repository's ids, so those of the service's own repository are cited in words."""
+        for name in cited_in(self._draft.body.partition(f"\n{TASKS}\n")[0]):
+            repo, key = split_name(name)
+            catalog = self._reality.citable.catalog_of(repo) if service and repo and repo == service.repo else None
+            if service and catalog and self._reality.citable.binds(name):
+                one = catalog.summaries[key]
+                is_general = not (one.services or one.applies_to)
+                is_named = not {service.name, *service.aliases}.isdisjoint(one.services)
+                if is_general or is_named or key in governing(catalog, {folder_of(service): None}):
+                    yield f"It rests on {citation(name)}."
 
     def _rules(self, service: Node, files: Iterable[str]) -> Iterator[tuple[str, str]]:
         for rule in rules_in_force(self._reality.catalog.store.repository).rules:
             if not rule.fault and (reaches(rule, service) or (rule.kind != "edge" and any(map(rule.covers, files)))):
-                words = f"`kb check` passes: {rule.decision.label} forbids {rule}. {rule.hint}"
+                words = f"{rule_opening(rule.decision.label)} {rule}. {rule.hint}"
                 yield rule.decision.id, words.strip()
+
+
+def rule_opening(label: str) -> str:
+    """How a criterion begins that repeats a rule of that decision."""
+    return f"`kb check` passes: {label} forbids"
 
 
 def _ways_down(step: Step, services: set[str]) -> list[list[Step]]:

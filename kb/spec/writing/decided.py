@@ -9,9 +9,10 @@ from kb.query.history.rules import rules_in_words
 from kb.records.fields import REJECTED, WHY
 from kb.records.page import BODY
 from kb.records.summary import Summary
+from kb.spec.citable import full_name, may_bind, split_name
 from kb.spec.document import citation
 from kb.spec.writing.markup import bullets, paragraphs, prose, titled
-from kb.spec.writing.precedents import Precedent, may_bind
+from kb.spec.writing.precedents import Precedent
 from kb.spec.writing.survey import Survey
 
 _PASSAGE_LETTERS = 400
@@ -35,13 +36,15 @@ def rejected_options(survey: Survey) -> str:
 
 
 def cited(summary: Summary) -> str:
-    return f"{citation(summary.id)}(../{quote(summary.file)})"
+    """A linked repository's record is on another branch, where no relative link leads."""
+    return citation(summary.id) + ("" if split_name(summary.id)[0] else f"(../{quote(summary.file)})")
 
 
 def described(one: Precedent) -> str:
     summary = one.summary
     standing = ", ".join(map(str, filter(None, [summary.standing.replace("unknown", "no status"), summary.date])))
-    source = f" Source: {code(summary.sources[0].place)}." if summary.sources else ""
+    place = summary.sources[0].place if summary.sources else ""
+    source = place and f" Source: {code(full_name(split_name(summary.id)[0], place))}."
     lines = [
         f"**{_name(summary)}** ({standing}) {cited(summary)}",
         _passage(one, BODY),
@@ -59,15 +62,19 @@ def options_in(one: Precedent) -> list[str]:
 
 
 def _retired(one: Precedent, survey: Survey) -> str:
-    summary, headers = one.summary, survey.catalog.headers
-    heirs = [headers[key] for key in summary.replaced_by if key in headers and headers[key].is_the_teams]
+    summary = one.summary
+    heirs = [heir for heir in map(survey.citable.header, summary.replaced_by) if heir and heir.is_the_teams]
     by = " and ".join(f"{_name(heir)} ({cited(heir)})" if may_bind(heir) else _name(heir) for heir in heirs)
     fate = f"superseded by {by}" if by else "superseded" if summary.replaced_by else summary.status
     why = _passage(one, WHY) if summary.status in ("rejected", "withdrawn") else ""
-    return f"~~{_name(summary)}~~: {fate}. {why}".strip()
+    # Its "why" may be the case for it, and not the reason for turning it down.
+    return f"~~{_name(summary)}~~: {fate}.{why and f' Its record argues: {why}'}"
 
 
 def _name(summary: Summary) -> str:
+    repo = split_name(summary.id)[0]
+    if repo and summary.number:
+        return f"{code(full_name(repo, summary.number))}: {prose(summary.title)}"
     return prose(f"{summary.number}: {summary.title}" if summary.number else summary.title)
 
 

@@ -19,7 +19,6 @@ from kb.spec.writing import architecture
 from kb.spec.writing.decided import cited, described, options_in
 from kb.spec.writing.outline import Section
 from kb.spec.writing.paths import drawn
-from kb.spec.writing.precedents import may_bind
 from kb.spec.writing.survey import REQUIREMENTS, Survey
 
 DEFAULT_TOKENS = 8000
@@ -86,7 +85,7 @@ def draft(survey: Survey, prompt: Prompt, runtime: Runtime) -> dict[str, str]:
             )
         return {}
     answers = {one.heading.strip("# ").casefold(): one.text.strip() for one in outcome.outputs[0].sections}
-    headers, drafts = survey.catalog.headers, {}
+    drafts = {}
     for heading in prompt.headings:
         text = answers.get(heading.strip("# ").casefold(), "")
         if unsound := unsound_citations(survey, text):
@@ -95,15 +94,14 @@ def draft(survey: Survey, prompt: Prompt, runtime: Runtime) -> dict[str, str]:
             survey.notes.append(f"The model gave no draft of “{heading[3:]}”.")
         else:
             text = _tamed(text)
-            for key in cited_in(text):
-                text = text.replace(citation(key), cited(headers[key]))
+            for header in filter(None, map(survey.citable.header, cited_in(text))):
+                text = text.replace(citation(header.id), cited(header))
             drafts[heading] = f"{DRAFTED}, {code(outcome.model)}. Check it, and then delete this line._\n\n{text}"
     return drafts
 
 
 def unsound_citations(survey: Survey, text: str) -> list[str]:
-    headers = survey.catalog.headers
-    return [key for key in cited_in(text) if not (key in headers and may_bind(headers[key]))]
+    return [key for key in cited_in(text) if not survey.citable.binds(key)]
 
 
 def _known(survey: Survey, written: dict[str, str]) -> Iterator[tuple[str, str, str]]:

@@ -9,9 +9,11 @@ from kb.index.filters import Filters
 from kb.index.terms import name_words, phrase_terms
 from kb.query.search import search
 from kb.query.why import governing
-from kb.records.graph import WHOLE_REPOSITORY
+from kb.records.graph import WHOLE_REPOSITORY, Node
 from kb.records.rules import bans_of
 from kb.records.summary import Summary
+from kb.records.types import SPEC
+from kb.spec.citable import Citable, as_cited, may_bind
 from kb.spec.writing.markup import names
 from kb.spec.writing.paths import Paths
 from kb.spec.writing.request import Request, telling_words
@@ -44,27 +46,59 @@ class Precedents:
     notes: list[str] = field(default_factory=list)
 
 
-def may_bind(summary: Summary) -> bool:
-    return summary.is_the_teams and summary.current and summary.status != "proposed"
-
-
 def precedents_for(
-    catalog: Catalog, request: Request, concerned: list[Concerned], paths: Paths, progress: Progress
+    citable: Citable, request: Request, concerned: list[Concerned], paths: Paths, progress: Progress
 ) -> Precedents:
-    records = {key: one for key, one in sorted(catalog.summaries.items()) if one.is_the_teams and one.kind in _KINDS}
-    if not records:
-        return Precedents()
+    """This repository's, and then those of each linked one that has the code of a service concerned."""
+    found, nodes = Precedents(), [one.node for one in concerned]
+    for repo in [None, *sorted({node.repo for node in nodes if node.repo})]:
+        if not ((catalog := citable.catalog_of(repo)) and (records := _records(catalog, request))):
+            continue
+        if repo is None:
+            near, found.notes = _near(catalog, records, request, paths, progress)
+        else:
+            # A search would build an index in a repository that kb only reads.
+            near = [key for key, one in records.items() if _shares_a_word(request, one)]
+        theirs = [node for node in nodes if repo in (None, node.repo)]
+        _add(found, catalog, repo, records, _reasons(catalog, repo, records, request, theirs, near), near)
+    return found
+
+
+def _records(catalog: Catalog, request: Request) -> dict[str, Summary]:
+    """Without the spec's own decisions, or approving them would change the spec that made them."""
+    return {
+        key: one
+        for key, one in sorted(catalog.summaries.items())
+        if one.is_the_teams and one.kind in _KINDS
+        if not (one.current and any(source.path == f"{SPEC}{request.id}" for source in one.sources))
+    }
+
+
+def _near(
+    catalog: Catalog, records: dict[str, Summary], request: Request, paths: Paths, progress: Progress
+) -> tuple[list[str], list[str]]:
+    """The ids, best first, and the search's notes."""
     # The code's own words find "Count money in cents" for a feature that never says "money".
     in_code = name_words(" ".join(signature.text for signature in paths.signatures))
-    found, near = Precedents(), dict[str, None]()
+    notes, near = list[str](), dict[str, None]()
     for text in filter(str.strip, (f"{request.title} {request.prd[:500]}", in_code)):
         answer = search(
             catalog.store.repository, text, count=_RECORDS_SEARCHED, filters=Filters(kind=_KINDS), progress=progress
         )
         best = max((min(hit.score, 1) for hit in answer.results), default=0)
         near |= {hit.id: None for hit in answer.results if hit.score >= best * _STILL_RELEVANT and hit.id in records}
-        found.notes += answer.notes
-    reasons = _reasons(catalog, records, request, concerned, list(near))
+        notes += answer.notes
+    return list(near), notes
+
+
+def _add(
+    found: Precedents,
+    catalog: Catalog,
+    repo: str | None,
+    records: dict[str, Summary],
+    reasons: dict[str, str],
+    near: list[str],
+) -> None:
     ranked = [key for key in dict.fromkeys([*near, *reasons]) if key in reasons]
     binding = [key for key in ranked if may_bind(records[key])]
     # A rule is enforced, so it is never left out.
@@ -76,32 +110,46 @@ def precedents_for(
         order = list(dict.fromkeys([*reasons, *records]))
         files = {key: catalog.snapshot.unit(key).record for key in sorted(keys, key=order.index)}
         pages = {key: catalog.store.shelf.page(file) for key, file in files.items() if file}
-        return [Precedent(records[key], reasons.get(key, ""), page.values) for key, page in pages.items()]
+        # The text of a fetched copy stays out of this repository's branch.
+        is_quoted = repo is None or catalog.store.repository.top is not None
+        return [
+            Precedent(as_cited(repo, records[key]), reasons.get(key, ""), page.values if is_quoted else {})
+            for key, page in pages.items()
+        ]
 
-    found.binding, found.left_out = listed(shown), len(binding) - len(shown)
-    found.proposed = listed([key for key in ranked if records[key].current and key not in binding][:_MOST_OTHERS])
-    found.retired = listed([k for k in dict.fromkeys([*replaced, *ranked]) if not records[k].current][:_MOST_OTHERS])
-    return found
+    found.binding += listed(shown)
+    found.left_out += len(binding) - len(shown)
+    found.proposed += listed([key for key in ranked if records[key].current and key not in binding][:_MOST_OTHERS])
+    found.retired += listed([k for k in dict.fromkeys([*replaced, *ranked]) if not records[k].current][:_MOST_OTHERS])
+
+
+def _shares_a_word(request: Request, record: Summary) -> bool:
+    return not telling_words(request.title).keys().isdisjoint(phrase_terms(record.title))
 
 
 def _reasons(
-    catalog: Catalog, records: dict[str, Summary], request: Request, concerned: list[Concerned], near: list[str]
+    catalog: Catalog,
+    repo: str | None,
+    records: dict[str, Summary],
+    request: Request,
+    nodes: list[Node],
+    near: list[str],
 ) -> dict[str, str]:
     """The most specific first."""
     about: dict[str, list[str]] = {}
-    for node in (one.node for one in concerned):
+    for node in nodes:
         prefix = "" if node.folder == WHOLE_REPOSITORY else f"{node.folder}/"
-        files = [path for path in catalog.code if path.startswith(prefix)] if node.repo is None else []
+        # A fetched copy has no code, so the folder stands for its files.
+        files = [path for path in catalog.code or [prefix] if path.startswith(prefix)] if node.repo == repo else []
         governed, called = governing(catalog, dict.fromkeys(files)), {node.name, *node.aliases}
         for key, one in records.items():
             if key in governed or called.intersection(one.services):
                 about.setdefault(key, []).append(node.name)
     reasons = {key: f"Applies to {names(services)}" for key, services in about.items()}
-    stems = telling_words(request.title).keys()
     general = [key for key, one in records.items() if not (one.services or one.applies_to or one.scope == "meta")]
     are_few = sum(records[key].current for key in general) <= _FEW
     for key, one in records.items():
-        if stems & set(phrase_terms(one.title)) and key in near:
+        if key in near and _shares_a_word(request, one):
             reasons.setdefault(key, "On the same subject")
     for key, one in records.items():
         bans_everywhere = one.rules and any(not ban.applies_to for ban in bans_of(one))

@@ -40,7 +40,10 @@ class Request:
     @cached_property
     def id(self) -> str:
         """The same title gives the same spec, in every clone."""
-        return make_id(self.title, f"{'existing' if self.existing else 'spec'} {self.title.casefold()}")
+        origin = f"{'existing' if self.existing else 'spec'} {self.title.casefold()}"
+        # A title with no Latin letter would get the id of a nameless decision.
+        is_nameless = make_id(self.title, origin) == make_id("", origin) and "decision" not in self.title.casefold()
+        return make_id("spec" if is_nameless else self.title, origin)
 
 
 def telling_words(text: str) -> dict[str, str]:

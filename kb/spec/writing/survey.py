@@ -11,6 +11,7 @@ from kb.query.patterns import Form, pattern_for
 from kb.query.system.graph import Link, System
 from kb.query.system.workspace import open_workspace
 from kb.records.fields import edited_fields
+from kb.spec.citable import Citable
 from kb.spec.document import Spec, all_specs, spec_in, topic_of
 from kb.spec.writing.markup import unquoted
 from kb.spec.writing.paths import Paths, trace
@@ -31,6 +32,7 @@ NO_SERVICE = "No service has the words of this feature. Name the services with `
 class Survey:
     request: Request
     system: System
+    citable: Citable
     form: Form | None
     concerned: list[Concerned]
     paths: Paths
@@ -80,9 +82,12 @@ def survey(repository: Repository, request: Request, progress: Progress) -> Surv
         chooser = Chooser(system, request, progress)
         concerned = chooser.chosen()
         paths = trace(workspace, concerned, request)
-    precedents = precedents_for(system.catalog, request, concerned, paths, progress)
+    citable = Citable(system.catalog)
+    precedents = precedents_for(citable, request, concerned, paths, progress)
     notes = [*map(str, system.problems), *system.catalog.notes, *chooser.notes, *precedents.notes]
-    found = Survey(request, system, form, concerned, paths, precedents, earlier, edited, list(dict.fromkeys(notes)))
+    found = Survey(
+        request, system, citable, form, concerned, paths, precedents, earlier, edited, list(dict.fromkeys(notes))
+    )
     found.notes += [] if concerned else [found.why_no_services]
     return found
 
