@@ -12,8 +12,10 @@ from kb.records.ids import NotFound, resolve
 from kb.records.parsing import write_yaml
 from kb.store.authoring import Written, bring_back
 from kb.store.commits import Message
-from kb.store.desk import desk_for, everywhere, known_in
+from kb.store.desk import Desk, desk_for, everywhere, known_in
 from kb.store.judgement import version_of
+from kb.store.proposal import Proposal
+from kb.store.set_aside import files_set_aside, forget_set_aside
 from kb.store.snapshot import Snapshot, Unit
 from kb.store.store import Store
 
@@ -44,6 +46,12 @@ def _restore(store: Store, record_id: str) -> Written:
 def _restore_unreviewed(store: Store, record_id: str) -> Written:
     entries = (snapshot.entries.get(record_id) for snapshot in everywhere(store))
     entry = next(filter(None, entries), None)
+    if entry and (edited := files_set_aside(store, record_id)):
+        desk = Desk(store, Proposal(store, entry.producer))
+        message = Message("restore", f"Restore “{entry.title}”", records=[record_id])
+        desk.commit(desk.snapshot.unit(record_id).changes_to(Unit()) | edited, message)
+        forget_set_aside(store, record_id)
+        return Written(record_id, next(filter(layout.is_page, edited)), desk.branch, pending=True)
     if entry is None or entry.producer in (layout.DECISIONS, layout.GRAPH):
         return _propose_again(store, record_id)
     if entry.producer == layout.CHATS:

@@ -9,9 +9,11 @@ from kb.records.types import LedgerEntry, Origin
 from kb.store.changes import Change, headline, itemised
 from kb.store.commits import Message, commit_to_knowledge
 from kb.store.desk import desk_for, tidy
+from kb.store.judgement import is_as_extracted
 from kb.store.objects import Changes
 from kb.store.proposal import Proposal
 from kb.store.selection import Selection, select
+from kb.store.set_aside import set_aside
 from kb.store.snapshot import File, Shelf, Snapshot, Unit
 from kb.store.store import Store
 
@@ -52,6 +54,12 @@ def _decline(store: Store, proposal: Proposal, chosen: list[Change], reason: str
         pushed = proposal.with_remote.entries.get(change.id)
         # Somebody may have dismissed it on the remote while it was being edited here. Both reasons stay.
         theirs = pushed.dismissed if pushed and change.action == "new" else None
+        if (
+            change.action == "new"
+            and change.id in change.proposed.records
+            and not is_as_extracted(store.shelf, change.after)
+        ):
+            set_aside(store, change.id, change.after)
         unit = _declined(store.shelf, change, f"{theirs}; {reason}" if theirs else reason)
         on_knowledge |= change.before.changes_to(unit)
         on_proposal |= change.after.changes_to(unit)

@@ -1,6 +1,7 @@
 import pytest
 
 from kb.base.repository import Repository
+from kb.cli import output
 from kb.pipeline.derived import Derived, derive
 from kb.records.page import BODY
 from kb.store.proposal import Proposal
@@ -66,3 +67,16 @@ def test_a_dismissal_holds_until_it_is_lifted(approved):
 
     assert "comes back" in approved.kb("restore", record_id).out
     assert propose(approved, gap()) == [("new", record_id)]
+
+
+def test_edits_that_were_never_approved_come_back_with_their_record(approved, monkeypatch):
+    ((_, record_id),) = propose(approved, gap())
+    monkeypatch.setattr(output, "has_terminal", lambda: True)
+    monkeypatch.setenv("GIT_EDITOR", "sed -i s/names/mentions/")
+    approved.kb("edit", record_id)
+    approved.kb("dismiss", record_id, "--reason", "Not now")
+
+    approved.kb("restore", record_id)
+
+    assert propose(approved, gap()) == [("restored", record_id)]
+    assert "No decision mentions it." in approved.kb("show", "--pending", record_id).out
