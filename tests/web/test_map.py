@@ -32,6 +32,13 @@ def part(page, name):
     return page.locator(f'.part[aria-label^="{name},"]')
 
 
+def boxes_apart(page):
+    boxes = page.locator(".part rect").evaluate_all("all => all.map(one => one.getBoundingClientRect().toJSON())")
+    for a, b in itertools.combinations(boxes, 2):
+        assert a["right"] < b["left"] or b["right"] < a["left"] or a["bottom"] < b["top"] or b["bottom"] < a["top"]
+    return boxes
+
+
 def calls(*targets):
     return [{"kind": "calls", "to": target} for target in targets]
 
@@ -116,10 +123,7 @@ def test_an_endpoint_past_the_limit_names_the_command(visit, system, monkeypatch
 def test_a_crowded_map_keeps_boxes_apart_and_draws_the_selections_edges(visit, tmp_path, count, undrawn):
     services = [node("service", f"s{n}", edges=calls(f"s{(n + 1) % count}", "logs")) for n in range(count)]
     page = visit(knowledge(tmp_path, *services, node("service", "logs"))).open("map")
-    boxes = page.locator(".part rect").evaluate_all("all => all.map(one => one.getBoundingClientRect().toJSON())")
-    assert len(boxes) == count + 1
-    for a, b in itertools.combinations(boxes, 2):
-        assert a["right"] < b["left"] or b["right"] < a["left"] or a["bottom"] < b["top"] or b["bottom"] < a["top"]
+    assert len(boxes_apart(page)) == count + 1
     expect(page.locator(".hint")).to_contain_text(f"{undrawn} edges are drawn only")
     part(page, "s7").click()
     expect(page.locator(".lit > .edge title")).to_have_text(["s6 calls s7", "s7 calls logs", "s7 calls s8"])
@@ -128,6 +132,19 @@ def test_a_crowded_map_keeps_boxes_apart_and_draws_the_selections_edges(visit, t
     page.keyboard.press("Escape")
     expect(page.locator(".part")).to_have_count(count + 1)
     expect(part(page, "s7")).to_be_focused()
+
+
+@served_only
+def test_a_map_whose_layers_would_spread_opens_whole_and_legible(visit, tmp_path):
+    # Each layer hangs from the last part of the one above, so straight lines would make a staircase.
+    layers = [[f"service-{depth}-{place}" for place in range(6)] for depth in range(7)]
+    below = {upper[-1]: lower for upper, lower in itertools.pairwise(layers)}
+    services = [node("service", name, edges=calls(*below.get(name, []))) for layer in layers for name in layer]
+    page = visit(knowledge(tmp_path, *services), viewport={"width": 1280, "height": 900}).open("map")
+    boxes = boxes_apart(page)
+    assert len(boxes) == len(services)
+    assert min(box["height"] for box in boxes) > 30
+    assert page.locator(".viewport").evaluate("one => one.scrollWidth <= one.clientWidth")
 
 
 @served_only

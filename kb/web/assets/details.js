@@ -42,7 +42,7 @@
     edges,
     section("Endpoints and their flows", part.endpoints.map((route) => endpoint(part, route))),
     words("Columns", part.columns),
-    section("Changes together with", coupled.map((one) => [one.path, h("span.quiet", {}, ` in ${one.together} of ${one.of} commits`)])),
+    section("Changes together with", coupled.map((one) => [h("span.place", {}, one.path), h("div.quiet", {}, ` in ${one.together} of ${one.of} commits`)])),
     section("Dependencies", part.dependencies),
     section("Declared in", part.evidence.map(quoted)),
   ];

@@ -6,10 +6,12 @@
   const [MOST_PARTS, MOST_EDGES] = [70, 130];
   // Lines to something that nearly everything uses, such as a collector of logs, would hide the structure.
   const HUB = { users: 8, share: 1 / 3 };
-  const [HEIGHT, MARGIN] = [40, 20];
+  const [HEIGHT, MARGIN, GAP] = [40, 20, 12];
   const TILE = { width: 150, gap: 10, heading: 30, scale: 0.85 };
   // The width of a letter, in the widest of the usual system fonts.
   const LETTER = { name: 8.4, note: 6.2 };
+  // The scale at which a drawing opens that is too large to be read whole.
+  const COMFORTABLE = 0.7;
   const EXTENT = { x: "width", y: "height" };
 
   const isSmall = (parts, edges) => parts.length <= MOST_PARTS && edges.length <= MOST_EDGES;
@@ -26,11 +28,34 @@
     return hasMore ? hubs : [];
   };
 
+  /** The library keeps long lines straight, which spreads the layers out. This slides each together, in its order. */
+  const squeeze = (points, axis, span, wanted) => {
+    const cross = axis === "x" ? "y" : "x";
+    const sizeOf = (point) => (point[EXTENT[cross]] ?? 0) + GAP;
+    const layers = [...new Set(points.map((point) => point[axis]))].map((level) =>
+      points.filter((point) => point[axis] === level).sort((a, b) => a[cross] - b[cross]));
+    const packed = layers.map((layer) => layer.reduce((sum, point) => sum + sizeOf(point), 2 * MARGIN));
+    const narrowed = Math.max(wanted, ...packed);
+    if (narrowed >= span) return span;
+    for (const layer of layers) {
+      let [low, high] = [MARGIN, narrowed - MARGIN];
+      for (const point of layer) {
+        point[cross] = Math.max((point[cross] * narrowed) / span, low + sizeOf(point) / 2);
+        low = point[cross] + sizeOf(point) / 2;
+      }
+      for (const point of layer.toReversed()) {
+        point[cross] = Math.min(point[cross], high - sizeOf(point) / 2);
+        high = point[cross] - sizeOf(point) / 2;
+      }
+    }
+    return narrowed;
+  };
+
   /** The library places the boxes. Lines cross each layer straight, and bend only between layers, so they miss the boxes. */
-  const inLayers = (edges, axis) => {
+  const inLayers = (edges, axis, room) => {
     const joined = [...new Set(edges.flatMap(endsOf))];
     const graph = new dagre.graphlib.Graph({ multigraph: true });
-    graph.setGraph({ rankdir: axis === "x" ? "LR" : "TB", nodesep: 12, ranksep: 56, edgesep: 6, marginx: MARGIN, marginy: MARGIN });
+    graph.setGraph({ rankdir: axis === "x" ? "LR" : "TB", nodesep: GAP, ranksep: axis === "x" ? 56 : 40, edgesep: 6, marginx: MARGIN, marginy: MARGIN });
     for (const part of joined) graph.setNode(part.key, { width: widthOf(part), height: HEIGHT });
     for (const edge of edges) graph.setEdge(...endsOf(edge).map((part) => part.key), {}, edge.kind);
     dagre.layout(graph, { useDynamic: false });
@@ -40,16 +65,21 @@
     for (const box of boxes.values()) layers.set(box[axis], Math.max(box[extent], layers.get(box[axis]) ?? 0));
     for (const box of boxes.values()) box[extent] = layers.get(box[axis]);
 
+    const crossingsOf = (edge) =>
+      graph.edge(...endsOf(edge).map((part) => part.key), edge.kind).points.slice(1, -1).filter((point) => layers.has(point[axis]));
+    const size = { width: graph.graph().width, height: graph.graph().height };
+    const breadth = axis === "x" ? "height" : "width";
+    const scale = Math.min(1, Math.max(COMFORTABLE, room[extent] / size[extent]));
+    size[breadth] = squeeze([...boxes.values(), ...edges.flatMap(crossingsOf)], axis, size[breadth], room[breadth] / scale);
+
     const routeOf = (edge) => {
       const [from, to] = endsOf(edge);
       const way = Math.sign(boxes.get(to)[axis] - boxes.get(from)[axis]);
       const side = (point, sign) => ({ x: point.x, y: point.y, [axis]: point[axis] + (sign * way * layers.get(point[axis])) / 2 });
-      const crossings = graph.edge(from.key, to.key, edge.kind).points.slice(1, -1).filter((point) => layers.has(point[axis]));
-      const passes = crossings.flatMap((point) => [side(point, -1), side(point, 1)]);
+      const passes = crossingsOf(edge).flatMap((point) => [side(point, -1), side(point, 1)]);
       return { axis, points: [side(boxes.get(from), 1), ...passes, side(boxes.get(to), -1)] };
     };
-    const { width, height } = graph.graph();
-    return { width, height, boxes, routes: new Map(edges.map((edge) => [edge, routeOf(edge)])), headings: [] };
+    return { ...size, boxes, routes: new Map(edges.map((edge) => [edge, routeOf(edge)])), headings: [] };
   };
 
   const addTiles = (plan, heading, parts) => {
@@ -89,7 +119,7 @@
       return plan;
     }
     const planAlong = (axis) => {
-      const plan = inLayers(layered, axis);
+      const plan = inLayers(layered, axis, room);
       const loose = parts.filter((part) => !plan.boxes.has(part) && !hubs.includes(part));
       addTiles(plan, "Used by many", hubs);
       addTiles(plan, hubs.length ? "With no other edge" : "With no edge to another", loose);
@@ -112,5 +142,5 @@
     return { d: `M${pair(points[0])}${bends.join("")}`, tip, angle: (axis === "x" ? 0 : 90) + (tip[axis] > before[axis] ? 0 : 180) };
   };
 
-  kb.layout = { LETTER, arrange, isSmall, lineOf };
+  kb.layout = { COMFORTABLE, LETTER, arrange, isSmall, lineOf };
 }

@@ -3,8 +3,8 @@
 
 {
   const [SMALLEST, LARGEST] = [0.15, 2.5];
-  // A drawing that would have to be smaller than the first to fit opens at the second.
-  const [LEGIBLE, COMFORTABLE] = [0.45, 0.7];
+  // A drawing that would have to be smaller than this to fit opens larger, and scrolls.
+  const LEGIBLE = 0.55;
   const SLIP = 4;
 
   kb.viewport = () => {
@@ -12,7 +12,7 @@
     let drawing, size, scale, grip;
 
     const room = () => ({ width: element.clientWidth, height: element.clientHeight });
-    const fitting = () => Math.min(1.4, (room().width - 2) / size.width, (room().height - 2) / size.height);
+    const fitting = () => Math.min(1.15, (room().width - 2) / size.width, (room().height - 2) / size.height);
     const middle = () => {
       const { left, top } = element.getBoundingClientRect();
       return { clientX: left + room().width / 2, clientY: top + room().height / 2 };
@@ -54,7 +54,7 @@
       show(svg, plan) {
         [drawing, size] = [svg, plan];
         kb.put(element, svg);
-        zoomTo(plan.tiled ? (room().width - 2) / plan.width : fitting() < LEGIBLE ? COMFORTABLE : fitting());
+        zoomTo(plan.tiled ? (room().width - 2) / plan.width : fitting() < LEGIBLE ? kb.layout.COMFORTABLE : fitting());
         element.scrollTo(plan.tiled ? 0 : (element.scrollWidth - room().width) / 2, 0);
       },
       /** Unlike scrollIntoView, it leaves the page where it is. */

@@ -86,7 +86,7 @@ def _details(system: System, locator: Locator, node: Node) -> dict[str, Any]:
     folder = node.folder if node.repo is None and node.folder != WHOLE_REPOSITORY else None
     coupled = coupled_files(system.catalog.store.repository, folder) if folder else []
     decisions = [system.catalog.summaries[record_id] for record_id in part.decisions]
-    decisions.sort(key=lambda one: (one.current, one.day or datetime.date.min), reverse=True)
+    decisions.sort(key=lambda one: (one.current, one.kind == "decision", one.day or datetime.date.min), reverse=True)
     return {
         "part": part,
         "edges": {
