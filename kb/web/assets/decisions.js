@@ -35,7 +35,7 @@
     h("li.entry", { class: !row.current && "retired" },
       h("div.entry-text", {},
         h("h2", {}, row.number && h("span.number", {}, row.number, " "), kb.recordLink(row)),
-        row.opening && row.opening !== row.title && h("p", {}, row.opening)),
+        row.opening && h("p", {}, row.opening)),
       h("div.entry-facts", {},
         h("span.badges", {},
           row.stale && kb.badge("stale", "warn"),
@@ -47,7 +47,7 @@
   const chooser = (name, choices, state, change) => {
     const widens = name === "kind" || name === "grounding";
     if (!state[name] && choices.every((value) => value === USUAL[name])) return null;
-    const values = new Set([...choices, widens && ALL, state[name]].filter(Boolean));
+    const values = new Set([...choices, widens && ALL, state[name]].filter((value) => value && !(name === "kind" && value === USUAL.kind)));
     const label = (value) => (widens && value === ALL ? `Any ${name}` : name === "kind" ? value.replace("-", " ") : value);
     return h("select", { name, "aria-label": name, onchange: ({ target }) => change({ [name]: target.value }) },
       h("option", { value: "" }, FILTERS[name]),
@@ -79,7 +79,7 @@
     const passing = (wanted) => found.filter((row) => passes(row, wanted, first.unstated));
     const rows = passing(state);
     const others = passing({ ...state, kind: state.kind || ALL }).length - rows.length;
-    return { rows: rows.slice(0, Number(shown) || first.page), total: rows.length, filtered, others };
+    return { rows: rows.slice(0, shown > 0 ? Number(shown) : first.page), total: rows.length, filtered, others };
   };
 
   kb.view("decisions", async (page, { params, signal }) => {

@@ -95,8 +95,9 @@
     try {
       await fill(page, signal);
     } catch (error) {
-      if (error instanceof Error && !(error instanceof URIError)) console.error(error);
-      kb.put(page, kb.failure(error));
+      const garbled = error instanceof URIError;
+      if (error instanceof Error && !garbled) console.error(error);
+      kb.put(page, kb.failure(garbled ? { message: "This address leads nowhere.", hints: ["The link may have been cut short."] } : error));
     }
     if (signal.aborted) return;
     while (page.nextSibling) page.nextSibling.remove();

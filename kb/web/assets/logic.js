@@ -25,7 +25,7 @@
   const card = (record) =>
     h("li.card.claim", { class: record.grounding },
       h("h3", {}, kb.recordLink(record)),
-      record.opening !== record.title && h("p", {}, record.opening),
+      record.opening && h("p", {}, record.opening),
       h("div.claim-facts", {},
         mark(record.grounding),
         (!record.current || record.status === "proposed") && kb.standing(record),

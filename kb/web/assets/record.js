@@ -23,6 +23,8 @@
   const cautions = (record) => [
     record.problems.map(problem),
     record.replaced_by.length > 0 && kb.notice("warn", "This no longer holds. It was replaced by ", listed(record.replaced_by.map(link)), "."),
+    record.doubtful &&
+      kb.notice("warn", "This may no longer hold: it was superseded once, and its successor may be in ", h("a", { href: kb.href("health", "broken") }, "a broken file"), "."),
     record.stale_reason && kb.notice("warn", h("strong", {}, "Stale: "), kb.message(record.stale_reason), "."),
     ["model", "external"].includes(record.grounding) && kb.notice("warn", `${GROUNDINGS[record.grounding]}. Nobody on the team said this.`),
   ];
@@ -77,7 +79,7 @@
       listed(values.map((value) => h("a", { href: kb.href("decisions", "", { [name]: value, kind: "all" }) }, value)));
     const lines = (items) => items.map((item) => h("div", {}, item));
     const entries = Object.entries({
-      Source: lines(record.sources.map(kb.place)),
+      Source: lines([...new Map(record.sources.map((source) => [source.place, source])).values()].map(kb.place)),
       Grounding: [GROUNDINGS[record.grounding]],
       Deciders: listed(record.deciders),
       Services: filters("service", record.services),
@@ -90,9 +92,15 @@
     return h("dl", {}, entries.map(([name, value]) => value.length > 0 && [h("dt.label", {}, name), h("dd", {}, value)]));
   };
 
+  const trail = ({ kind, number }) => [
+    h("a", { href: kb.href("decisions") }, "Decisions"),
+    kind !== "decision" && [" / ", h("a", { href: kb.href("decisions", "", { kind }) }, kind.replace("-", " "))],
+    number && ` / ${number}`,
+  ];
+
   const whole = (record) => [
     h("header.heading", {},
-      h("div.quiet", {}, h("a", { href: kb.href("decisions") }, "Decisions"), " / ", record.number ?? record.kind.replace("-", " ")),
+      h("div.quiet", {}, trail(record)),
       h("h1", {}, record.title),
       h("div.quiet", {}, kb.standing(record), " ", record.day && record.undated && "first seen ", kb.day(record.day))),
     cautions(record),

@@ -69,7 +69,7 @@ def _row(catalog: Catalog, record: Summary) -> dict[str, Any]:
         "tag": record.tags,
         "stale": record.stale,
         "rules": len(record.rules),
-        "opening": plain_opening(catalog.snapshot.records[record.id].body),
+        "opening": plain_opening(catalog.snapshot.records[record.id].body, record.title),
     }
 
 

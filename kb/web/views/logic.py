@@ -35,6 +35,6 @@ def _card(catalog: Catalog, record: Summary) -> dict[str, Any]:
     return brief(record) | {
         "grounding": record.grounding,
         "stale": record.stale,
-        "opening": plain_opening(catalog.snapshot.records[record.id].body),
+        "opening": plain_opening(catalog.snapshot.records[record.id].body, record.title),
         "entities": record.entities,
     }

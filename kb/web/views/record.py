@@ -1,9 +1,11 @@
 """One page for each record, and one file that says what code each governs."""
 
+import posixpath
 import re
 from collections import defaultdict
 from functools import cached_property, partial
 from typing import Any
+from urllib.parse import unquote
 
 import msgspec
 
@@ -45,6 +47,7 @@ class _Pages:
         if not (record := catalog.summaries.get(record_id)):
             return {"id": record_id, "broken": True, "problems": problems}
         events, notes = self._history(record_id)
+        body = catalog.snapshot.records[record_id].body
         return {
             **brief(record),
             **{name: getattr(record, name) for name in _SHOWN_AS_STORED},
@@ -52,7 +55,7 @@ class _Pages:
             "undated": not record.date,
             "file": record.file,
             "file_url": catalog.commit and file_url(catalog.store.repository, catalog.commit, record.file),
-            "body": markdown.render(catalog.snapshot.records[record_id].body),
+            "body": markdown.render(body, record.title, partial(self._linked_record, record)),
             "sources": [self._source(source) for source in record.sources],
             "symbols": record.symbols,
             "rules": [
@@ -62,6 +65,8 @@ class _Pages:
             ],
             "chain": self._chain(record),
             "replaced_by": self._briefs(record.replaced_by),
+            # Only the successor's file says that it replaces this one.
+            "doubtful": bool(record.current and catalog.problems) and any(one.action == "superseded" for one in events),
             "related": {
                 "Gathers": self._briefs(record.members),
                 "Rests on": self._briefs(record.cites),
@@ -70,6 +75,24 @@ class _Pages:
             "history": [_event(event) for event in events],
             "history_notes": notes,
         }
+
+    def _linked_record(self, record: Summary, address: str) -> str | None:
+        """A link starts from the record's file, or from the document that its text was taken from."""
+        target = unquote(address.partition("#")[0])
+        for start in (record.file, *(source.path for source in record.sources)):
+            ids = self._ids_by_file.get(posixpath.normpath(posixpath.join(posixpath.dirname(start), target)), set())
+            if len(ids) == 1:
+                return f"#/record/{min(ids)}"
+        return None
+
+    @cached_property
+    def _ids_by_file(self) -> dict[str, set[str]]:
+        ids = defaultdict(set)
+        for record in self._catalog.summaries.values():
+            ids[record.file].add(record.id)
+            for source in record.sources if record.kind == "decision" else ():
+                ids[source.path].add(record.id)
+        return ids
 
     def _source(self, source: Source) -> dict[str, Any]:
         catalog, url = self._catalog, None
