@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from kb.web.views import health
-from tests.ingest.script import CENTS_TITLE
+from tests.ingest.script import CENTS_TITLE, another, choose_a_store
 from tests.web.team import MARKUP, SMALL_TALK
 
 
@@ -59,6 +59,14 @@ def test_triage_shows_the_windows_kept_and_dropped_and_why(visit, team, shop):
     expect(page.locator(".window")).to_contain_text(SMALL_TALK)
     expect(page.locator(".window")).to_contain_text(dropped["reason"])
     expect(visit(shop).open("triage").locator(".empty")).to_contain_text("kb ingest")
+
+
+@pytest.mark.parametrize("mode", ["served"])
+def test_triage_says_why_there_are_no_windows_without_a_model(visit, repo, home):
+    repo.commit({"README.md": "A shop.\n"})
+    choose_a_store(another(home, repo, 0), "Redis")
+    repo.kb("ingest")
+    expect(visit(repo).open("triage").locator(".notice")).to_contain_text("kb config model")
 
 
 @pytest.mark.parametrize("mode", ["static"])

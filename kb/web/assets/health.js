@@ -70,16 +70,18 @@
     const figure = h("span.figure", {}, "…");
     const tile = h("a.card.tile", { href: kb.href("health", name) }, figure, title);
     const body = h("div", { "aria-busy": "true" }, advice("Checking…"));
+    const section = h("section", { "aria-label": title }, h("h2", {}, title), body);
     const filled = loading.then(describe).then(
       ({ count, content }) => {
         kb.put(figure, count.toLocaleString("en"));
         tile.classList.toggle(tone, count > 0);
+        section.classList.toggle("clear", count === 0);
         kb.put(body, content);
       },
       (error) => [kb.put(figure, "?"), kb.put(body, kb.failure(error))],
     );
     filled.then(() => (body.ariaBusy = "false"));
-    return { name, tile, section: h("section", { "aria-label": title }, h("h2", {}, title), body) };
+    return { name, tile, section };
   };
 
   kb.view("health", async (page, { path }) => {

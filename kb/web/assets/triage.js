@@ -65,6 +65,8 @@
           counts.map(([value]) => h("option", { value, selected: value === params.outcome }, value))),
         h("span.quiet", {}, joined(kb.counted(all.length, "conversation"), kb.counted(windows.length, "window"),
           ...counts.map(([name, count]) => count && `${count.toLocaleString("en")} ${name}`)))),
+      all.every((one) => !one.by_a_model) &&
+        kb.notice("info", kb.message("Only a model sorts a chat into windows. `kb config model NAME` sets one.")),
       results);
   });
 }
