@@ -136,7 +136,8 @@ def test_a_proposal_waits_for_a_person_and_is_stored_once(shop, decided_by, grou
     draft = {"title": "Use SQLite", "decision": "We use SQLite.", "why": "It is small.", "supersedes": ["ADR-2"]}
     with over_stdio(shop.path, "--allow-propose") as agent:
         assert [tool.name for tool in agent.ask("list_tools").tools if not tool.annotations.read_only_hint] == [
-            "propose_decision"
+            "propose_decision",
+            "ingest_chats",
         ]
         (item,) = agent.call("propose_decision", **draft, decided_by=decided_by)["items"]
         assert agent.ids("propose_decision", **draft, decided_by=decided_by) == [item["id"]]

@@ -21,7 +21,8 @@ def server(approved):
 
 def add_records(repo, count):
     repo.commit({f"docs/adr/00{number}-rule.md": adr(f"Rule {number}", "We obey.") for number in range(10, 10 + count)})
-    repo.settle()
+    repo.kb("scan")
+    repo.kb("approve", "--all", "--kind", "decision")
 
 
 def test_vectors_find_what_words_cannot(approved, server):

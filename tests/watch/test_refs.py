@@ -73,14 +73,16 @@ def test_each_commit_is_scanned_and_nothing_is_pushed_until_the_user_asks(approv
     for start in (10, 20):
         numbers = range(start, start + 10)
         commit = approved.commit({f"docs/adr/00{n}-tool.md": adr(f"{n}. Use tool {n}", f"Use {n}.") for n in numbers})
-        watcher.next("scan", commit=commit, pending=start)
+        # So many documents also show a pattern.
+        watcher.next("scan", commit=commit, pending=start + 1)
     assert watcher.stop() == (0, "")
-    assert len(approved.pending()) == 20
+    assert len(approved.json("review")["changes"]) == 21
     assert remote.refs() == before
     assert "ls-tree" in trace.read_text()
     assert not {"push", "fetch", "ls-remote"} & set(trace.read_text().split())
     approved.kb("propose")
-    assert set(remote.git("branch", "--format=%(refname:short)").split()) == {"main", "knowledge", PROPOSAL}
+    branches = set(remote.git("branch", "--format=%(refname:short)").split())
+    assert branches == {"main", "knowledge", PROPOSAL, "knowledge-proposal/patterns"}
 
 
 def test_it_starts_no_knowledge_branch_that_the_remote_may_have(repo, remote, watch):
