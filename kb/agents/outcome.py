@@ -52,6 +52,10 @@ class Usage:
     def tokens(self) -> int:
         return self.input_tokens + self.output_tokens
 
+    @property
+    def could_not_run(self) -> bool:
+        return bool(self.stopped or (self.failed and not self.answered))
+
 
 class Failed(Exception):
     """One request came to nothing. With `again`, the same request may yet work, after `wait` seconds if known."""

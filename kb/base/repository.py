@@ -49,6 +49,10 @@ class Repository:
     def remotes(self) -> list[str]:
         return [found[1] for key in self.config if (found := re.fullmatch(r"remote\.(.+)\.url", key))]
 
+    def worktree_folders(self) -> list[str]:
+        listing = self.git.run("worktree", "list", "--porcelain").split("\n")
+        return [line.removeprefix("worktree ") for line in listing if line.startswith("worktree ")]
+
     def refs(self) -> dict[str, str]:
         """Each branch and remote branch with its commit, or with its target if it is symbolic."""
         listing = self.git.run(

@@ -5,9 +5,11 @@ from typing import Any
 
 import click
 
+from kb.base.text import counted
 from kb.cli.describing import quoted
 from kb.cli.output import say, styled
 from kb.store.changes import Change
+from kb.store.proposal import Proposal
 from kb.store.store import Store
 
 _COLOURS = {"new": "green", "restored": "green", "changed": "yellow", "removed": "red", "dismissed": "red"}
@@ -35,6 +37,18 @@ def print_changes(changes: Sequence[Change], most: int | None = None) -> None:
             say(f"  {'':<9} {quoted(source)}")
     if most is not None and len(changes) > most:
         say(f"  and {len(changes) - most:,} more, which `kb review --list` shows")
+
+
+def print_what_waits(proposal: Proposal, command: str, *, shown: int, held_back: int, dry_run: bool) -> None:
+    """The last lines of a command that adds to a capped proposal, after it has shown its own changes."""
+    if earlier := len(proposal.changes) - shown:
+        say(f"From earlier, waiting for review: {counted(earlier, 'record')}.")
+    if held_back:
+        say(f"Held back: {held_back:,} more. Review these and {command} again, or raise --limit.")
+    if dry_run:
+        say("Nothing was sent or written.")
+    elif proposal.changes:
+        say(next_step(proposal.store))
 
 
 def next_step(store: Store) -> str:

@@ -26,6 +26,6 @@ def say_why_empty(portfolio: "Portfolio", otherwise: str) -> None:
 
 def finish(portfolio: "Portfolio", runtime: "Runtime | None" = None) -> None:
     print_usage(runtime)
-    model_failed = runtime and (runtime.usage.stopped or (runtime.usage.failed and not runtime.usage.answered))
+    model_failed = runtime and runtime.usage.could_not_run
     if model_failed or (portfolio.missing and not portfolio.digests):
         raise click.exceptions.Exit(COULD_NOT_RUN)

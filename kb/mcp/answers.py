@@ -75,6 +75,5 @@ def _holder_of_paths(repository: Repository, call: tools.Call) -> str:
     ]
     if not full:
         return ""
-    listing = repository.git.run("worktree", "list", "--porcelain").split("\n")
-    worktrees = [line.removeprefix("worktree ") for line in listing if line.startswith("worktree ")]
+    worktrees = repository.worktree_folders()
     return max((top for top in worktrees if full[0].is_relative_to(top)), key=len, default="")

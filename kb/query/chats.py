@@ -19,8 +19,7 @@ _CANDIDATES_SHOWN = 10
 
 
 def project_of(repository: Repository) -> Project:
-    listing = repository.git.run("worktree", "list", "--porcelain").split("\n")
-    folders = [line.removeprefix("worktree ") for line in listing if line.startswith("worktree ")]
+    folders = repository.worktree_folders()
     remotes = [repository.config[f"remote.{remote}.url"] for remote in repository.remotes]
     return Project([*filter(None, [repository.top]), *folders], remotes)
 

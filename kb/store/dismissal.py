@@ -18,7 +18,7 @@ from kb.store.snapshot import File, Shelf, Snapshot, Unit
 from kb.store.store import Store
 
 NO_REASON = "no reason given"
-BY_A_PERSON = "person"
+_BY_A_PERSON = "person"
 
 
 @dataclass
@@ -116,7 +116,7 @@ def entry_for(snapshot: Snapshot, record_id: str) -> File:
         kind=snapshot.kind(record_id) or "decision",
         title=snapshot.title(record_id),
         number=known.number,
-        producer=layout.DECISIONS if extracted else BY_A_PERSON,
+        producer=layout.DECISIONS if extracted else _BY_A_PERSON,
         source=Origin(path=extracted.path, anchor=extracted.anchor) if extracted else Origin(path="."),
         fields={},
     )

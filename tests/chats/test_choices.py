@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kb.sources.chats.choices import choices_in
-from kb.sources.chats.choices.choice import QUOTE_LETTERS, TITLE_LETTERS
+from kb.sources.chats.choices.choice import TITLE_LETTERS
 from kb.sources.chats.conversation import ACTS, Option, Question, Turn
+from kb.sources.chats.quotes import QUOTE_LETTERS
 
 STORES = {"PostgreSQL (Recommended)": "Survives a restart", "Redis": "Faster, but one more server", "You decide": ""}
 OFFER = """\

@@ -58,7 +58,7 @@ def command(
     else:
         _print_gathering(done, dry_run=dry_run)
     print_usage(runtime)
-    if runtime and (runtime.usage.stopped or (runtime.usage.failed and not runtime.usage.answered)):
+    if runtime and runtime.usage.could_not_run:
         raise click.exceptions.Exit(COULD_NOT_RUN)
 
 

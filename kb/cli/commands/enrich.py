@@ -10,7 +10,7 @@ from kb.base.errors import KbError
 from kb.base.text import counted
 from kb.cli import options, output
 from kb.cli.failures import COULD_NOT_RUN
-from kb.cli.pending import change_as_json, next_step, print_changes
+from kb.cli.pending import change_as_json, print_changes, print_what_waits
 from kb.cli.progress import with_progress
 from kb.cli.spending import print_usage, spending_options, usage_json
 from kb.pipeline.enrich.files import notes_under
@@ -86,7 +86,7 @@ def command(
     print_usage(runtime)
     if failure := result.survey.lookup_failure:
         raise KbError(f"No concepts were proposed: {failure}", "Try again, or check `kb config lookup_url`.")
-    if runtime and (runtime.usage.stopped or (runtime.usage.failed and not runtime.usage.answered)):
+    if runtime and runtime.usage.could_not_run:
         raise click.exceptions.Exit(COULD_NOT_RUN)
 
 
@@ -138,11 +138,4 @@ def _print_result(result: Enrichment, *, dry_run: bool) -> None:
         output.say("Nothing new to propose.")
     if withdrawn := len(result.touched) - len(fresh):
         output.say(f"No longer proposed: {counted(withdrawn, 'change')}.")
-    if earlier := len(proposal.changes) - len(fresh):
-        output.say(f"From earlier, waiting for review: {counted(earlier, 'record')}.")
-    if result.held_back:
-        output.say(f"Held back: {result.held_back:,} more. Review these and enrich again, or raise --limit.")
-    if dry_run:
-        output.say("Nothing was sent or written.")
-    elif proposal.changes:
-        output.say(next_step(proposal.store))
+    print_what_waits(proposal, "enrich", shown=len(fresh), held_back=result.held_back, dry_run=dry_run)

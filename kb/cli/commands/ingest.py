@@ -8,7 +8,7 @@ from kb.agents.runtime import Runtime, open_runtime
 from kb.base.text import counted
 from kb.cli import options, output
 from kb.cli.failures import COULD_NOT_RUN
-from kb.cli.pending import change_as_json, next_step, print_changes
+from kb.cli.pending import change_as_json, print_changes, print_what_waits
 from kb.cli.progress import with_progress
 from kb.cli.spending import print_usage, spending_options, usage_json
 from kb.pipeline.chats.findings import REASONS
@@ -64,7 +64,7 @@ def command(
     if runtime is None and result.read and not no_model:
         output.note("No model is configured, so kb took only the plainest choices. `kb config model NAME` sets one.")
     print_usage(runtime)
-    if runtime and (runtime.usage.stopped or (runtime.usage.failed and not runtime.usage.answered)):
+    if runtime and runtime.usage.could_not_run:
         raise click.exceptions.Exit(COULD_NOT_RUN)
 
 
@@ -133,11 +133,4 @@ def _print_proposal(result: Ingest, *, dry_run: bool) -> None:
         output.say("Nothing was proposed, because the model finished no window.")
     elif result.read or result.unchanged:
         output.say("Nothing new to propose.")
-    if earlier := len(proposal.changes) - len(fresh):
-        output.say(f"From earlier, waiting for review: {counted(earlier, 'record')}.")
-    if done.held_back:
-        output.say(f"Held back: {done.held_back:,} more. Review these and ingest again, or raise --limit.")
-    if dry_run:
-        output.say("Nothing was sent or written.")
-    elif proposal.changes:
-        output.say(next_step(proposal.store))
+    print_what_waits(proposal, "ingest", shown=len(fresh), held_back=done.held_back, dry_run=dry_run)

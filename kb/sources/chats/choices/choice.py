@@ -4,7 +4,6 @@ from msgspec import Struct
 
 from kb.sources.chats.conversation import Turn
 
-QUOTE_LETTERS = 300
 TITLE_LETTERS = 110
 
 

@@ -2,7 +2,8 @@
 
 import re
 
-from kb.sources.chats.choices.choice import QUOTE_LETTERS, TITLE_LETTERS
+from kb.sources.chats.choices.choice import TITLE_LETTERS
+from kb.sources.chats.quotes import QUOTE_LETTERS
 
 # What may open a reply without adding to it.
 ASSENT = (
