@@ -2,35 +2,27 @@
 
 import importlib
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from kb.base.errors import KbError
+from kb.cli import completing
 from kb.cli.failures import COULD_NOT_RUN, INTERRUPTED, guarded
+from kb.cli.sections import COMMANDS, SECTIONS, unknown_command
 
-# Each is a module of kb.cli.commands, loaded only when it runs: start-up time is most of what a search costs.
-_SECTIONS = {
-    "Find and review": ("scan", "review", "approve", "dismiss", "restore"),
-    "Chats and models": ("ingest", "chats", "runs"),
-    "Meaning": ("verify", "enrich", "concepts"),
-    "Across projects": ("projects", "link", "skills", "profile"),
-    "Share": ("propose", "sync"),
-    "Read": ("search", "why", "list", "show", "log", "diff", "status", "ui"),
-    "Write": ("new", "edit", "supersede"),
-    "Code and system": ("graph", "flow", "path", "impact", "calls", "callers", "callees", "export"),
-    "Specs": ("spec",),
-    "Enforce": ("check", "rule", "hook", "ci"),
-    "For coding agents": ("context", "mcp", "watch"),
-    "Set up and check": ("init", "config", "index", "validate"),
-}
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 
 class _Commands(click.Group):
+    """Loads a command only when it runs: start-up time is most of what a search costs."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in _SECTIONS.values() for name in names]
+        return COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in COMMANDS:
             return None
         command: click.Command = importlib.import_module(f"kb.cli.commands.{cmd_name}").command
         return command
@@ -41,21 +33,46 @@ class _Commands(click.Group):
         for argument in args:
             if argument.encode("utf-8", "ignore").decode() != argument:
                 raise KbError(f"The argument {argument!a} is not text in this terminal's encoding.")
+        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+            raise unknown_command(args[0])
         return super().resolve_command(ctx, args)
 
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+        from click.shell_completion import CompletionItem
+
+        names = [
+            CompletionItem(name, help=section.first.get(name, section.title))
+            for section in SECTIONS
+            for name in section.names
+            if name.startswith(incomplete)
+        ]
+        return names + click.Command.shell_complete(self, ctx, incomplete)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in _SECTIONS.items():
-            commands = ((name, self.get_command(ctx, name)) for name in names)
-            with formatter.section(title):
-                formatter.write_dl([(f"{name:<9}", found.get_short_help_str(66)) for name, found in commands if found])
+        for section in SECTIONS:
+            rows = [*section.first.items(), ("", f"Also: {', '.join(section.others.split())}")]
+            with formatter.section(section.title):
+                formatter.write_dl([(f"{name:<7}", text) for name, text in rows])
 
 
-@click.group(cls=_Commands, name="kb", context_settings={"help_option_names": ["-h", "--help"]})
-@click.option("-C", "folders", metavar="DIR", multiple=True, help="Run as if kb had been started in DIR.")
+@click.group(
+    cls=_Commands,
+    name="kb",
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Start with `kb scan`. `kb help [COMMAND]` describes the commands.",
+)
+@click.option(
+    "-C",
+    "folders",
+    metavar="DIR",
+    multiple=True,
+    shell_complete=completing.folders,
+    help="Run as if kb had been started in DIR.",
+)
 @click.version_option(package_name="kb-knowledge", prog_name="kb")
 @click.pass_context
 def cli(context: click.Context, folders: tuple[str, ...]) -> None:
-    """Keeps your team's decisions as plain files in git: found, reviewed and searchable."""
+    """Keeps your team's decisions as plain files in git."""
     context.obj = Path(*folders)
 
 

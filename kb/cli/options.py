@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from kb.base.repository import NoRepository, Repository
+from kb.cli import completing
 from kb.records.vocabulary import GROUNDINGS, KINDS, SCOPES, STATUSES
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -95,7 +96,7 @@ filter_options = _all_of(kind_option(), _other_filters)
 search_filter_options = _all_of(kind_option(CODE), _other_filters)
 
 selection_options = _all_of(
-    click.argument("names", metavar="[ID]...", nargs=-1),
+    click.argument("names", metavar="[ID]...", nargs=-1, shell_complete=completing.ids),
     kind_option(),
     click.option("--source", multiple=True, metavar="PATTERN", help="Only records from these files or folders."),
 )

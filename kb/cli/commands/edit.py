@@ -1,7 +1,7 @@
 import click
 
 from kb.base.errors import KbError
-from kb.cli import options, output
+from kb.cli import completing, options, output
 from kb.cli.editing import edit_until_stored
 from kb.cli.written import report
 from kb.store.authoring import Written, edit_record
@@ -11,7 +11,7 @@ from kb.store.transaction import Writer
 
 
 @click.command("edit")
-@click.argument("name", metavar="ID")
+@click.argument("name", metavar="ID", shell_complete=completing.ids)
 @options.json_option
 def command(name: str, as_json: bool) -> None:
     """Correct a record in your editor. Later scans keep what you change."""

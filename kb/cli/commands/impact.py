@@ -3,7 +3,7 @@ from typing import Any
 import click
 import msgspec
 
-from kb.cli import options, output
+from kb.cli import completing, options, output
 from kb.cli.output import styled
 from kb.cli.progress import with_progress
 from kb.cli.trees import Branch, flags, leaves, print_tree, section
@@ -17,7 +17,7 @@ _SHOWN = 20
 
 
 @click.command("impact")
-@click.argument("target", metavar="PATH|SYMBOL")
+@click.argument("target", metavar="PATH|SYMBOL", shell_complete=completing.files)
 @click.option("--depth", type=click.IntRange(1, 50), default=3, metavar="N", help="Callers of callers to follow.")
 @options.scope_options
 @options.json_option

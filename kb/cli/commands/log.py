@@ -2,7 +2,7 @@ from itertools import groupby
 
 import click
 
-from kb.cli import options, output
+from kb.cli import completing, options, output
 from kb.cli.changed_fields import in_brief
 from kb.cli.output import styled
 from kb.index.scope import Scope
@@ -17,7 +17,7 @@ _FIELDS_SHOWN = 6
 
 
 @click.command("log")
-@click.argument("name", metavar="[ID]", required=False)
+@click.argument("name", metavar="[ID]", required=False, shell_complete=completing.ids)
 @click.option("-n", "count", type=click.IntRange(0), default=100, show_default=True, help="The most events; 0 is all.")
 @options.kind_option()
 @options.scope_options

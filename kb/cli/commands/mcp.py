@@ -2,8 +2,7 @@ import sys
 
 import click
 
-from kb.cli import output
-from kb.cli.commands import mcp_install
+from kb.cli import mcp_install, output
 
 _PATHS = {"http": "/mcp", "sse": "/sse"}
 

@@ -13,7 +13,7 @@ from kb.check.rulebook import rules_in_force
 from kb.check.rules import Rule
 from kb.check.verdict import Verdict
 from kb.check.waivers import all_waivers
-from kb.cli import options, output
+from kb.cli import completing, options, output
 from kb.cli.output import styled
 from kb.cli.progress import with_progress
 from kb.cli.verdicts import print_places
@@ -35,7 +35,7 @@ def _forbids(kind: str, metavar: str, meaning: str) -> Callable[[Any], Any]:
 
 
 @command.command("add")
-@click.argument("name", metavar="ID")
+@click.argument("name", metavar="ID", shell_complete=completing.ids)
 @_forbids("import", "MODULE", "A module, with all that is inside it.")
 @_forbids("dependency", "NAME", "A package in a manifest.")
 @_forbids("pattern", "REGEX", "A regular expression, matched within each line.")
@@ -82,7 +82,7 @@ def add(
 
 
 @command.command("remove")
-@click.argument("name", metavar="ID")
+@click.argument("name", metavar="ID", shell_complete=completing.ids)
 @click.argument("targets", metavar="TARGET...", nargs=-1, required=True)
 @options.json_option
 def remove(name: str, targets: tuple[str, ...], as_json: bool) -> None:
@@ -93,7 +93,7 @@ def remove(name: str, targets: tuple[str, ...], as_json: bool) -> None:
 
 
 @command.command("list")
-@click.argument("name", metavar="[ID]", required=False)
+@click.argument("name", metavar="[ID]", required=False, shell_complete=completing.ids)
 @options.scope_options
 @options.json_option
 def list_rules(name: str | None, pending: bool, at: str | None, as_json: bool) -> None:

@@ -4,7 +4,7 @@ from rich.console import Console
 from rich.markdown import Markdown
 
 from kb.base.text import decode_text, printable
-from kb.cli import options, output
+from kb.cli import completing, options, output
 from kb.cli.describing import cautions, facts_line, quoted
 from kb.cli.output import styled
 from kb.index.scope import Scope
@@ -17,7 +17,7 @@ _WIDEST_TEXT = 100
 
 
 @click.command("show")
-@click.argument("name", metavar="ID")
+@click.argument("name", metavar="ID", shell_complete=completing.ids)
 @options.scope_options
 @click.option("--raw", is_flag=True, help="Print the file as it is stored.")
 @options.json_option

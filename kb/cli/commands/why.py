@@ -1,7 +1,7 @@
 import click
 
 from kb.base.text import clipped, counted
-from kb.cli import options, output
+from kb.cli import completing, options, output
 from kb.cli.describing import cautions, facts_line
 from kb.cli.output import styled
 from kb.cli.progress import with_progress
@@ -18,7 +18,7 @@ _LONGEST_PASSAGE = 300
 
 
 @click.command("why")
-@click.argument("target", metavar="PATH[:LINE]|SYMBOL")
+@click.argument("target", metavar="PATH[:LINE]|SYMBOL", shell_complete=completing.files)
 @click.option("-n", "count", type=click.IntRange(0), metavar="N", help="Show only the best N; 0 is all. In text, 10.")
 @options.unverified_option
 @options.scope_options
