@@ -8,16 +8,23 @@ from subprocess import PIPE
 from typing import ClassVar
 
 from kb.base.errors import KbError
+from kb.base.programs import search_settings
 
 LOCAL_SECONDS = 600.0
 NETWORK_SECONDS = 60.0
+# Names the kb process in each git's environment, so that the next kb can wait for one that outlived it.
+STARTED_BY = "KB_STARTED_BY"
+_SECONDS_TO_TIDY_UP = 2.0
 
 # In a hook these name the commit being made. A child that inherited them would damage the user's index.
 _LOCATION_VARIABLES = frozenset(
     {"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_OBJECT_DIRECTORY"}
 )
 # The repository's hooks are written for its code, and kb runs none of that.
-_SETTINGS = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
+_SETTINGS = (
+    *("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false"),
+    *("-c", "log.showSignature=false", "-c", "submodule.recurse=false"),
+)
 _UNATTENDED = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never", "SSH_ASKPASS_REQUIRE": "never"}
 # ssh opens the terminal itself, unless it is made to ask a program.
 _SILENT = _UNATTENDED | {"SSH_ASKPASS_REQUIRE": "force", "SSH_ASKPASS": "false"}
@@ -26,6 +33,8 @@ _SILENT = _UNATTENDED | {"SSH_ASKPASS_REQUIRE": "force", "SSH_ASKPASS": "false"}
 class GitFailed(KbError):
     def __init__(self, command: str, status: int, reason: str) -> None:
         super().__init__(f"git {command} failed: {reason}")
+        if ".lock': File exists" in reason or "could not lock config file" in reason:
+            self.hints = ("If no git is running here, `kb doctor --fix` removes the lock.",)
         self.status = status
         self.reason = reason
 
@@ -80,13 +89,15 @@ class Git:
     def _execute(
         self, args: tuple[str, ...], stdin: bytes, seconds: float, extra: Mapping[str, str] | None = None
     ) -> bytes:
-        environment = {**os.environ, "LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", **(extra or {})}
+        environment = {**os.environ, **search_settings(os.environ), "LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0"}
+        environment |= extra or {}
+        environment[STARTED_BY] = str(os.getpid())
         if self._ignores_environment:
             environment = {name: value for name, value in environment.items() if name not in _LOCATION_VARIABLES}
         if self.git_dir:
             environment["GIT_DIR"] = str(self.git_dir)
         command = ["git", *_SETTINGS, *args]
-        name = args[2] if args[0] == "-c" else args[0]
+        name = next(word for word in args[::2] if word != "-c")
         try:
             done = _run(command, self.folder, environment, stdin, min(seconds, Children.most_seconds))
         except FileNotFoundError as error:
@@ -107,8 +118,17 @@ def _run(
         try:
             output, errors = child.communicate(stdin, seconds)
         except BaseException:
-            child.kill()
+            _stop(child)
             raise
         finally:
             Children.running.discard(child)
     return subprocess.CompletedProcess(command, child.returncode, output, errors)
+
+
+def _stop(child: "subprocess.Popen[bytes]") -> None:
+    """Asked first, git takes its lock files away."""
+    child.terminate()
+    try:
+        child.wait(_SECONDS_TO_TIDY_UP)
+    except subprocess.TimeoutExpired:
+        child.kill()

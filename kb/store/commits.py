@@ -9,6 +9,7 @@ from kb.base.text import printable
 from kb.store import worktree
 from kb.store.objects import Changes
 from kb.store.store import Store
+from kb.store.wording import inert
 
 ACTION = "Kb-Action"
 PROPOSED_BY = "Kb-Proposed-By"
@@ -42,7 +43,8 @@ class Message:
             trailers.append(f"Kb-Code-Commit: {self.code_commit}")
         if self.proposed_by:
             trailers.append(f"{PROPOSED_BY}: {self.proposed_by}")
-        return printable("\n\n".join(filter(None, [subject, self.body.strip(), "\n".join(trailers)]))) + "\n"
+        lines = "\n".join(printable(" ".join(line.split())) for line in trailers)
+        return "\n\n".join(filter(None, [inert(subject), inert(self.body.strip()), lines])) + "\n"
 
 
 def require_identity(store: Store) -> None:
@@ -89,12 +91,8 @@ def _move_checked_out(store: Store, checkout: worktree.Worktree, ref: str, old: 
     # The files go first. Left behind, they would make the next commit there undo this one without a word.
     checkout.require_idle()
     _require_unmoved(store, ref, old)
-    checkout.switch(old, new)
-    try:
+    with checkout.switching.to(old, new, checkout.uncommitted()):
         _swap(store, ref, old, new)
-    except KbError:
-        checkout.switch(new, store.repository.commit_of(ref) or old)
-        raise
 
 
 def _swap(store: Store, ref: str, old: str | None, new: str | None) -> None:

@@ -19,6 +19,7 @@ from kb.store.linked import Project, address_of, name_of, personal_list, place_k
 from kb.store.setup import Start
 from kb.store.store import Store
 from kb.store.transaction import Writer
+from kb.store.turns import turn_at
 
 _AT_ONCE = 8
 
@@ -37,7 +38,9 @@ class Fetched(NamedTuple):
 def fetch_all(projects: Iterable[Project]) -> Fetched:
     fetched = Fetched([], [])
     with ThreadPoolExecutor(_AT_ONCE) as pool:
-        for project, job in [(one, pool.submit(mirrors.fetch, one.url)) for one in projects if one.url]:
+        for project, job in [
+            (one, pool.submit(mirrors.fetch, one.url, anonymous=one.anonymous)) for one in projects if one.url
+        ]:
             try:
                 fetched.changed.extend([project.name] if job.result() else [])
             except KbError as error:
@@ -97,7 +100,8 @@ def add_to_team(repository: Repository, address: str, name: str | None, *, offli
 
     added = Writer(repository, Start(offline)).run(change)
     if addresses.is_local(address):
-        repository.git.run("config", place_key(added.name), address)
+        with turn_at(repository):
+            repository.git.run("config", place_key(added.name), address)
     return added
 
 
@@ -113,7 +117,8 @@ def remove_from_team(repository: Repository, name: str) -> Listed:
 
     branch = Writer(repository).run(change)
     if place_key(name) in repository.config:
-        repository.git.ask("config", "--unset-all", place_key(name))
+        with turn_at(repository):
+            repository.git.ask("config", "--unset-all", place_key(name))
     return Listed(name, f"kb.yaml on {branch}")
 
 

@@ -74,10 +74,10 @@ def put_in_place(store: Store, start: Start | None) -> Prepared:
     tip = store.require_tip()
     worktree.require_free(store.repository, store.names.local_ref(branch))
     local = store.local(branch)
+    if local is None or f"branch.{branch}.merge" not in store.repository.config:
+        track(store)
     if local is None or store.repository.is_ancestor(local, tip):
         move_branch(store, branch, tip)
-    if local is None:
-        track(store)
     prepared.warnings += filter(None, [worktree.ensure(store.repository, branch)])
     return prepared
 

@@ -1,14 +1,16 @@
 """The one way to change a branch: in turn with other kb processes, and again if a person got in first."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
-from kb.base.locks import taking_turns
+from kb.base.errors import KbError
 from kb.base.repository import Repository
 from kb.store.commits import RefMoved, require_identity
+from kb.store.desk import tidy
 from kb.store.setup import Prepared, Start, prepare
 from kb.store.store import Store
+from kb.store.turns import turn_at
 
 T = TypeVar("T")
 
@@ -36,8 +38,11 @@ class Writer:
 
 @contextmanager
 def taking_a_turn(repository: Repository) -> Iterator[Store]:
-    # The lock lies outside the caches, which anyone may delete at any time.
-    with taking_turns(repository.common_dir / "kb.lock"):
+    with turn_at(repository) as recovered:
         store = Store(repository)
         require_identity(store)
+        if recovered:
+            # The command that was killed may not have got to this, and given again it may find nothing to do.
+            with suppress(KbError):
+                tidy(store)
         yield store

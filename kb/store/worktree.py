@@ -1,16 +1,22 @@
 """Keeps the branch checked out at .knowledge/, in step with its ref."""
 
+import itertools
 import os
-import shutil
+from functools import cached_property
 from pathlib import Path
 
 from kb.base.errors import KbError
-from kb.base.files import replace_file
-from kb.base.git import Git, GitFailed
+from kb.base.files import remove, replace_file
+from kb.base.git import Git
 from kb.base.repository import Repository
+from kb.store.filters import filters_off
 from kb.store.names import WORKTREE
+from kb.store.switching import NOTE, Switching
 
 _UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
+# As deep as worktrees/NAME, so that the way from it to the common directory is the same.
+_ADMIN_DRAFT = "kb-draft/worktree"
+_FOLDER_DRAFT = f"{WORKTREE}.kb-draft"
 
 
 class Worktree:
@@ -18,29 +24,26 @@ class Worktree:
         self.folder = folder
         self.admin = admin
         self.git = Git(folder, admin)
+        self.switching = Switching(folder, admin, self._on_files)
 
     @property
     def ref(self) -> str | None:
         return self.git.ask("symbolic-ref", "--quiet", "HEAD")
 
     def uncommitted(self) -> list[str]:
-        status = self.git.run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+        status = self._on_files("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
         return [row[3:] for row in status.split("\0") if row]
 
     def require_idle(self) -> None:
         if any((self.admin / name).exists() for name in _UNFINISHED):
             raise KbError(f"A merge or rebase is under way in {self.folder}.", "Finish or abort it, and try again.")
 
-    def switch(self, old: str, new: str) -> None:
-        """Takes the files from one commit to another. Uncommitted edits stay, and one in the way stops it."""
-        self.git.ask("update-index", "-q", "--unmerged", "--refresh")
-        try:
-            self.git.run("read-tree", "-m", "-u", old, new)
-        except GitFailed as failure:
-            raise KbError(
-                f"kb cannot update {self.folder}, so nothing was changed. {failure.reason.removeprefix('error: ')}",
-                f"Commit or discard your edits there (`git -C {WORKTREE} status`), and try again.",
-            ) from failure
+    def _on_files(self, *args: str, stdin: str = "") -> str:
+        return self.git.run(*self._filters_off, *args, stdin=stdin)
+
+    @cached_property
+    def _filters_off(self) -> tuple[str, ...]:
+        return tuple(filters_off(self.git))
 
 
 def find(repository: Repository) -> Worktree | None:
@@ -52,35 +55,87 @@ def find(repository: Repository) -> Worktree | None:
     return None
 
 
+def find_unfinished(repository: Repository) -> Worktree | None:
+    """It, if a switch of its files was interrupted."""
+    return find(repository) if any(repository.common_dir.glob(f"worktrees/*/{NOTE}")) else None
+
+
+def drafts(repository: Repository) -> list[Path]:
+    """What an interrupted `ensure` has left."""
+    folders = [home.with_name(_FOLDER_DRAFT) for home in _homes(repository)]
+    return [path for path in (*folders, (repository.common_dir / _ADMIN_DRAFT).parent) if os.path.lexists(path)]
+
+
+def is_linked_soundly(repository: Repository) -> bool:
+    return all(_link_target(_recorded_folder(admin)) == admin for admin in _admin_folders(repository))
+
+
 def repair(repository: Repository) -> None:
     """Mends the links after the repository was moved or copied, and forgets a .knowledge/ that was deleted.
 
     `git worktree repair` would follow a copy's link and rewire the original, and `prune` would take the user's too.
     """
+    for draft in drafts(repository):
+        remove(draft)
     for admin in _admin_folders(repository):
         if _link_target(_recorded_folder(admin)) == admin:
             continue
         targets = ((folder, _link_target(folder)) for folder in _homes(repository))
         if moved := next((folder for folder, target in targets if target and target.name == admin.name), None):
-            replace_file(admin / "gitdir", os.fsencode(f"{(moved / '.git').as_posix()}\n"))
             _link(moved, admin)
+            _record_folder(admin, moved)
         elif not (admin / "locked").exists():
-            shutil.rmtree(admin)
+            # Half of one would make git refuse to work.
+            remove(admin.rename((repository.common_dir / _ADMIN_DRAFT).parent))
 
 
 def ensure(repository: Repository, branch: str) -> str | None:
     """Checks the branch out, unless this is CI or a bare repository. Returns a warning if something is in the way."""
-    in_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
-    if in_ci or find(repository) or not (homes := _homes(repository)):
+    if not (folder := wanted_at(repository)) or find(repository):
         return None
-    folder = homes[0]
-    if folder.is_symlink() or folder.is_file() or (folder.is_dir() and any(folder.iterdir())):
+    if is_taken(folder):
         return f"{folder} is not kb's, so `{branch}` is not checked out there. Move it away if you want that."
     repository.hide(f"{WORKTREE}/")
-    repository.git.run("-c", "core.sparseCheckout=false", "worktree", "add", "--quiet", str(folder), branch)
-    if admin := _link_target(folder):
-        _link(folder, admin)
+    try:
+        _add(repository, folder, f"refs/heads/{branch}")
+    finally:
+        repair(repository)
     return None
+
+
+def wanted_at(repository: Repository) -> Path | None:
+    in_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
+    return None if in_ci else next(iter(_homes(repository)), None)
+
+
+def is_taken(folder: Path) -> bool:
+    return folder.is_symlink() or folder.is_file() or (folder.is_dir() and any(folder.iterdir()))
+
+
+def _add(repository: Repository, folder: Path, ref: str) -> None:
+    """Both halves are built aside and renamed. `git worktree add`, if killed, leaves a repository that fails fsck."""
+    common_dir = repository.common_dir.resolve()
+    places = (common_dir / "worktrees" / f"-knowledge{number or ''}" for number in itertools.count())
+    admin = next(place for place in places if not os.path.lexists(place))
+    admin_draft, files = common_dir / _ADMIN_DRAFT, folder.with_name(_FOLDER_DRAFT) / WORKTREE
+    replace_file(files.with_name(".gitignore"), b"*\n")
+    files.mkdir()
+    replace_file(admin_draft / "commondir", b"../..\n")
+    git = Git(files, admin_draft)
+    if repository.config.get("extensions.refstorage") == "reftable":
+        replace_file(admin_draft / "HEAD", b"ref: refs/heads/.invalid\n")
+        replace_file(admin_draft / "reftable" / "tables.list", b"")
+        git.run("symbolic-ref", "HEAD", ref)
+    else:
+        replace_file(admin_draft / "HEAD", os.fsencode(f"ref: {ref}\n"))
+    git.run(*filters_off(git), "-c", "core.sparseCheckout=false", "read-tree", "--reset", "-u", "HEAD")
+    _record_folder(admin_draft, folder.resolve())
+    replace_file(files / ".git", _link_text(folder, admin))
+    admin.parent.mkdir(exist_ok=True)
+    admin_draft.rename(admin)
+    if folder.is_dir():
+        folder.rmdir()
+    files.rename(folder)
 
 
 def require_free(repository: Repository, ref: str) -> None:
@@ -112,18 +167,28 @@ def _admin_folders(repository: Repository) -> list[Path]:
 
 
 def _recorded_folder(admin: Path) -> Path:
-    return (admin / os.fsdecode((admin / "gitdir").read_bytes()).strip()).resolve().parent
+    # The folder itself may have been replaced by a link to another clone's.
+    folder = (admin / os.fsdecode((admin / "gitdir").read_bytes()).strip()).parent
+    return folder.parent.resolve() / folder.name
 
 
 def _link_target(folder: Path) -> Path | None:
     link = folder / ".git"
-    if not link.is_file():
+    if folder.is_symlink() or not link.is_file():
         return None
     return (folder / os.fsdecode(link.read_bytes()).removeprefix("gitdir:").strip()).resolve()
 
 
+def _record_folder(admin: Path, folder: Path) -> None:
+    replace_file(admin / "gitdir", os.fsencode(f"{(folder / '.git').as_posix()}\n"))
+
+
 def _link(folder: Path, admin: Path) -> None:
+    replace_file(folder / ".git", _link_text(folder, admin))
+
+
+def _link_text(folder: Path, admin: Path) -> bytes:
     """A relative link keeps stock git inside the right repository after a move or a copy."""
     inside = admin.is_relative_to(folder.resolve().parent)
     target = Path(os.path.relpath(admin, folder.resolve())) if inside else admin
-    replace_file(folder / ".git", os.fsencode(f"gitdir: {target.as_posix()}\n"))
+    return os.fsencode(f"gitdir: {target.as_posix()}\n")

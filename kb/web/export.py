@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from kb.base.errors import KbError
+from kb.base.files import is_draft, replace_file
 from kb.store.store import Store
 from kb.web.pages import FULL_LIST, INDEX
 from kb.web.site import Site
@@ -41,7 +42,7 @@ def _earlier_export(folder: Path) -> set[str]:
         raise KbError(f"{folder} is a file.", "Name a new or empty folder.")
     if (folder / MANIFEST).is_file():
         return set((folder / MANIFEST).read_text("utf-8", "replace").splitlines()) - {""}
-    if folder.exists() and any(folder.iterdir()):
+    if folder.exists() and not all(is_draft(path.name) for path in folder.iterdir()):
         raise KbError(f"{folder} holds files that `kb ui` did not write.", "Name a new or empty folder.")
     return set()
 
@@ -58,7 +59,7 @@ def _require_room(folder: Path, new: set[str], touched: set[str]) -> None:
 
 
 def _write_manifest(folder: Path, names: set[str]) -> None:
-    _with_parent(folder / MANIFEST).write_text("".join(f"{name}\n" for name in sorted(names)), "utf-8")
+    replace_file(folder / MANIFEST, "".join(f"{name}\n" for name in sorted(names)).encode())
 
 
 def _with_parent(path: Path) -> Path:

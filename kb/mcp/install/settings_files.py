@@ -6,6 +6,7 @@ import stat
 from pathlib import Path
 
 from kb.base.errors import KbError
+from kb.base.files import drafting
 from kb.base.text import decode_as_saved
 
 _BYTE_ORDER_MARK = "\ufeff"
@@ -30,11 +31,9 @@ class SettingsFile:
         except UnicodeEncodeError as error:
             raise KbError(f"its encoding, {self.encoding}, cannot hold the entry") from error
         self._refuse_if_read_only()
-        self._target.parent.mkdir(parents=True, exist_ok=True)
-        draft = self._target.with_name(f"{self._target.name}.{os.urandom(4).hex()}.tmp")
         # These files may hold other servers' keys, so the draft is never more open than the file.
         mode = 0o666 if self._project and self._content is None else 0o600
-        try:
+        with drafting(self._target) as draft:
             with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file:
                 file.write(content)
                 file.flush()
@@ -45,8 +44,6 @@ class SettingsFile:
             if self._read() != self._content:
                 raise KbError("another program changed it just now")
             draft.replace(self._target)
-        finally:
-            draft.unlink(missing_ok=True)
 
     @property
     def can_be_deleted(self) -> bool:

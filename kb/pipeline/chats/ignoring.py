@@ -15,6 +15,7 @@ from kb.store.proposal import Proposal
 from kb.store.snapshot import Snapshot, Unit
 from kb.store.store import Store
 from kb.store.transaction import Writer
+from kb.store.turns import turn_at
 
 _KEY = "kb.ignoredchats"
 
@@ -32,7 +33,7 @@ def ignored_chats(repository: Repository) -> set[str]:
 
 def ignore(repository: Repository, chats: Sequence[Chat]) -> Withdrawal:
     paths = set(map(source_path, chats))
-    _store(repository, ignored_chats(repository) | paths)
+    _store(repository, added=paths)
     has_branch = Store(repository, dry=True).tip
     done = Writer(repository).run(lambda store: _withdraw(store, paths)) if has_branch else Withdrawal([], [])
     for chat in chats:
@@ -41,11 +42,14 @@ def ignore(repository: Repository, chats: Sequence[Chat]) -> Withdrawal:
 
 
 def stop_ignoring(repository: Repository, chats: Sequence[Chat]) -> None:
-    _store(repository, ignored_chats(repository) - set(map(source_path, chats)))
+    _store(repository, removed=set(map(source_path, chats)))
 
 
-def _store(repository: Repository, paths: set[str]) -> None:
-    repository.git.run("config", "--local", _KEY, " ".join(sorted(paths)))
+def _store(repository: Repository, *, added: Collection[str] = (), removed: Collection[str] = ()) -> None:
+    with turn_at(repository):
+        # Read again, since another kb may have changed the list while this one waited.
+        listed = (repository.git.ask("config", "--get", _KEY) or "").split()
+        repository.git.run("config", "--local", _KEY, " ".join(sorted({*listed, *added} - {*removed})))
 
 
 def _withdraw(store: Store, paths: Collection[str]) -> Withdrawal:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from kb.base.errors import KbError
+from kb.base.files import create_file
 from kb.base.repository import Repository
 from kb.store.names import WORKTREE
 
@@ -40,10 +41,8 @@ def create(repository: Repository, files: Mapping[str, str]) -> None:
     created: list[Path] = []
     for path, place in places.items():
         try:
-            place.parent.mkdir(parents=True, exist_ok=True)
-            with place.open("xb") as file:
-                created.append(place)
-                file.write(files[path].encode(errors="surrogateescape"))
+            create_file(place, files[path].encode(errors="surrogateescape"))
+            created.append(place)
         except OSError as error:
             for own in created:
                 own.unlink()
