@@ -38,6 +38,13 @@ def drafting(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def replace_cache(path: Path, content: bytes) -> None:
+    """Among the caches, a folder that stands in a file's place is only damage."""
+    if path.is_dir():
+        remove(path)
+    replace_file(path, content)
+
+
 def create_file(path: Path, content: bytes) -> None:
     """Raises FileExistsError if anything is there."""
     with drafting(path) as draft:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from kb.base.errors import KbError
+from kb.base.files import remove
 
 PATIENCE_SECONDS = 300
 
@@ -14,6 +15,8 @@ def taking_turns(path: Path) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     path.parent.mkdir(parents=True, exist_ok=True)
+    if path.is_dir():
+        remove(path)
     # A singleton lets a process that holds the lock take it again.
     lock = FileLock(path, is_singleton=True)
     try:
@@ -26,3 +29,16 @@ def taking_turns(path: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def is_held(path: Path) -> bool:
+    """By another process. Asking creates nothing."""
+    from filelock import FileLock, Timeout
+
+    if not path.is_file():
+        return False
+    try:
+        with FileLock(path, is_singleton=True).acquire(timeout=0):
+            return False
+    except Timeout:
+        return True

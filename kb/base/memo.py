@@ -9,6 +9,8 @@ from typing import Generic, TypeVar
 
 import msgspec
 
+from kb.base.files import remove
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -44,7 +46,7 @@ class Memo(Generic[T]):
 
     def forget(self) -> None:
         self._known.clear()
-        self._path.unlink(missing_ok=True)
+        remove(self._path)
 
     def _select(self, database: sqlite3.Connection, keys: list[str]) -> dict[str, T]:
         found: dict[str, T] = {}
@@ -62,7 +64,8 @@ class Memo(Generic[T]):
                 raise OSError(f"{error}: {self._path}") from error
         if not self._writable:
             return self._connected(":memory:", action)
-        self._path.unlink(missing_ok=True)
+        remove(self._path)
+        remove(self._path.with_name(f"{self._path.name}-journal"))
         return self._connected(self._path, action)
 
     def _connected(self, path: Path | str, action: Callable[[sqlite3.Connection], R]) -> R:

@@ -6,7 +6,7 @@ import sys
 import zlib
 from typing import Any
 
-from kb.base.files import replace_file
+from kb.base.files import replace_cache
 from kb.base.repository import Repository
 from kb.check.rules import Reach, Rule, Rulebook, Ruling
 from kb.store.names import Names
@@ -38,7 +38,7 @@ def rules_in_force(repository: Repository) -> Rulebook:
     body = marshal.dumps(_packed(book))
     # A check also works where it may not write.
     with contextlib.suppress(OSError):
-        replace_file(file, _checksum(stamp, body) + body)
+        replace_cache(file, _checksum(stamp, body) + body)
     return book
 
 

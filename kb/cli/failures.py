@@ -8,6 +8,10 @@ from kb.base.errors import KbError
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
 
+_CHECK_THE_DISK = "Check that there is room on the disk, and that you may write there."
+# libgit2, tantivy and SQLite each report it in an error class of their own.
+_DISK_IS_FULL = ("No space left on device", "Disk quota exceeded", "database or disk is full")
+
 
 def guarded(work: Callable[[], int]) -> int:
     try:
@@ -17,11 +21,14 @@ def guarded(work: Callable[[], int]) -> int:
     except KbError as error:
         failure = error
     except OSError as error:
-        failure = KbError(str(error), "Check that there is room on the disk, and that you may write there.")
+        failure = KbError(str(error), _CHECK_THE_DISK)
     except Exception as error:
-        if os.environ.get("KB_DEBUG"):
+        if any(words in str(error) for words in _DISK_IS_FULL):
+            failure = KbError(str(error), _CHECK_THE_DISK)
+        elif os.environ.get("KB_DEBUG"):
             raise
-        failure = KbError(f"kb has a bug: {error!r}", "Run it again with KB_DEBUG=1 for a traceback to report.")
+        else:
+            failure = KbError(f"kb has a bug: {error!r}", "Run it again with KB_DEBUG=1 for a traceback to report.")
     from kb.cli import output
 
     output.error(failure)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
+from kb.base.files import remove
 from kb.base.locks import PATIENCE_SECONDS, taking_turns
 from kb.index.symbols.siblings import name_of
 
@@ -65,7 +66,7 @@ def discard(path: Path, cause: Exception) -> None:
 def create(path: Path, copy_into: Callable[[Path], bool]) -> None:
     """It starts empty, unless `copy_into` can fill the file that it is given."""
     with alone(path):
-        if path.exists():
+        if path.is_file():
             return
         draft = path.with_suffix(".draft")
         _remove(draft)
@@ -79,4 +80,4 @@ def create(path: Path, copy_into: Callable[[Path], bool]) -> None:
 
 def _remove(path: Path) -> None:
     for ending in ("", "-wal", "-shm"):
-        path.with_name(path.name + ending).unlink(missing_ok=True)
+        remove(path.with_name(path.name + ending))

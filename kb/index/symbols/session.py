@@ -54,7 +54,7 @@ class Session:
     def _opened(self) -> sqlite3.Connection:
         if not self._database:
             self._siblings.enrol()
-            if not self._path.exists():
+            if not self._path.is_file():
                 create(self._path, self._copy_into)
                 self._siblings.clear_away(self._path.parent)
             self._database = connect(self._path)

@@ -9,7 +9,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from kb.base.files import replace_file
+from kb.base.files import remove, replace_cache
 from kb.records.types import CHAT, Problem, Source
 from kb.records.vocabulary import PageKind
 from kb.sources.chats.conversation import Chat, Turn
@@ -120,7 +120,7 @@ class Readings:
     def require_room(self) -> None:
         """A model's replies must not be paid for and then lost."""
         if self._writable:
-            replace_file(self._folder / "writable", b"")
+            replace_cache(self._folder / "writable", b"")
 
     def of(self, chat: Chat) -> Reading | None:
         return _load(self._path(chat))
@@ -130,11 +130,11 @@ class Readings:
 
     def keep(self, reading: Reading) -> None:
         if self._writable:
-            replace_file(self._path(reading.chat), msgspec.msgpack.encode(reading))
+            replace_cache(self._path(reading.chat), msgspec.msgpack.encode(reading))
 
     def forget(self, chat: Chat) -> None:
         if self._writable:
-            self._path(chat).unlink(missing_ok=True)
+            remove(self._path(chat))
 
     def _path(self, chat: Chat) -> Path:
         return self._folder / f"{_digest(source_path(chat))}.msgpack"
@@ -167,5 +167,5 @@ def _load(path: Path) -> Reading | None:
     """One that is missing or damaged is read from its conversation again."""
     try:
         return msgspec.msgpack.decode(path.read_bytes(), type=Reading)
-    except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
+    except (FileNotFoundError, IsADirectoryError, msgspec.DecodeError, UnicodeDecodeError):
         return None

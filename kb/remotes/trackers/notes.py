@@ -8,7 +8,7 @@ from typing import TypeVar
 import msgspec
 
 from kb.base.errors import KbError
-from kb.base.files import replace_file
+from kb.base.files import replace_cache
 from kb.remotes.api import Unanswered, create_once
 
 T = TypeVar("T")
@@ -27,7 +27,7 @@ class Notes:
         self._path = path
         try:
             self._noted = msgspec.json.decode(path.read_bytes(), type=_Noted)
-        except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
+        except (FileNotFoundError, IsADirectoryError, msgspec.DecodeError, UnicodeDecodeError):
             self._noted = _Noted()
 
     @property
@@ -63,4 +63,4 @@ class Notes:
             raise
 
     def _save(self) -> None:
-        replace_file(self._path, msgspec.json.encode(self._noted))
+        replace_cache(self._path, msgspec.json.encode(self._noted))
