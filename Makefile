@@ -31,7 +31,9 @@ browser:
 demo: setup
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/demo.sh .demo
 
+# Hundreds of tests start kb, and each would compile it again where Python is told to write no bytecode.
 test: lint
+	@$(BIN)/python -m compileall -q kb
 	$(BIN)/pytest --numprocesses auto
 	@$(FIND_BROWSER) || echo "Chromium is not on PATH, so the browser tests were skipped. 'make browser' installs it."
 
@@ -41,12 +43,13 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Rewrites schemas/ and docs/commands.md. The tests fail while either is out of date.
+# Rewrites schemas/ and docs/commands.md, and adds to the released surface. The tests fail while one is out of date.
 generate: setup
 	$(BIN)/python -m tests.generated
+	$(BIN)/python -m tests.released.surface
 
 bench: setup
-	$(BIN)/python -m benchmarks.ten_thousand
+	$(BIN)/python -m benchmarks $(PARTS)
 
 lock: setup
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \

@@ -84,7 +84,7 @@ class Repo:
         out, err = io.StringIO(), io.StringIO()
         with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
             result = Result(run(["-C", str(self.path), *arguments]), out.getvalue(), err.getvalue())
-        assert result.status == status, result
+        assert status in (None, result.status), result
         return result
 
     def spawn(self, *arguments):
