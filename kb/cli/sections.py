@@ -57,7 +57,7 @@ SECTIONS = (
     ),
     Section(
         "Set up and repair",
-        {"status": "Show what is known, and what needs attention"},
+        {"status": "Show what is known, and what waits", "doctor": "Explain what is wrong, and repair it"},
         "init config index validate runs completion help",
     ),
 )
