@@ -2,9 +2,11 @@
 
 import atexit
 import gc
-import io
 import os
 import sys
+
+from kb.base.programs import search_settings
+from kb.cli.encoding import use_utf_8
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
@@ -12,9 +14,8 @@ _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 def main() -> None:
     # Commands make few cycles, and imports make none worth looking for.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    use_utf_8()
+    os.environ.update(search_settings(os.environ))
     statuses: list[int] = []
     # Registered first, it runs after every library's own clean-up, and spares Python taking each module apart.
     atexit.register(lambda: statuses and os._exit(statuses[0]))
@@ -43,4 +44,7 @@ def _run(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
+    # `python -m` puts the current folder, which may be an untrusted repository, first on the path of imports.
+    if not sys.flags.safe_path:
+        del sys.path[0]
     main()
