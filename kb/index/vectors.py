@@ -4,6 +4,7 @@ import hashlib
 import io
 from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -114,10 +115,13 @@ class Sidecar(Generic[T]):
         return self._tables / f"{index.scope_name}-{self._model}-{index.digest}.npy"
 
     def _save(self, index: WordIndex[T, Any], table: Table) -> None:
+        """Windows lets nobody remove or replace a table that a server has mapped. A later save clears it away."""
         for outdated in self._tables.glob(f"{index.scope_name}-*.npy"):
-            outdated.unlink(missing_ok=True)
+            with suppress(PermissionError):
+                outdated.unlink(missing_ok=True)
         np.save(data := io.BytesIO(), table)
-        replace_file(self._table_path(index), data.getvalue())
+        with suppress(PermissionError):
+            replace_file(self._table_path(index), data.getvalue())
 
 
 def record_sidecar(cache_dir: Path, embedder: Embedder) -> Sidecar[Stored]:

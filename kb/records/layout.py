@@ -24,6 +24,8 @@ RECORD_PATHSPECS = tuple(f":(top){folder}" for folder in (*PAGE_FOLDERS, GRAPH))
 
 # A commit rewrites every folder that it touches, and forges list only the first 1,000 names of one.
 FLAT_FOLDER_LIMIT = 500
+# Windows keeps these for devices, whatever the suffix, and git there refuses a branch that holds one.
+_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
 
 
 def is_record(path: str) -> bool:
@@ -64,7 +66,8 @@ class Placer:
         return self._place(_FOLDERS.get(kind) or f"{FACTS}/{kind}", record_id, ".md")
 
     def node_path(self, kind: str, node_id: str) -> str:
-        return self._place(f"{GRAPH}/{kind}", node_id.removeprefix(f"{kind}-"), ".yaml")
+        name = node_id.removeprefix(f"{kind}-")
+        return self._place(f"{GRAPH}/{kind}", node_id if _DEVICE.fullmatch(name) else name, ".yaml")
 
     def entry_path(self, record_id: str) -> str:
         return self._place(LEDGER, record_id, ".yaml")

@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection
 from itertools import count
 from pathlib import Path
-from urllib.parse import unquote
 
 from kb.base.errors import KbError
 
@@ -50,7 +49,7 @@ def without_password(address: str) -> str:
 def identity_of(address: str) -> str:
     """The same for each way to write one repository's address."""
     if is_local(address):
-        return str(Path(address if is_path(address) else unquote(address[7:])).expanduser().resolve())
+        return str(Path(address if is_path(address) else _path_in(address)).expanduser().resolve())
     return "/".join(_parts(re.sub(r"^(\w+://[^/]*):\d+/", r"\1/", address))).casefold()
 
 
@@ -65,6 +64,13 @@ def free_name(address: str, taken: Collection[str], wanted: str | None = None) -
     names = [*filter(None, [wanted]), *("-".join(parts[-length:]) for length in (1, 2, 3))]
     numbered = (f"{names[0]}-{number}" for number in count(2))
     return next((name for name in names if name not in taken), None) or next(n for n in numbered if n not in taken)
+
+
+def _path_in(file_url: str) -> str:
+    from urllib.request import url2pathname
+
+    # On Windows, `file:///C:/shop` is not `/C:/shop`.
+    return url2pathname(file_url.removeprefix("file://"))
 
 
 def _parts(address: str) -> list[str]:

@@ -22,7 +22,7 @@ _environment_lock = threading.Lock()
 
 def spread(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     """Like `map`. `work` is sent to each process once, so it may hold a lot."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     if cores == 1 or len(items) < WORTH_SPREADING:
         yield from map(work, items)
         return
