@@ -22,7 +22,8 @@ def progress(message: str) -> None:
 def environment_at(home: Path) -> dict[str, str]:
     """Without the user's own settings for git and kb."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(("GIT_", "KB_", "XDG_"))}
-    inherited.pop("CI", None)
+    for name in ("CI", "PYTHONDONTWRITEBYTECODE"):
+        inherited.pop(name, None)
     home.mkdir(parents=True, exist_ok=True)
     if not (settings := home / ".gitconfig").exists():
         settings.write_text("[user]\nname = Benchmark\nemail = benchmark@example.org\n[gc]\nauto = 0\n")

@@ -1,17 +1,14 @@
-"""Times `kb check --staged` against a bare interpreter, in one run. Exits with 1 if the target is missed."""
+"""The pre-commit hook against a bare interpreter: 10 changed files, under 1,000 decisions with 100 rules."""
 
-import compileall
-import json
-import statistics
-import subprocess
-import sys
-import tempfile
-import time
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-import kb
-from benchmarks.corpus import write_documents
-from benchmarks.ten_thousand import KB, ROUNDS, Bench
+from benchmarks.bench import BARE_INTERPRETER, KB, Bench
+from benchmarks.corpus import documents, write_files
+from benchmarks.rows import Row
+from benchmarks.session import Session
+from benchmarks.timing import in_turns
 
 DECISIONS = 1000
 RULES = 100
@@ -30,71 +27,42 @@ CASES = {
 }
 
 
-def rule(number: int) -> str:
-    """Of ten, four forbid an import, four a pattern, one a dependency and one an edge. Half hold everywhere."""
-    kinds = [
-        *[f"forbid_import: legacy_{number}"] * 4,
-        *[rf"forbid_pattern: '\bunsafe_{number}\s*\('"] * 4,
-        f"forbid_dependency: legacy-{number}",
-        f"forbid_edge: service-{number // 10} -> db",
-    ]
-    paths = f"applies_to: [services/service-{number // 10}/**]\n" if number % 2 else ""
-    return f"---\n{paths}rules:\n  - {kinds[number % 10]}\n---\n"
-
-
-def write_system(folder: Path) -> list[Path]:
+def write_services(folder: Path) -> list[Path]:
     """Gives one file of each service."""
-    documents = write_documents(folder, DECISIONS)
-    current = [document for number, document in enumerate(documents, 1) if (number + 7) % 20]
-    for number, document in enumerate(current[:RULES]):
-        document.write_text(rule(number) + document.read_text("utf-8"), "utf-8")
     services = [folder / "services" / f"service-{number}" for number in range(SERVICES)]
     compose = "".join(f"  {service.name}:\n    build: services/{service.name}\n" for service in services)
     (folder / "compose.yaml").write_text(f"services:\n{compose}  db:\n    image: postgres\n")
     code = "import decimal\n\n\n" + "".join(map(FUNCTION.format, range(FUNCTIONS_PER_FILE)))
+    modules = {f"module_{number}.py": code for number in range(FILES_PER_SERVICE)}
     for service in services:
-        (service / "Dockerfile").write_text("FROM python\n")
-        (service / "requirements.txt").write_text("flask\n")
-        for number in range(FILES_PER_SERVICE):
-            (service / f"module_{number}.py").write_text(code)
-    return [service / "module_0.py" for service in services[:CHANGED_FILES]]
+        write_files(service, {"Dockerfile": "FROM python\n", "requirements.txt": "flask\n", **modules})
+    return [service / "module_0.py" for service in services]
 
 
-def seconds(bench: Bench, command: tuple[str, ...], status: int) -> float:
-    started = time.perf_counter()
-    done = subprocess.run(command, cwd=bench.repository, env=bench.environment, input=b"", capture_output=True)
-    assert (done.returncode, done.stderr) == (status, b""), done
-    return time.perf_counter() - started
+def install_hook(bench: Bench) -> str:
+    """Gives the script, which git would run."""
+    bench.run(KB, "hook", "install")
+    return str(bench.repository / ".git" / "hooks" / "pre-commit")
 
 
-def measure(bench: Bench, files: list[Path], line: str, status: int) -> list[float]:
+def stage_changes(bench: Bench, files: list[Path], line: str = "") -> None:
+    """The first of the files also gains the line."""
     bench.run("git", "reset", "--hard", "--quiet")
-    for file in files:
+    for file in files[:CHANGED_FILES]:
         file.write_text(file.read_text() + FUNCTION.format(FUNCTIONS_PER_FILE) + line * (file == files[0]))
     bench.run("git", "add", "--all")
-    commands = [((KB, "check", "--staged"), status), ((sys.executable, "-c", "pass"), 0)]
-    rounds = [[seconds(bench, *command) for command in commands] for _ in range(ROUNDS)]
-    return [statistics.median(column) for column in zip(*rounds, strict=True)]
 
 
-def main() -> int:
-    compileall.compile_dir(Path(kb.__file__).parent, quiet=1)
-    missed = False
-    with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(Path(scratch))
-        files = write_system(bench.repository)
-        bench.run("git", "init", "--quiet", "--initial-branch", "main")
-        bench.commit()
-        bench.run(KB, "scan")
-        bench.run(KB, "approve", "--all")
-        assert len(json.loads(bench.run(KB, "check", "--json"))["rules"]) == RULES
-        print("| kb check --staged | Time | A bare interpreter | Ratio | Target |\n|---|---|---|---|---|")
-        for name, (line, status, target) in CASES.items():
-            check, bare = measure(bench, files, line, status)
-            print(f"| {name} | {check:.3f} s | {bare:.3f} s | {check / bare:.3g} | {target or ''} |")
-            missed |= target is not None and check / bare > target
-    return int(missed)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+def measure(session: Session) -> Iterator[Row]:
+    bench = session.bench("hook")
+    write_files(bench.repository, documents(DECISIONS, RULES))
+    files = write_services(bench.repository)
+    bench.settle()
+    assert len(bench.answer("check")["rules"]) == RULES
+    hook = install_hook(bench)
+    for name, (line, status, target) in CASES.items():
+        stage_changes(bench, files, line)
+        # The script lets a commit through when kb fails, so kb is first asked by itself.
+        bench.cost(KB, "check", "--staged", "--strict", status=status)
+        own, bare = in_turns(partial(bench.seconds, hook, status=status), partial(bench.seconds, *BARE_INTERPRETER))
+        yield Row(f"the hook: {name}", own, "a bare interpreter", bare, target)

@@ -1,18 +1,17 @@
-"""Measures an idle watcher's CPU time as a share of wall time, while another program keeps reading the files.
-
-Exits with 1 if the target is missed. It reads /proc, so it runs on Linux.
-"""
+"""An idle watcher's CPU time as a share of wall time, while another program keeps reading the files."""
 
 import json
-import os
 import subprocess
-import sys
-import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.corpus import write_documents
-from benchmarks.ten_thousand import KB, Bench
+import psutil
+
+from benchmarks.bench import KB
+from benchmarks.corpus import documents, write_files
+from benchmarks.rows import Row
+from benchmarks.session import Session
 
 DECISIONS = 200
 PACKAGES = 300
@@ -25,7 +24,7 @@ TARGET = 0.002
 
 def write_project(folder: Path) -> list[Path]:
     """Each package holds an ignored folder, so each takes a watch of its own. Gives the files of code."""
-    write_documents(folder, DECISIONS)
+    write_files(folder, documents(DECISIONS))
     (folder / ".gitignore").write_text("deps/\n__pycache__/\n")
     for number in range(IGNORED_FOLDERS):
         (folder / "deps" / str(number)).mkdir(parents=True)
@@ -40,17 +39,13 @@ def write_project(folder: Path) -> list[Path]:
 
 def cpu_seconds(pid: int) -> float:
     """Of all its threads, and of the children that it has waited for, such as git."""
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+    return sum(psutil.Process(pid).cpu_times()[:4])
 
 
-def measure(scratch: Path) -> tuple[float, float]:
-    bench = Bench(scratch)
+def measure(session: Session) -> Iterator[Row]:
+    bench = session.bench("idle")
     files = write_project(bench.repository)
-    bench.run("git", "init", "--quiet", "--initial-branch=main")
-    bench.commit()
-    bench.run(KB, "scan")
-    bench.run(KB, "approve", "--all")
+    bench.settle()
     # Once the vectors are filled in, their process is gone, so a model would change nothing here.
     command = [KB, "watch", "--scan", "--lexical", "--json"]
     with subprocess.Popen(command, cwd=bench.repository, env=bench.environment, stdout=subprocess.PIPE) as watcher:
@@ -63,17 +58,7 @@ def measure(scratch: Path) -> tuple[float, float]:
                     file.read_bytes()
                 time.sleep(1)
             assert watcher.poll() is None
-            return cpu_seconds(watcher.pid) - used, time.monotonic() - started
+            used, passed = cpu_seconds(watcher.pid) - used, time.monotonic() - started
         finally:
             watcher.terminate()
-
-
-def main() -> int:
-    with tempfile.TemporaryDirectory() as scratch:
-        cpu, wall = measure(Path(scratch))
-    print(f"An idle watcher used {cpu:.2f} s of CPU in {wall:.0f} s: {cpu / wall:.2%} (target {TARGET:.1%}).")
-    return int(cpu / wall > TARGET)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    yield Row(f"kb watch, idle on {len(files):,} files: CPU time", used, "wall time", passed, TARGET)

@@ -1,13 +1,13 @@
-"""Times `kb link` on 25 and on 100 generated projects, in one run. Exits with 1 if the growth is near quadratic."""
+"""`kb link` on 100 generated projects against 25."""
 
-import json
 import random
 import shutil
-import sys
-import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.ten_thousand import KB, Bench
+from benchmarks.bench import KB, Bench
+from benchmarks.rows import Row
+from benchmarks.session import Session
 
 FEW, MANY = 25, 100
 DECISIONS = 20
@@ -25,31 +25,22 @@ def add_project(bench: Bench, number: int) -> None:
     for index in range(DECISIONS):
         title = f"{chance.choice(ACTIONS)} {chance.choice(THINGS)} in the {chance.choice(PLACES)}"
         (folder / f"d{index}.md").write_text(f"---\nid: d{index}\nkind: decision\ntitle: {title}\n---\n")
-    bench.run("git", "init", "--quiet", "--initial-branch", "knowledge")
     bench.commit()
 
 
-def main() -> int:
-    first_runs = []
-    with tempfile.TemporaryDirectory() as folder:
-        bench, projects = Bench(scratch := Path(folder)), []
-        for count in (FEW, MANY):
-            for number in range(len(projects), count):
-                bench.repository = scratch / f"project-{number}"
-                add_project(bench, number)
-                projects.append(str(bench.repository))
-            bench.run(KB, "config", "projects", *projects)
-            first, second = bench.seconds(KB, "link", "--no-model"), bench.seconds(KB, "link", "--no-model")
-            result = json.loads(bench.run(KB, "link", "--no-model", "--json"))
-            assert result["links"] and not (result["read"] or result["added"] or result["problems"])
-            print(f"{count} projects, {len(result['links']):,} links: first run {first:.1f} s, second {second:.1f} s")
-            shutil.rmtree(Path(result["folder"]).parent)
-            shutil.rmtree(scratch / ".cache", ignore_errors=True)
-            first_runs.append(first)
-    ratio = first_runs[1] / first_runs[0]
-    print(f"{MANY} projects take {ratio:.1f} times as long as {FEW}; the target is {TARGET}")
-    return int(ratio > TARGET)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+def measure(session: Session) -> Iterator[Row]:
+    # A HOME of its own, since this part changes the user's settings and empties their cache.
+    home, projects, first_runs = session.home / "portfolio", [], []
+    for count in (FEW, MANY):
+        for number in range(len(projects), count):
+            add_project(bench := Bench(home, f"project-{number}", "knowledge"), number)
+            projects.append(str(bench.repository))
+        bench.run(KB, "config", "projects", *projects)
+        first_runs.append(bench.seconds(KB, "link", "--no-model"))
+        second = bench.seconds(KB, "link", "--no-model")
+        result = bench.answer("link", "--no-model")
+        assert result["links"] and not (result["read"] or result["added"] or result["problems"])
+        shutil.rmtree(Path(result["folder"]).parent)
+        shutil.rmtree(home / ".cache", ignore_errors=True)
+    yield Row(f"kb link, {MANY} projects", first_runs[1], f"{FEW} projects", first_runs[0], TARGET)
+    yield Row(f"kb link, {MANY} projects, again", second, "the first time", first_runs[1])

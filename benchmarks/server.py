@@ -1,14 +1,18 @@
-"""Times the MCP server's handshake and a warm search, as ratios within one run. Exits with 1 if a target is missed."""
+"""The MCP server's handshake and a warm search, through the SDK's client over stdio."""
 
 import asyncio
 import statistics
 import sys
 import time
+from collections.abc import Iterator
 
 from mcp import Client, StdioServerParameters
 
-from benchmarks.corpus import Writer, write_documents
-from benchmarks.ten_thousand import KB, ROUNDS, Bench, Row, report
+from benchmarks.bench import KB, Bench
+from benchmarks.corpus import Writer
+from benchmarks.rows import Row
+from benchmarks.session import Session
+from benchmarks.timing import ROUNDS
 
 EMPTY_SERVER = "from mcp.server import MCPServer; MCPServer('empty').run()"
 HANDSHAKE_TARGET = 1.3
@@ -33,7 +37,7 @@ async def handshakes(bench: Bench) -> Row:
     commands = [(KB, "mcp"), (sys.executable, "-c", EMPTY_SERVER)]
     rounds = [[await handshake_seconds(server(bench, *command)) for command in commands] for _ in range(ROUNDS)]
     own, empty = map(statistics.median, zip(*rounds, strict=True))
-    return "handshake", own, "an empty server", empty, HANDSHAKE_TARGET
+    return Row("kb mcp: handshake", own, "an empty server", empty, HANDSHAKE_TARGET)
 
 
 async def searches(bench: Bench, name: str, *, by_meaning: bool) -> Row:
@@ -48,21 +52,14 @@ async def searches(bench: Bench, name: str, *, by_meaning: bool) -> Row:
             assert reply["items"] and by_meaning != bool(reply["notes"]), reply
             rounds.append((seconds, bench.seconds("git", "grep", "-l", "-i", "-F", "refund", "knowledge")))
     own, grep = map(statistics.median, zip(*rounds[1:], strict=True))
-    return name, own, "git grep", grep, SEARCH_TARGET
+    return Row(f"kb mcp: {name}", own, "git grep", grep, SEARCH_TARGET)
 
 
-async def measure(bench: Bench, records: int) -> list[Row]:
-    write_documents(bench.repository, records)
-    bench.run("git", "init", "--quiet", "--initial-branch", "main")
-    bench.commit()
-    for command in (["scan"], ["approve", "--all"]):
-        bench.run(KB, *command)
-    # Packed, as in any clone. git grep is much slower on loose objects.
-    bench.run("git", "gc", "--quiet")
-    rows = [await handshakes(bench), await searches(bench, "warm search, before there are vectors", by_meaning=False)]
-    bench.run(KB, "index")
-    return [*rows, await searches(bench, "warm search", by_meaning=True)]
+def measure(session: Session) -> Iterator[Row]:
+    bench = session.decided.bench
+    yield asyncio.run(handshakes(bench))
+    yield asyncio.run(searches(bench, "warm search, before there are vectors", by_meaning=False))
 
 
-if __name__ == "__main__":
-    sys.exit(report(lambda scratch, records: asyncio.run(measure(Bench(scratch), records)), __doc__, "kb mcp, on"))
+def measure_with_vectors(session: Session) -> Iterator[Row]:
+    yield asyncio.run(searches(session.embedded, "warm search", by_meaning=True))

@@ -1,20 +1,23 @@
-"""Times the web view's first page on a large system against the example's. Exits with 1 if a target is missed."""
+"""The web view's pages in Chromium, with 10,000 decisions and 300 services, against the example's."""
 
 import shutil
-import statistics
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.corpus import write_documents
-from benchmarks.hub import at, settle
-from benchmarks.ten_thousand import KB, ROUNDS, Bench, Row, report
+from benchmarks.bench import KB, Bench
+from benchmarks.codebase import compose_file
+from benchmarks.corpus import documents, write_files
+from benchmarks.rows import Row
+from benchmarks.session import Session
+from benchmarks.timing import Failed, in_turns
 
+DECISIONS = 10_000
 SERVICES = 300
 EXAMPLE = Path(__file__).parent.parent / "examples" / "shop"
 
@@ -27,34 +30,21 @@ window.shown = new Promise((resolve) => new MutationObserver(() => {
 """
 
 
-def write_services(folder: Path) -> None:
-    lines = ["services:"]
-    for number in range(SERVICES):
-        (home := folder / "services" / f"service-{number}").mkdir(parents=True, exist_ok=True)
-        (home / "Dockerfile").write_text("FROM python:3.12\n")
-        lines += [f"  service-{number}:", f"    build: ./services/service-{number}", "    environment:"]
-        called = {number // 3, number * 7 % SERVICES, (number + 1) % SERVICES} - {number}
-        lines += [f"      SERVICE_{other}_URL: http://service-{other}:8000" for other in sorted(called)]
-    (folder / "compose.yaml").write_text("\n".join(lines) + "\n")
+def write_system(folder: Path, decisions: int) -> None:
+    images = {f"services/service-{number}/Dockerfile": "FROM python:3.12\n" for number in range(SERVICES)}
+    write_files(folder, documents(decisions) | images | {"compose.yaml": compose_file(SERVICES)})
 
 
 @contextmanager
-def served(bench: Bench) -> Iterator[str]:
+def served(bench: Bench) -> Iterator[tuple[str, float]]:
+    """The address, and the seconds until it was given."""
     started = time.perf_counter()
     options = {"cwd": bench.repository, "env": bench.environment}
     with subprocess.Popen([KB, "ui"], stdout=subprocess.PIPE, text=True, **options) as server:
         try:
-            address = server.stdout.readline().split()[1]
-            print(f"{bench.repository.name}: kb ui started in {time.perf_counter() - started:.1f} s")
-            yield address
+            yield server.stdout.readline().split()[1], time.perf_counter() - started
         finally:
             server.terminate()
-
-
-def exported(bench: Bench) -> str:
-    folder = bench.repository.with_suffix(".site")
-    print(f"{bench.repository.name}: kb ui --out took {bench.seconds(KB, 'ui', '--out', str(folder)):.1f} s")
-    return (folder / "index.html").as_uri()
 
 
 def load_seconds(browser: Browser, address: str) -> float:
@@ -66,31 +56,27 @@ def load_seconds(browser: Browser, address: str) -> float:
         return page.evaluate("shown") / 1000
 
 
-def compare(browser: Browser, what: str, large: str, small: str) -> Row:
-    """The two take turns, so that a busy moment slows them alike."""
-    rounds = [[load_seconds(browser, address) for address in (large, small)] for _ in range(ROUNDS)]
-    slow, quick = (statistics.median(column) for column in zip(*rounds, strict=True))
-    return what, slow, "the example's", quick, 3
+def compare(browser: Browser, what: str, addresses: list[str], target: float | None) -> Row:
+    large, small = in_turns(*(partial(load_seconds, browser, address) for address in addresses))
+    return Row(f"kb ui: {what}", large, "the example", small, target)
 
 
-def measure(scratch: Path, records: int) -> list[Row]:
-    chromium = shutil.which("chromium") or sys.exit("This needs `chromium` on PATH: run `make browser`.")
-    large, small = (at(Bench(scratch), scratch / name) for name in ("large", "example"))
-    write_documents(large.repository, records)
-    write_services(large.repository)
+def measure(session: Session) -> Iterator[Row]:
+    if not (chromium := shutil.which("chromium")):
+        raise Failed("`chromium` is not on PATH: run `make browser`")
+    large, small = both = session.bench("web-large"), session.bench("web-example")
+    write_system(large.repository, session.sized(DECISIONS))
     shutil.copytree(EXAMPLE, small.repository, dirs_exist_ok=True)
-    for bench in (large, small):
-        settle(bench)
+    for bench in both:
+        bench.settle()
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
-        with served(large) as one, served(small) as other:
-            rows = [compare(browser, "the first view, served", one, other)]
-        sites = exported(large), exported(small)
-        routes = {"the first view": "", "the map": "#/map", "the timeline": "#/timeline"}
-        for view, route in routes.items():
-            rows.append(compare(browser, f"{view}, static", *(site + route for site in sites)))
-        return rows
-
-
-if __name__ == "__main__":
-    sys.exit(report(measure, __doc__, f"With {SERVICES} services and"))
+        with served(large) as (one, slow), served(small) as (other, quick):
+            yield Row("kb ui: the start", slow, "the example", quick)
+            yield compare(browser, "the first view, served", [one, other], 3)
+        sites = {bench: bench.repository.with_suffix(".site") for bench in both}
+        slow, quick = (bench.seconds(KB, "ui", "--out", str(site)) for bench, site in sites.items())
+        yield Row("kb ui: the export", slow, "the example", quick)
+        for view, route in {"the first view": "", "the map": "#/map", "the timeline": "#/timeline"}.items():
+            addresses = [(site / "index.html").as_uri() + route for site in sites.values()]
+            yield compare(browser, f"{view}, static", addresses, 3)
