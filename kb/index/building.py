@@ -51,7 +51,7 @@ class Build:
             result |= {"embedded": embedded, "model": embedder.name}
         return result
 
-    def code(self, *, most_embedded: int | None) -> dict[str, Any]:
+    def code(self) -> dict[str, Any]:
         """A bare repository has no code, which is an error only if nothing else was asked for."""
         if self.only != "symbols" and not self.repository.top:
             return {}
@@ -67,16 +67,16 @@ class Build:
             cache = CodeCache(self.repository, index, self.progress)
             if self._rebuilds("lexical"):
                 cache.rebuild()
-            result["code_passages"] = cache.read(lambda words: len(words.contents()))
+            result["code_passages"] = cache.read(lambda words: words.state.passages)
             cache.clear_away_gone()
-            return result if self.only == "lexical" else result | self._embed_code(cache, most_embedded)
+            return result if self.only == "lexical" else result | self._embed_code(cache)
 
-    def _embed_code(self, cache: "CodeCache", most: int | None) -> dict[str, Any]:
+    def _embed_code(self, cache: "CodeCache") -> dict[str, Any]:
         from kb.index.code.upkeep import fill_code_vectors
 
         embedder = self._embedder()
-        embedded, left = fill_code_vectors(cache, embedder, self.progress, most=most, rebuild=self.rebuild)
-        return {"code_embedded": embedded, "code_left": left, "model": embedder.name}
+        embedded = fill_code_vectors(cache, embedder, self.progress, rebuild=self.rebuild)
+        return {"code_words_embedded": embedded, "model": embedder.name}
 
     def _embedder(self) -> "Embedder":
         from kb.index.embedders import chosen_embedder

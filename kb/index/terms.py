@@ -22,6 +22,7 @@ _QUESTION_WORDS = """
     them then there these they this those to us ve was we were what when where whether which while who why will with
     would you your
 """
+SMALL_WORDS = frozenset(_QUESTION_WORDS.split())
 
 
 @cache

@@ -39,19 +39,13 @@ def held(server):
 
 def test_records_are_embedded_before_code_and_a_second_run_does_only_what_is_new(approved, server, start, capfd):
     filler, reports = start(approved)
-    assert until(lambda: reports) == [{"records": 3, "passages": 1}]
-    assert ["URL = " in text for text in server.texts()] == [False] * (len(server.texts()) - 1) + [True]
+    assert until(lambda: reports) == [{"records": 3, "words": 3}]
+    assert server.texts()[-3:] == ["db", "postgres", "url"]
     assert {cache["state"] for cache in approved.json("status")["caches"].values()} == {"fresh"}
     approved.write({"mail.py": "def send(): ...\n"})
     filler.nudge()
-    assert until(lambda: reports[1:]) == [{"records": 0, "passages": 1}]
+    assert until(lambda: reports[1:]) == [{"records": 0, "words": 3}]
     assert (filler.failure, capfd.readouterr().out) == (None, "")
-
-
-def test_code_is_embedded_to_the_end_in_steps(repo, server, start):
-    repo.write({"many.py": "".join(f"def task_{number}(): ...\n" for number in range(510))})
-    _, reports = start(repo)
-    assert until(lambda: reports) == [{"records": 0, "passages": 511}]
 
 
 def test_two_fillers_take_turns_at_low_priority(repo, server, held, start):
@@ -60,8 +54,8 @@ def test_two_fillers_take_turns_at_low_priority(repo, server, held, start):
     until(lambda: [nice > os.nice(0) or nice == 19 for nice in fillers(os.getpid()).values()] == [True, True])
     held.set()
     until(lambda: all(reports))
-    assert sorted(report["passages"] for (report,) in reports) == [0, 1]
-    assert len(server.texts()) == 1
+    assert sorted(report["words"] for (report,) in reports) == [0, 3]
+    assert len(server.texts()) == 3
 
 
 def test_closing_ends_the_child_and_is_no_failure(repo, server, held, start):
@@ -106,7 +100,7 @@ def test_a_failure_is_forgotten_once_a_run_succeeds(repo, server, start, monkeyp
     server.failure = None
     filler.nudge()
     until(lambda: not filler.failure)
-    assert reports[-1] == {"records": 0, "passages": 1}
+    assert reports[-1] == {"records": 0, "words": 3}
 
 
 def test_no_model_is_downloaded_unasked(repo, home):
@@ -120,7 +114,7 @@ def test_the_repository_supplies_no_module_to_the_child(repo, server, start, mon
     repo.write({"filelock.py": "raise SystemExit('the repository was imported')\n"})
     monkeypatch.chdir(repo.path)
     _, reports = start(repo)
-    assert until(lambda: reports) == [{"records": 0, "passages": 2}]
+    assert until(lambda: reports) == [{"records": 0, "words": 9}]
 
 
 def test_importing_it_loads_no_library():

@@ -78,9 +78,9 @@ def test_it_ends_with_its_worktree(repo, watch):
 
 def test_vectors_follow_and_their_process_ends_with_the_watcher(approved, server, watch):
     watcher = watch(approved, embeds=True)
-    until(lambda: watcher.said("vectors") == ["Embedded 3 records and 1 passage of code."])
+    until(lambda: watcher.said("vectors") == ["Embedded 3 records and 3 words of code."])
     approved.write({"mail.py": "def send(): ...\n"})
-    watcher.next("vectors", records=0, passages=1)
+    watcher.next("vectors", records=0, words=3)
     children = fillers(watcher.process.pid)
     assert watcher.stop() == (0, "")
     until(lambda: all(map(has_ended, children)))

@@ -8,19 +8,13 @@ from kb.cli.call_graph import problems_as_json, warn
 from kb.cli.progress import with_progress
 from kb.index.building import CACHES, Build
 
-# About half a minute's work for the default model.
-_CODE_PASSAGES_PER_RUN = 2000
-
 
 @click.command("index")
 @click.option("--only", type=options.choice(CACHES), help="Leave the other caches as they are.")
 @click.option("--rebuild", is_flag=True, help="Start again from the files.")
 @click.option("--pending", is_flag=True, help="Also cover records that are not reviewed yet.")
-@click.option(
-    "--all-code", is_flag=True, help=f"Embed all the code, not just {_CODE_PASSAGES_PER_RUN:,} passages more."
-)
 @options.json_option
-def command(only: str | None, rebuild: bool, pending: bool, all_code: bool, as_json: bool) -> None:
+def command(only: str | None, rebuild: bool, pending: bool, as_json: bool) -> None:
     """Add vectors, so that search finds paraphrases.
 
     The first run downloads a small model (23 MB). The indexes of words and of symbols are brought up to date too, but
@@ -29,7 +23,7 @@ def command(only: str | None, rebuild: bool, pending: bool, all_code: bool, as_j
     build = Build(options.repository(), with_progress, _announce_download, only, rebuild)
     records = build.records(pending=pending)
     output.warn(records.get("problems", []))
-    code = build.code(most_embedded=None if all_code else _CODE_PASSAGES_PER_RUN)
+    code = build.code()
     warn(unread := code.get("problems", []))
     result = records | code
     result["problems"] = [*records.get("problems", []), *problems_as_json(unread)]
@@ -40,20 +34,12 @@ def command(only: str | None, rebuild: bool, pending: bool, all_code: bool, as_j
         output.say(_records_summary(result))
     if "symbols" in result:
         output.say(f"Indexed {counted(result['symbols'], 'symbol')} in {counted(result['files'], 'file')} of code.")
-    if "code_embedded" in result:
-        output.say(_code_summary(result["code_embedded"], result["code_left"]))
+    if "code_words_embedded" in result:
+        output.say(f"All the code has vectors, with {counted(result['code_words_embedded'], 'word')} newly embedded.")
 
 
 def _announce_download(model: str) -> None:
     output.note(f"Fetching the model {model}, once.")
-
-
-def _code_summary(embedded: int, left: int) -> str:
-    if left:
-        return (
-            f"Embedded {counted(embedded, 'passage')} of code, with {left:,} to go. `kb index --all-code` adds those."
-        )
-    return f"All the code has vectors, {embedded:,} of them new."
 
 
 def _records_summary(result: dict[str, Any]) -> str:

@@ -22,7 +22,7 @@ _SECONDS_TO_END = 2.0
 class VectorFiller:
     """Only with `download` is a missing model fetched. Without it there is then nothing to do, which is no failure.
 
-    `on_report` is called in another thread, with {"downloading": model}, {"records": n, "passages": n} or
+    `on_report` is called in another thread, with {"downloading": model}, {"records": n, "words": n} or
     {"failure": message}.
     """
 

@@ -12,8 +12,6 @@ from kb.base.progress import silently
 from kb.base.repository import Repository
 from kb.index.background import REPORT
 
-# Some seconds of work for the default model. A new record waits no longer than that for its turn.
-_PASSAGES_PER_STEP = 500
 # Not the lowest priority: a reader may have to wait while this process brings an index of words up to date.
 _NICENESS = 10
 _SECONDS_BETWEEN_TRIES = 1.0
@@ -43,15 +41,9 @@ def _fill(repository: Repository, *, download: bool) -> None:
             raise KbError(f"The model {model} is not installed.", "`kb index` downloads it.")
         _report(downloading=model)
 
-    records = passages = 0
     build = Build(repository, silently, before_download, only=None, rebuild=False)
-    while True:
-        records += build.records(pending=False)["embedded"]
-        code = build.code(most_embedded=_PASSAGES_PER_STEP)
-        passages += code.get("code_embedded", 0)
-        if not code.get("code_left"):
-            break
-    _report(records=records, passages=passages)
+    records = build.records(pending=False)["embedded"]
+    _report(records=records, words=build.code().get("code_words_embedded", 0))
 
 
 def _report(**facts: object) -> None:

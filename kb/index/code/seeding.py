@@ -32,7 +32,7 @@ def _blobs_in(folder: Path) -> dict[str, str]:
         lambda: open_if_sound(CodeIndex, folder),
         # Its owner will mend it.
         lambda: None,
-        lambda index: {path: file.blob for path, file in index.state.files.items()} if index else {},
+        lambda index: index.state.files if index else {},
     )
 
 

@@ -1,5 +1,6 @@
 """Gives readers an index of code that is level with the working tree."""
 
+from collections import Counter
 from collections.abc import Callable
 from pathlib import PurePosixPath
 from typing import TypeVar
@@ -11,24 +12,24 @@ from kb.base.locks import taking_turns
 from kb.base.progress import Progress
 from kb.base.repository import Repository
 from kb.base.text import decode_as_saved, unix_lines
-from kb.index.code.cards import card_of, precedence
+from kb.index.code.bags import bag_of
 from kb.index.code.chunks import Chunk, chunks_of
 from kb.index.code.files import read_as_indexed
 from kb.index.code.seeding import copy_closest
-from kb.index.code.words import CodeIndex, CodeState, IndexedFile
+from kb.index.code.words import VOCABULARY, CodeIndex, CodeState
 from kb.index.fresh import mending
 from kb.index.lexical import STATE
 from kb.index.symbols import SymbolIndex
 from kb.index.symbols.database import database_path
 from kb.index.symbols.siblings import Siblings
 from kb.index.terms import indexable, name_words
-from kb.index.writing import WRITER_BYTES, commit, create, digest_of, key_of, new_document, open_if_sound
+from kb.index.writing import WRITER_BYTES, commit, create, key_of, new_document, open_if_sound
 from kb.records.types import Problem
 
 T = TypeVar("T")
 
-# Raise this when the passages, their cards or their terms change.
-_VERSION = 1
+# Raise this when the passages, their words or their terms change.
+_VERSION = 2
 
 
 class CodeCache:
@@ -73,36 +74,41 @@ class CodeCache:
         blobs = self.symbols.files()
         files, problems = dict(old.state.files) if old else {}, []
         outdated = old.outdated(blobs) if old else set(blobs)
+        vocabulary, passages = Counter(old.vocabulary() if old else {}), old.state.passages if old else 0
         writer = (old.index if old else create(self._folder, CodeIndex.field_weights)).writer(WRITER_BYTES, 1)
         for path in outdated & files.keys():
+            for chunk in old.chunks_in(path) if old else []:
+                vocabulary.subtract(bag_of(chunk).keys())
+                passages -= 1
             writer.delete_documents_by_term("labels", path)
             del files[path]
         for path in self._progress(sorted(outdated & blobs.keys()), "Indexing the words of code"):
             try:
-                files[path] = self._add(writer, path, blobs[path])
+                chunks = self._chunks(path, blobs[path])
             except Unreadable as error:
                 problems.append(Problem(path, None, error.message))
-        digest = digest_of(content for file in files.values() for content, _ in file.contents)
-        commit(writer, {STATE: CodeState(files, digest, problems)})
+                continue
+            labels = [path, *map(str, PurePosixPath(path).parents)]
+            for chunk in chunks:
+                writer.add_document(_document(chunk, labels))
+                vocabulary.update(bag_of(chunk).keys())
+            files[path] = blobs[path]
+            passages += len(chunks)
+        commit(writer, {STATE: CodeState(files, passages, problems), VOCABULARY: dict(sorted((+vocabulary).items()))})
         return CodeIndex(self._folder)
 
-    def _add(self, writer: tantivy.IndexWriter, path: str, blob: str) -> IndexedFile:
+    def _chunks(self, path: str, blob: str) -> list[Chunk]:
         text, _ = decode_as_saved(read_as_indexed(self.top, path, blob))
-        file = IndexedFile(blob, [])
-        labels = [path, *map(str, PurePosixPath(path).parents)]
-        for chunk in chunks_of(path, unix_lines(text.lstrip("\ufeff")), self.symbols.symbols_in(path)):
-            content = key_of(card_of(chunk))
-            writer.add_document(_document(chunk, content, labels))
-            file.contents.append((content, precedence(chunk)))
-        return file
+        return list(chunks_of(path, unix_lines(text.lstrip("\ufeff")), self.symbols.symbols_in(path)))
 
 
-def _document(chunk: Chunk, content: int, labels: list[str]) -> tantivy.Document:
+def _document(chunk: Chunk, labels: list[str]) -> tantivy.Document:
     path, name = chunk.symbol.path, chunk.symbol.name
     parts = name.split(".") if name else []
     endings = [".".join(parts[start:]) for start in range(len(parts))]
     names = [*endings, *map(name_words, endings)]
-    document = new_document(key_of([path, name, chunk.namesakes]), content, chunk, names, labels)
+    key = key_of([path, name, chunk.namesakes])
+    document = new_document(key, key, chunk, names, labels)
     for field, text in (("text", chunk.text), ("name", name), ("path", path)):
         document.add_text(field, indexable(text))
     return document

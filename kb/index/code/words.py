@@ -1,29 +1,27 @@
 """The index of the words in one working tree's code, for reading."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar
 
 from msgspec import Struct
-from tantivy import Query
+from tantivy import Occur, Query
 
 from kb.index.code.chunks import Chunk
-from kb.index.lexical import STATE, WordIndex
+from kb.index.lexical import STATE, Match, WordIndex
+from kb.index.terms import phrase_terms
 from kb.records.types import Problem
 
 # The folders to search, from the top. "." is all of them.
 Folders = Sequence[str]
 
-
-class IndexedFile(Struct, array_like=True):
-    blob: str
-    # The key of each passage's content, with its precedence.
-    contents: list[tuple[int, int]]
+VOCABULARY = "kb:vocabulary"
 
 
 class CodeState(Struct):
-    files: dict[str, IndexedFile]
-    digest: str
+    # The blob id of each path.
+    files: dict[str, str]
+    passages: int
     # Of the files that the next update must try again.
     problems: list[Problem]
 
@@ -35,17 +33,30 @@ class CodeIndex(WordIndex[Chunk, Folders]):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         self.state = self._own_document(STATE, CodeState)
-        self.digest = self.state.digest
 
     def contents(self) -> list[int]:
-        """The most important first."""
-        entries = [entry for file in self.state.files.values() for entry in file.contents]
-        return [content for content, _ in sorted(entries, key=lambda entry: entry[1])]
+        return [match.content for match in self._search([], ["."])]
+
+    def vocabulary(self) -> dict[str, int]:
+        """How many passages have each word, in the order of the alphabet."""
+        return self._own_document(VOCABULARY, dict[str, int])
+
+    def chunks_in(self, path: str) -> list[Chunk]:
+        return [self.stored(match.address) for match in self._search([], [path])]
+
+    def with_any_of(self, groups: Sequence[Mapping[str, float]], folders: Folders, limit: int) -> list[Match]:
+        """The best by BM25, where each group of weighted words counts once, for its best."""
+
+        def best_of(words: Mapping[str, float]) -> Query:
+            each = [Query.boost_query(self._any_term(phrase_terms(word)), weight) for word, weight in words.items()]
+            return Query.disjunction_max_query(each)
+
+        wanted = Query.boolean_query([(Occur.Should, best_of(words)) for words in groups if words])
+        return self._search([(Occur.Must, wanted)], folders, limit)
 
     def outdated(self, files: dict[str, str]) -> set[str]:
         """The paths that are new, changed or gone, given each present file's blob id."""
-        held = {path: file.blob for path, file in self.state.files.items()}
-        return {path for path, _ in held.items() ^ files.items()}
+        return {path for path, _ in self.state.files.items() ^ files.items()}
 
     def _conditions(self, filters: Folders) -> list[Query]:
         return [self._any_of("labels", filters)]

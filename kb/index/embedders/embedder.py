@@ -1,4 +1,4 @@
-"""What the sidecar needs from a model."""
+"""What the indexes need from a model."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol, TypeAlias
@@ -28,3 +28,17 @@ class Embedder(Protocol):
 
     def embed(self, texts: Sequence[str], *, patient: bool) -> Vectors:
         """One row for each text. Unless `patient`, somebody is waiting for an answer, so failure must be quick."""
+
+    def embed_words(self, words: Sequence[str], *, patient: bool) -> Vectors:
+        """The same for any number of single words, in the same space."""
+
+
+def unit_length(vectors: Vectors) -> Vectors:
+    import numpy as np
+
+    scaled: Vectors = vectors / np.maximum(np.sqrt(np.vecdot(vectors, vectors))[..., None], 1e-12)
+    return scaled
+
+
+def changed_size() -> Unavailable:
+    return Unavailable("The model now gives vectors of another size.", "Run `kb index --rebuild --only vectors`.")

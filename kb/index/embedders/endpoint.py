@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from kb.base.errors import KbError
-from kb.index.embedders.embedder import Unavailable, Vectors
+from kb.index.embedders.embedder import Unavailable, Vectors, changed_size
 
 if TYPE_CHECKING:
     import openai
+
+# Many servers take far fewer than the specification allows.
+_WORDS_PER_REQUEST = 64
 
 
 class EndpointEmbedder:
@@ -46,6 +49,15 @@ class EndpointEmbedder:
         if vectors.ndim != 2 or not vectors.size or not np.isfinite(vectors).all():
             raise Unavailable("The embedding server's reply holds no usable vectors.")
         return vectors
+
+    def embed_words(self, words: Sequence[str], *, patient: bool) -> Vectors:
+        import numpy as np
+
+        starts = range(0, len(words), _WORDS_PER_REQUEST)
+        parts = [self.embed(words[start : start + _WORDS_PER_REQUEST], patient=patient) for start in starts]
+        if len({part.shape[1] for part in parts}) > 1:
+            raise changed_size()
+        return np.concatenate(parts)
 
     def _client(self, patient: bool) -> "openai.OpenAI":
         import openai

@@ -47,6 +47,6 @@ class Log:
             self._has_named_the_model = True
             return
         self.warn("vectors", filter(None, [report.get("failure")]))
-        if report.get("records") or report.get("passages"):
-            amounts = f"{counted(report['records'], 'record')} and {counted(report['passages'], 'passage')} of code"
+        if report.get("records") or report.get("words"):
+            amounts = f"{counted(report['records'], 'record')} and {counted(report['words'], 'word')} of code"
             self.say("vectors", f"Embedded {amounts}.", **report)

@@ -2,8 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
-from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,9 +17,11 @@ from kb.index.symbols import open_symbols
 from kb.query.code_search.places import Place, places_to_search
 from kb.query.code_search.ranking import Candidate, Candidates, scores_of
 from kb.query.code_search.snippets import code_snippet
-from kb.query.meaning import Meaning, measure_with
 from kb.query.question import Question
 from kb.records.types import Problem
+
+if TYPE_CHECKING:
+    from kb.query.code_search.likeness import Likeness
 
 
 class Quote(Struct):
@@ -91,19 +92,21 @@ def _search_in(place: Place, question: Question, count: int, progress: Progress,
         unread = [Problem(problem.path, problem.line, problem.message) for problem in symbols.problems()]
 
         def found_in(index: CodeIndex) -> _Found:
-            closeness, note = Meaning({}) if lexical else _meaning(place, cache, index, question)
-            candidates = Candidates(index, question, place.folders).gather(closeness, count)
+            likeness, note = (None, None) if lexical else _meaning(place, cache, index, question)
+            candidates = Candidates(index, question, place.folders).gather(likeness, count)
             return _Found(candidates, [*unread, *index.state.problems], note)
 
         return cache.read(found_in)
 
 
-def _meaning(place: Place, cache: CodeCache, index: CodeIndex, question: Question) -> Meaning:
+def _meaning(
+    place: Place, cache: CodeCache, index: CodeIndex, question: Question
+) -> "tuple[Likeness | None, str | None]":
     # It loads numpy, which a search by words does without.
-    from kb.index.code.upkeep import code_sidecar
+    from kb.query.code_search.meaning import likeness_to
 
-    command = shlex.join(["kb", *(["-C", str(cache.top)] if place.repo else []), "index", "--all-code"])
-    return measure_with(partial(code_sidecar, cache), index, question.text, noun="code passage", command=command)
+    command = shlex.join(["kb", *(["-C", str(cache.top)] if place.repo else []), "index"])
+    return likeness_to(question.text, index, cache.cache_dir, command)
 
 
 def _hit(chunk: Chunk, repo: str | None, score: float, question: Question) -> CodeHit:

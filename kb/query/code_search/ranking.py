@@ -2,19 +2,23 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from kb.index.code.chunks import Chunk
 from kb.index.code.words import CodeIndex, Folders
 from kb.index.lexical import Match
 from kb.index.terms import name_words, phrase_terms
 from kb.query.question import Question
-from kb.query.ranking import nearest_matches
 from kb.sources.ownership import is_test
 
-# Scores are in cosines, as for records. Words count for more, because the model reads only a passage's opening.
-_WORDS = 0.3
+if TYPE_CHECKING:
+    from kb.query.code_search.likeness import Likeness
+
+# Scores are in cosines, as for records. BM25 adds little to closeness, which already rewards the same words.
+_WORDS = 0.1
+# For a passage that shares no word with the question. Nonsense comes to about 0.35 somewhere.
+_LEAST_CLOSENESS = 0.45
 # For a query that is one name. Its definition comes first, even in a test.
 _NAMED = 20.0
 _NAMED_LOOSELY = 5.0
@@ -43,17 +47,20 @@ class Candidates:
         self._matches: dict[int, Match] = {}
         self._bonuses: dict[int, float] = defaultdict(float)
 
-    def gather(self, closeness: Mapping[int, float], count: int) -> list[Candidate]:
+    def gather(self, likeness: "Likeness | None", count: int) -> list[Candidate]:
         index, terms, wanted = self._index, self._question.terms, count + _CANDIDATES
         self._reward_names()
         self._reward_exact_text(wanted)
-        rewarded = index.among([match.content for match in self._matches.values()], terms, self._folders)
-        near = nearest_matches(index, closeness, terms, self._folders, count)
-        matches = {match.key: match for match in (*rewarded, *near, *index.matching(terms, self._folders, wanted))}
-        return [
-            Candidate(index.stored(match.address), match.score, closeness.get(match.content), self._bonuses[key])
-            for key, match in matches.items()
+        near = index.with_any_of(likeness.near_words(), self._folders, wanted) if likeness else []
+        others = index.among([match.content for match in (*self._matches.values(), *near)], terms, self._folders)
+        matches = {match.key: match for match in (*others, *index.matching(terms, self._folders, wanted))}
+        chunks = [index.stored(match.address) for match in matches.values()]
+        closeness = likeness.closeness(chunks) if likeness else [None] * len(chunks)
+        candidates = [
+            Candidate(chunk, match.score, close, self._bonuses[match.key])
+            for chunk, match, close in zip(chunks, matches.values(), closeness, strict=True)
         ]
+        return [one for one in candidates if one.words or one.bonus or (one.closeness or 0) >= _LEAST_CLOSENESS]
 
     def _reward_names(self) -> None:
         question = self._question
