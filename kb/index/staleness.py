@@ -1,6 +1,7 @@
 """Finds the records whose source is gone, or now says something else."""
 
 from collections.abc import Mapping
+from functools import cache, partial
 
 from kb.base.errors import Unreadable
 from kb.base.limits import MAX_DOCUMENT_BYTES
@@ -35,7 +36,7 @@ def stale_reasons(store: Store, snapshot: Snapshot, code: Files) -> dict[str, st
             ):
                 suspects[record_id] = entry
     if suspects:
-        reasons = _changed(Readings(store, code), suspects) | reasons
+        reasons = _changed(Readings(store, code), code, suspects) | reasons
     return reasons
 
 
@@ -68,10 +69,19 @@ def _may_differ(path: str, blob: str | None, code: Files) -> bool:
     return code[path] != blob or any(sidecar in code for sidecar in documents.sidecars(path))
 
 
-def _changed(readings: Readings, suspects: Mapping[str, LedgerEntry]) -> dict[str, str]:
+def _changed(readings: Readings, code: Files, suspects: Mapping[str, LedgerEntry]) -> dict[str, str]:
     attempts = readings.read({entry.source.path for entry in suspects.values()})
+
+    @cache
+    def on_shelf(shelf: str) -> dict[str, documents.Reading]:
+        paths = [path for path in code if documents.is_document(path) and documents.shelf(path) == shelf]
+        return {path: attempt.reading for path, attempt in readings.read(paths).items() if attempt.reading}
+
     stated = {
-        path: {found.place.anchor: found for found in documents.stated_alone(path, attempt.reading)}
+        path: {
+            found.place.anchor: found
+            for found in documents.stated_alone(path, attempt.reading, partial(on_shelf, documents.shelf(path)))
+        }
         for path, attempt in attempts.items()
         if attempt.reading
     }

@@ -76,7 +76,8 @@ def test_a_number_means_the_record_in_the_same_sequence():
 
 
 def test_a_number_that_two_records_share_gets_a_warning():
-    findings = scan({OLD: record(), "docs/adr/0001-twin.md": record(), NEW: record(header="Supersedes: ADR-1")})
+    twins = {OLD: record("Use MongoDB"), "docs/adr/0001-twin.md": record("Twin")}
+    findings = scan(twins | {NEW: record(header="Supersedes: ADR-1")})
     assert not any(found.supersedes for found in findings.decisions)
     (warning,) = findings.warnings
     assert '"ADR-1"' in warning.message and OLD in warning.message

@@ -7,7 +7,7 @@ readings together. Parsers load on first use, because a cached rescan parses not
 from collections.abc import Mapping
 
 from kb.sources.documents.found import Excerpt, Findings, FoundDecision, Place, Remark
-from kb.sources.documents.paths import is_document, sidecars
+from kb.sources.documents.paths import is_document, shelf, sidecars
 from kb.sources.documents.reading import Reading
 from kb.sources.documents.settling import settle, stated_alone
 
@@ -23,11 +23,12 @@ __all__ = [
     "is_document",
     "read_document",
     "settle",
+    "shelf",
     "sidecars",
     "stated_alone",
 ]
 
-EXTRACTOR_VERSION: int = 1
+EXTRACTOR_VERSION: int = 2
 
 
 def read_document(path: str, data: bytes, sidecar_data: Mapping[str, bytes], *, included: bool = False) -> Reading:

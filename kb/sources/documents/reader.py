@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from kb.base.errors import Unreadable
 from kb.sources.documents import markup
 from kb.sources.documents.fields.entry import describe
-from kb.sources.documents.fields.filing import completed
+from kb.sources.documents.fields.filing import completed, title_by_name
 from kb.sources.documents.fields.rules import with_rules, without_rules
 from kb.sources.documents.fields.titles import Title, take_title
 from kb.sources.documents.found import Excerpt
@@ -41,6 +41,7 @@ def read(path: str, data: bytes, sidecar_data: Mapping[str, bytes], included: bo
     if verdict.doubt and not verdict.neighbours_decide:
         return Reading(doubt=verdict.doubt)
     entry = with_rules(describe(completed(title, path, location, outline), outline), text)
+    entry.title_by_name = title_by_name(entry.title, path, location.name, outline)
     return Reading(entries=(entry,), doubt=verdict.doubt)
 
 

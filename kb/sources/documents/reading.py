@@ -40,6 +40,8 @@ class Entry(Struct, kw_only=True, omit_defaults=True):
     """One decision: a whole document, or one entry of a log."""
 
     title: str
+    # What the file's name would make of it, if that has nothing in common with the title.
+    title_by_name: str = ""
     anchor: str = ""
     series: str = ""
     number: int | None = None

@@ -2,10 +2,13 @@
 
 import datetime
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from collections.abc import Set as AbstractSet
 
+from msgspec.structs import replace
+
 from kb.sources.documents.applies_to import applies_to
+from kb.sources.documents.copied_titles import copies_among
 from kb.sources.documents.found import Findings, FoundDecision, Place, Remark
 from kb.sources.documents.names import label, name_of
 from kb.sources.documents.paths import identity, shelf
@@ -20,8 +23,11 @@ def settle(readings: Mapping[str, Reading], paths: AbstractSet[str]) -> Findings
     """Every decision in these documents. `paths` holds the commit's files, and its folders with a closing slash."""
     records = records_among(readings)
     skipped = [Remark(path, readings[path].doubt) for path in sorted(readings) if path not in records]
-    entries = {Place(path, entry.anchor): entry for path, reading in records.items() for entry in reading.entries}
+    entries = _entries(records)
+    copies = list(copies_among(entries))
+    entries |= {copy: _retitled(entries[copy]) for copy, _ in copies}
     predecessors, warnings = find_predecessors(entries)
+    warnings += [_copy_warning(copy, original) for copy, original in copies]
     orders = _date_orders(entries)
     record_folders = {f"{identity(path)}/" for path in records}
     decisions = []
@@ -39,9 +45,17 @@ def settle(readings: Mapping[str, Reading], paths: AbstractSet[str]) -> Findings
     return Findings(decisions=decisions, skipped=skipped, warnings=warnings)
 
 
-def stated_alone(path: str, reading: Reading) -> list[FoundDecision]:
-    """One document's decisions, supposing that it is a record, without what only other documents can tell."""
-    entries = {Place(path, entry.anchor): entry for entry in reading.entries}
+def stated_alone(
+    path: str, reading: Reading, neighbours: Callable[[], Mapping[str, Reading]] = dict
+) -> list[FoundDecision]:
+    """One document's decisions, supposing that it is a record, without what only other documents can tell.
+
+    Its `neighbours` are read only if its heading may be a copy.
+    """
+    entries = _entries({path: reading})
+    if any(entry.title_by_name for entry in reading.entries):
+        copies = copies_among(_entries(records_among(neighbours())) | entries)
+        entries |= {copy: _retitled(entries[copy]) for copy, _ in copies if copy in entries}
     orders = _date_orders(entries)
     return [_decision(place, entry, orders) for place, entry in entries.items()]
 
@@ -55,6 +69,19 @@ def records_among(readings: Mapping[str, Reading]) -> dict[str, Reading]:
     unsure = Counter(doubtful.values())
     left_out = {path for path, kin in doubtful.items() if sure[kin] < max(2, unsure[kin])}
     return {path: reading for path, reading in candidates.items() if path not in left_out}
+
+
+def _entries(readings: Mapping[str, Reading]) -> dict[Place, Entry]:
+    return {Place(path, entry.anchor): entry for path, reading in readings.items() for entry in reading.entries}
+
+
+def _retitled(entry: Entry) -> Entry:
+    return replace(entry, title=entry.title_by_name)
+
+
+def _copy_warning(copy: Place, original: Place) -> Remark:
+    name = original.path.rpartition("/")[2]
+    return Remark(copy.path, f"it has the same heading as {name}, so its title is taken from the file's name")
 
 
 def _kin(path: str) -> tuple[str, bool]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from kb.sources.documents.copied_titles import is_unrelated
 from kb.sources.documents.fields.titles import Title, parse_title
 from kb.sources.documents.location import Location, is_known_series
 from kb.sources.documents.names import SERIES, Name
@@ -22,7 +23,7 @@ def completed(title: Title, path: str, location: Location, outline: Outline) -> 
         title = title._replace(text=title.prefix + title.text, series="", number=None)
     text = title.text
     if not text or (_GENERIC_TITLE.fullmatch(text) and name.subject):
-        text = _as_spelt(re.findall(r"[^-_\s]+", name.subject or stem(path)) or [path], outline)
+        text = _named(path, name, outline)
     fields = [parse_title(block.text, 1) for section in outline.fields("number") for block in section.blocks[:1]]
     numbers = (name.number, title.number, *(field.number for field in fields))
     number = next((each for each in numbers if each is not None), None)
@@ -30,6 +31,15 @@ def completed(title: Title, path: str, location: Location, outline: Outline) -> 
     series = name.series or title.series or location.series or _series_in_header(outline, number) or usual
     date = WrittenDate(name.date.isoformat(), (name.date,)) if name.date else title.date
     return Title(text, series, number, date, title.remark)
+
+
+def title_by_name(title: str, path: str, name: Name, outline: Outline) -> str:
+    """Empty, unless a numbered or dated file is named after something other than its title."""
+    return _named(path, name, outline) if name.is_serial and is_unrelated(title, name.subject) else ""
+
+
+def _named(path: str, name: Name, outline: Outline) -> str:
+    return _as_spelt(re.findall(r"[^-_\s]+", name.subject or stem(path)) or [path], outline)
 
 
 def _as_spelt(name_words: list[str], outline: Outline) -> str:
