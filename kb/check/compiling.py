@@ -4,6 +4,7 @@ import contextlib
 import re
 from collections.abc import Iterable, Iterator
 
+from kb.base.bullets import without_bullets
 from kb.base.errors import KbError, Unreadable
 from kb.base.patterns import as_expression
 from kb.base.text import clipped
@@ -16,6 +17,7 @@ from kb.records.summary import NEVER_ADOPTED
 from kb.records.types import Header
 from kb.sources.inventory.dependencies import MANIFEST_NAMES
 from kb.sources.ownership import is_foreign
+from kb.store.last_readable import last_readable_headers
 from kb.store.snapshot import Snapshot
 from kb.store.store import Store
 
@@ -25,7 +27,7 @@ _EVERYWHERE = Reach("", "", ("",), ())
 
 def compile_rulebook(store: Store) -> Rulebook:
     snapshot = store.snapshot(store.reviewed)
-    idle = reasons_to_be_idle(snapshot)
+    idle = reasons_to_be_idle(snapshot, last_readable_headers(store, snapshot, store.reviewed))
     rules = [rule for key in sorted(snapshot.records) if key not in idle for rule in rules_of(snapshot, key)]
     problems = [f"the rules in {one}" for one in snapshot.problems if _may_hold_rules(snapshot, one.file)]
     mark = None
@@ -36,11 +38,11 @@ def compile_rulebook(store: Store) -> Rulebook:
     return Rulebook(rules, problems, mark.commit if mark else None, MANIFEST_NAMES, services)
 
 
-def reasons_to_be_idle(snapshot: Snapshot) -> dict[str, str]:
+def reasons_to_be_idle(snapshot: Snapshot, broken: Iterable[Header] = ()) -> dict[str, str]:
     """By id, why a decision's rules are not in force."""
     headers = [record.header for record in snapshot.records.values()]
     reasons = {header.id: f"its status is {header.status}" for header in headers if header.status != "accepted"}
-    for successor in headers:
+    for successor in (*headers, *broken):
         if successor.status not in NEVER_ADOPTED:
             reasons |= dict.fromkeys(set(successor.supersedes) - {successor.id}, f"{successor.id} replaced it")
     return reasons
@@ -66,7 +68,7 @@ def compile_rules(header: Header, page: Page, file: str, written: Iterable[Writt
 
 
 def _reason(page: Page) -> str:
-    return clipped(page.values.get(WHY) or page.values.get(BODY) or "", _REASON_LETTERS)
+    return clipped(without_bullets(page.values.get(WHY) or page.values.get(BODY) or ""), _REASON_LETTERS)
 
 
 def _reach(ban: Ban) -> Reach:

@@ -37,7 +37,8 @@ def cautions(summary: Summary) -> list[str]:
     remarks = [
         summary.pending and f"not reviewed yet ({summary.change or 'new'})",
         summary.replaced_by and f"replaced by {', '.join(summary.replaced_by)}",
-        contested and f"not replaced, though {', '.join(contested)} set out to",
+        summary.replaced_by_broken and f"replaced by {', '.join(summary.replaced_by_broken)}, whose file is broken",
+        contested and f"{', '.join(contested)} would replace it, if reviewed and accepted",
         summary.stale and f"stale: {summary.stale_reason}",
     ]
     return [remark for remark in remarks if isinstance(remark, str)]

@@ -1,9 +1,24 @@
-"""How commands report a record that they wrote."""
+"""How commands write to the knowledge, and report what they wrote."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
+from kb.base.repository import Repository
 from kb.cli import output
 from kb.store.authoring import Written
+from kb.store.store import Store
+from kb.store.transaction import Writer
+
+T = TypeVar("T")
+
+
+def write(repository: Repository, action: Callable[[Store], T]) -> T:
+    """Getting the branch ready may merge the remote's. What that overruled is told even if the action then fails."""
+    writer = Writer(repository)
+    try:
+        return writer.run(action)
+    finally:
+        output.warn(writer.prepared.warnings)
 
 
 def report(verb: str, written: Sequence[Written], as_json: bool) -> None:

@@ -19,6 +19,7 @@ from kb.records.types import Mark, Problem, Source
 from kb.sources import documents
 from kb.store import history, moments
 from kb.store.changes import Change
+from kb.store.last_readable import last_readable_headers
 from kb.store.marks import is_behind, is_later
 from kb.store.objects import Files
 from kb.store.proposal import proposals
@@ -54,7 +55,8 @@ class Catalog:
             record_id: Summary(**asdict(record.header), **self._standing(record_id))
             for record_id, record in self.snapshot.records.items()
         }
-        derive_standing(headers.values(), (record.header for record in self.reviewed.records.values()))
+        settled = (record.header for record in self.reviewed.records.values())
+        derive_standing(headers.values(), settled, last_readable_headers(self.store, self.reviewed, self.commit))
         return headers
 
     def summaries_of(self, ids: Iterable[str]) -> dict[str, Summary]:
@@ -112,9 +114,11 @@ class Catalog:
         mentions, summaries = Mentions(self.snapshot.nodes.values()), {}
         for record_id, header in headers.items():
             record = self.snapshot.records[record_id]
+            # A spec says which services it concerns, and goes on to name all their neighbours.
+            named = () if header.kind == "spec" and header.services else mentions.services(record)
             summaries[record_id] = replace(
                 header,
-                services=tuple(dict.fromkeys([*header.services, *mentions.services(record)])),
+                services=tuple(dict.fromkeys([*header.services, *named])),
                 entities=tuple(mentions.entities(record)),
                 stale=record_id in stale,
                 stale_reason=stale.get(record_id),

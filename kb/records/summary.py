@@ -22,6 +22,8 @@ class Summary(Header, kw_only=True):
     superseded_by: tuple[str, ...] = ()
     # Those of `superseded_by` that were adopted.
     replaced_by: tuple[str, ...] = ()
+    # Adopted successors whose files are broken now. Unlike those above, they cannot be looked up.
+    replaced_by_broken: tuple[str, ...] = ()
     stale: bool = False
     stale_reason: str | None = None
     pending: bool = False
@@ -47,14 +49,22 @@ class Summary(Header, kw_only=True):
         return self.kind if self.kind != "decision" and self.status == "unknown" else self.status
 
 
-def derive_standing(summaries: Iterable[Summary], settled: Iterable[Header]) -> None:
-    """Fills in successors, and who is current. Only the `settled` headers, which were reviewed, can retire a record."""
+def derive_standing(summaries: Iterable[Summary], settled: Iterable[Header], broken: Iterable[Header] = ()) -> None:
+    """Fills in successors, and who is current. Only the `settled` headers, which were reviewed, can retire a record.
+
+    `broken` are reviewed too, and are as they were when they could last be read.
+    """
     by_id = {summary.id: summary for summary in summaries}
-    stated, adopted = _successors(by_id.values()), _successors(h for h in settled if h.status not in NEVER_ADOPTED)
+    stated, adopted, unreadable = _successors(by_id.values()), _adopted(settled), _adopted(broken)
     for summary in by_id.values():
         summary.superseded_by = tuple(sorted({*stated[summary.id], *adopted[summary.id]}))
         summary.replaced_by = tuple(sorted(adopted[summary.id]))
-        summary.current = summary.status not in RETIRED and not summary.replaced_by
+        summary.replaced_by_broken = tuple(sorted(unreadable[summary.id]))
+        summary.current = summary.status not in RETIRED and not (summary.replaced_by or summary.replaced_by_broken)
+
+
+def _adopted(headers: Iterable[Header]) -> dict[str, set[str]]:
+    return _successors(header for header in headers if header.status not in NEVER_ADOPTED)
 
 
 def _successors(headers: Iterable[Header]) -> dict[str, set[str]]:

@@ -63,7 +63,7 @@ def test_a_decision_whose_successor_is_broken_does_not_pass_for_current(visit, t
     page = visit(repo).open()
     expect(page.locator(".entry p")).to_have_text("It is simple.")
     page.get_by_role("link", name="Use cash").click()
-    expect(page.locator(".notice.warn")).to_contain_text("may no longer hold")
+    expect(page.locator(".notice.warn")).to_contain_text("This no longer holds. It was replaced by new")
 
 
 def test_hostile_text_stays_text_and_the_policy_backs_that_up(visit, team):

@@ -17,12 +17,12 @@ from kb.cli import completing, options, output
 from kb.cli.output import styled
 from kb.cli.progress import with_progress
 from kb.cli.verdicts import print_places
-from kb.cli.written import report
+from kb.cli.written import report, write
 from kb.index.catalog import Catalog
 from kb.index.scope import Scope
 from kb.store.desk import find_record
+from kb.store.last_readable import last_readable_headers
 from kb.store.store import Store
-from kb.store.transaction import Writer
 
 
 @click.group("rule")
@@ -60,7 +60,7 @@ def add(
     rules, change = editor.compiled(rule), Change.everything(repository)
     change.progress = with_progress
     today = Verdict(change, rules_in_force(repository)._replace(rules=rules, problems=[]))
-    written = None if dry_run else Writer(repository).run(lambda store: RuleEditor(store, name).add(rule))
+    written = None if dry_run else write(repository, lambda store: RuleEditor(store, name).add(rule))
     output.warn(f"the code has nothing called {name} today" for name in unknown_targets(rules, change))
     output.warn([*today.unchecked, *([f"the rule is not in force, because {editor.idle}"] if editor.idle else [])])
     if as_json:
@@ -87,9 +87,7 @@ def add(
 @options.json_option
 def remove(name: str, targets: tuple[str, ...], as_json: bool) -> None:
     """Take rules off a decision. A TARGET is what one forbids, as `kb rule list` shows it."""
-    report(
-        "Updated", [Writer(options.repository()).run(lambda store: RuleEditor(store, name).remove(targets))], as_json
-    )
+    report("Updated", [write(options.repository(), lambda store: RuleEditor(store, name).remove(targets))], as_json)
 
 
 @command.command("list")
@@ -99,7 +97,8 @@ def remove(name: str, targets: tuple[str, ...], as_json: bool) -> None:
 def list_rules(name: str | None, pending: bool, at: str | None, as_json: bool) -> None:
     """List the rules, and say which are not in force."""
     catalog = Catalog(Store(options.repository()), Scope(pending, at))
-    snapshot, idle = catalog.snapshot, reasons_to_be_idle(catalog.snapshot)
+    snapshot = catalog.snapshot
+    idle = reasons_to_be_idle(snapshot, last_readable_headers(catalog.store, snapshot, catalog.commit))
     ids = {find_record(catalog.store, name)} & snapshot.records.keys() if name else snapshot.records
     rows = []
     for record_id in sorted(ids):

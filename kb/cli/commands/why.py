@@ -1,5 +1,6 @@
 import click
 
+from kb.base.bullets import without_bullets
 from kb.base.text import clipped, counted
 from kb.cli import completing, options, output
 from kb.cli.describing import cautions, facts_line
@@ -69,7 +70,7 @@ def _described(decision: Governing) -> str:
         grounds[_GROUNDS_SHOWN:] = [f"and in {len(grounds) - _GROUNDS_SHOWN:,} more ways"]
     rows = [
         *(
-            (label, clipped(text, _LONGEST_PASSAGE))
+            (label, clipped(without_bullets(text), _LONGEST_PASSAGE))
             for label, text in (("decided", decision.decision), ("because", decision.why))
             if text
         ),

@@ -23,8 +23,6 @@
   const cautions = (record) => [
     record.problems.map(problem),
     record.replaced_by.length > 0 && kb.notice("warn", "This no longer holds. It was replaced by ", listed(record.replaced_by.map(link)), "."),
-    record.doubtful &&
-      kb.notice("warn", "This may no longer hold: it was superseded once, and its successor may be in ", h("a", { href: kb.href("health", "broken") }, "a broken file"), "."),
     record.stale_reason && kb.notice("warn", h("strong", {}, "Stale: "), kb.message(record.stale_reason), "."),
     ["model", "external"].includes(record.grounding) && kb.notice("warn", `${GROUNDINGS[record.grounding]}. Nobody on the team said this.`),
   ];
@@ -80,7 +78,7 @@
     const lines = (items) => items.map((item) => h("div", {}, item));
     const entries = Object.entries({
       Source: lines([...new Map(record.sources.map((source) => [source.place, source])).values()].map(kb.place)),
-      Grounding: [GROUNDINGS[record.grounding]],
+      Grounding: [record.kind === "concept" && record.grounding === "stated" ? "Gathered from what people stated" : GROUNDINGS[record.grounding]],
       Deciders: listed(record.deciders),
       Services: filters("service", record.services),
       Tags: filters("tag", record.tags),

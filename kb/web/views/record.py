@@ -64,9 +64,7 @@ class _Pages:
                 for ban in bans_in(msgspec.to_builtins(rule), record.applies_to)
             ],
             "chain": self._chain(record),
-            "replaced_by": self._briefs(record.replaced_by),
-            # Only the successor's file says that it replaces this one.
-            "doubtful": bool(record.current and catalog.problems) and any(one.action == "superseded" for one in events),
+            "replaced_by": self._briefs((*record.replaced_by, *record.replaced_by_broken)),
             "related": {
                 "Gathers": self._briefs(record.members),
                 "Rests on": self._briefs(record.cites),
