@@ -111,3 +111,9 @@ def test_publishers_and_consumers_carry_their_topics():
         ("stock", "consumes", "bus", ("sold",)),
         ("web", "publishes", "bus", ("sold",)),
     ]
+
+
+def test_the_name_of_a_route_and_a_socket_are_no_outside_systems():
+    code = 'a = {"back_url": f"billing:{page}"}\nledger_url = "ledger:8080"\nmail_addr = f"mail:{port}"\n'
+    deployed = "services:\n  web:\n    build: ./web\n    environment:\n      AGENT_HOST: unix:///run/agent.sock\n"
+    assert Read({"compose.yaml": deployed, "web/a.py": code}).pairs == {("web", "ledger"), ("web", "mail")}

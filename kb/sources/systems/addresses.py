@@ -115,6 +115,8 @@ def _connection_strings(value: str) -> Iterator[Address]:
 
 def _plain(key: str, value: str) -> Iterator[Address]:
     for part in re.split(r"[,;]\s*", value):
+        if "://" in part:
+            continue
         if not (match := _HOST_AND_PORT.fullmatch(part.rpartition("@")[2] if ":" in part else part)):
             continue
         address = _address(match)

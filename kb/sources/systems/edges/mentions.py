@@ -89,6 +89,8 @@ def _is_called(literal: Literal, key: str, address: Address) -> bool:
         is_given = bool(literal.default_of or (address.technology and not literal.callee))
         return is_driver or (is_given and bool(_HOST_KEY.search(key.lower())))
     if "://" not in literal.value and "=" not in literal.value:
-        return bool(key)
+        # As a URL, `shop:${page}` is the name of a route, as Django has them, and no host with its port.
+        is_route = key.lower().endswith(("url", "uri")) and not (address.port.isdigit() or address.technology)
+        return bool(key) and not (is_route and "." not in address.host)
     is_internal = "." not in address.host or address.technology is not None
     return is_internal or is_request(literal) or bool(_API_KEY.search(key))
