@@ -17,6 +17,7 @@ from kb.query.ranking import Ranking
 from kb.query.snippets import snippet
 from kb.records.summary import Summary
 from kb.records.types import Problem
+from kb.records.vocabulary import UNSTATED_GROUNDINGS
 
 _NO_FILTERS = Filters()
 _PENDING_COUNTED = 50
@@ -71,9 +72,19 @@ def search(
         ]
         if not ranking.has_word_match and index.state.has_proposals and scope == REVIEWED:
             notes += _pending_notes(repository, question, filters, progress)
+        if not ranking.has_word_match and not filters.grounding:
+            notes += _unstated_notes(index, question, filters)
         return Answer(hits, index.state.problems, notes, index.state.commit, index.state.code_commit)
 
     return with_lexical(repository, scope, progress, answer_from)
+
+
+def _unstated_notes(index: Lexical, question: Question, filters: Filters) -> list[str]:
+    return [
+        f"Only records that nobody on the team stated have these words. Add `--grounding {grounding}` to see them."
+        for grounding in UNSTATED_GROUNDINGS
+        if index.matching(question.terms, filters._replace(grounding=[grounding]), 1)
+    ]
 
 
 def _pending_notes(repository: Repository, question: Question, filters: Filters, progress: Progress) -> list[str]:

@@ -107,6 +107,12 @@ class Change:
         return [name for name in edited if name in changed and name not in ("sources", "members")]
 
     @property
+    def stays_hidden(self) -> bool:
+        """Whether it is a new decision that readers would not be given even once it is approved."""
+        record = self.proposed.records.get(self.id) if self.action == "new" else None
+        return record is not None and (record.header.kind, record.header.grounding) == ("decision", "model")
+
+    @property
     def detail(self) -> str:
         """What to put after the title, if anything."""
         remarks = [", ".join(name for name in self.fields if name != "sources")]
@@ -117,6 +123,8 @@ class Change:
             remarks.append("said again in a chat")
         if self.before.dismissed and self.after.dismissed:
             remarks.append("it stays dismissed, unless you run `kb restore`")
+        if self.stays_hidden:
+            remarks.append("only a model says so: answers leave it out, unless you set its grounding to `stated`")
         if overruled := self.overruled:
             remarks.append(f"the source changed {', '.join(overruled)}, but a person's edit stands")
         return f" ({text})" if (text := "; ".join(filter(None, remarks))) else ""

@@ -1,9 +1,8 @@
 import click
 
 from kb.cli import completing, options
-from kb.cli.written import report
+from kb.cli.written import report, write
 from kb.store.authoring import supersede
-from kb.store.transaction import Writer
 
 
 @click.command("supersede")
@@ -17,4 +16,4 @@ def command(old: str, new: str, as_json: bool) -> None:
 
     To write the successor as well, use `kb new TITLE --supersedes OLD`.
     """
-    report("Updated", [Writer(options.repository()).run(lambda store: supersede(store, old, new))], as_json)
+    report("Updated", [write(options.repository(), lambda store: supersede(store, old, new))], as_json)

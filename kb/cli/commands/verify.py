@@ -14,10 +14,10 @@ from kb.cli.findings import print_report
 from kb.cli.pending import change_as_json, next_step
 from kb.cli.progress import with_progress
 from kb.cli.spending import print_usage, spending_options, usage_json
+from kb.cli.written import write
 from kb.index.catalog import Catalog
 from kb.index.scope import Scope
 from kb.store.store import Store
-from kb.store.transaction import Writer
 
 
 @click.command("verify")
@@ -72,7 +72,7 @@ def _propose(repository: Repository, notes: list[str]) -> Corroboration | None:
 
     try:
         links = corroborate(Store(repository, dry=True))
-        links = Writer(repository).run(saved) if links.changed else links
+        links = write(repository, saved) if links.changed else links
     except (KbError, OSError) as error:
         notes.append(f"No links to the graph were proposed: {error}")
         return None

@@ -23,6 +23,9 @@ def find_endpoint(nodes: list[Node], wanted: str) -> tuple[Node, Endpoint]:
     if matches:
         choices = [f'"{endpoint.route}" --service {node.name}' for node, endpoint in matches[:_CANDIDATES_SHOWN]]
         raise KbError(f"{wanted!r} names {len(matches)} endpoints. Say which:", *choices)
+    if served := [endpoint.route for node, endpoint in known if node.name == wanted]:
+        hints = [f'kb flow "{route}" --service {wanted}' for route in served[:_CANDIDATES_SHOWN]]
+        raise KbError(f"{wanted} is a service. Name one of its endpoints, which `kb graph {wanted}` lists:", *hints)
     near = difflib.get_close_matches(wanted, {endpoint.route for _, endpoint in known}, n=3, cutoff=0.5)
     hints = [f"Did you mean {route}?" for route in near] or ["`kb graph SERVICE` lists a service's endpoints."]
     raise KbError(f"No endpoint is called {wanted!r}.", *hints)
