@@ -21,8 +21,8 @@ class Checkout(NamedTuple):
 class Checkouts:
     """The linked ones are looked for only when needed, because that costs more than most answers do."""
 
-    def __init__(self, repository: Repository, progress: Progress, stack: ExitStack) -> None:
-        self._progress, self._stack = progress, stack
+    def __init__(self, repository: Repository, progress: Progress, stack: ExitStack, commit: str | None) -> None:
+        self._repository, self._progress, self._stack, self._commit = repository, progress, stack, commit
         self.own = self._open(None, repository)
         self._linked: dict[str, Checkout] | None = None
 
@@ -46,17 +46,25 @@ class Checkouts:
 
     def _all_linked(self) -> dict[str, Checkout]:
         if self._linked is None:
-            self._linked = {name: self._open(name, other) for name, other in _linked_to(self.own.repository).items()}
+            self._linked = {name: self._open(name, other) for name, other in _linked_to(self._repository).items()}
         return self._linked
 
     def _open(self, name: str | None, repository: Repository) -> Checkout:
+        if self._commit:
+            from kb.index.symbols.committed import code_of
+            from kb.store.store import Store
+
+            store = Store(repository)
+            commit = store.require_source_tip() if name else self._commit
+            repository = self._stack.enter_context(code_of(store, commit))
         return Checkout(name, repository, self._stack.enter_context(open_symbols(repository, self._progress)))
 
 
 @contextmanager
-def open_checkouts(repository: Repository, progress: Progress) -> Iterator[Checkouts]:
+def open_checkouts(repository: Repository, progress: Progress, commit: str | None = None) -> Iterator[Checkouts]:
+    """With `commit`, no working tree is read: the code is that commit's, and that of the linked source branches."""
     with ExitStack() as stack:
-        yield Checkouts(repository, progress, stack)
+        yield Checkouts(repository, progress, stack, commit)
 
 
 def _linked_to(repository: Repository) -> dict[str, Repository]:

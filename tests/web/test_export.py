@@ -6,6 +6,7 @@ import pytest
 
 from kb.web.export import MANIFEST
 from tests.generated import ROOT
+from tests.support.shop import SHOP, WEB
 from tests.web.browsing import serving
 from tests.web.team import PRIVATE
 
@@ -59,3 +60,18 @@ def test_a_users_files_are_never_replaced_or_deleted(shop, tmp_path, files):
 def test_without_knowledge_nothing_is_written(repo):
     assert "kb scan" in repo.kb("ui", "--out", "site", status=2).err
     assert not (repo.path / "site").exists()
+
+
+def test_flows_come_from_the_source_branch_whatever_is_checked_out(repo, tmp_path):
+    repo.commit(SHOP)
+    repo.settle()
+    repo.kb("ui", "--out", str(tmp_path / "before"))
+    repo.git("switch", "--create", "unannounced")
+    for number in range(2):
+        repo.commit({"web/app.py": WEB.replace("place_order", f"buy_rival{number}"), "rival.txt": str(number)})
+    repo.write({"orders/storage.py": ""})
+    assert "buy_rival" in repo.kb("flow", "POST /checkout").out
+    repo.kb("ui", "--out", str(tmp_path / "after"))
+    files = contents(tmp_path / "after")
+    assert b"place_order" in files["data/map/flows.js"] and files == contents(tmp_path / "before")
+    assert len(list(repo.path.glob(".git/kb/symbols/*.sqlite"))) == 1

@@ -21,19 +21,23 @@ class Coupled(NamedTuple):
     of: int
 
 
-def coupled_files(repository: Repository, path: str) -> list[Coupled]:
-    if repository.commit_of("HEAD") is None:
+def coupled_files(repository: Repository, path: str, commit: str | None = None) -> list[Coupled]:
+    """Among the files of `commit`, or else of the working tree."""
+    if (tip := commit or repository.commit_of("HEAD")) is None:
         return []
     options = ("--no-merges", "--no-renames", "--full-diff", f"--max-count={_COMMITS_READ}", "--name-only")
-    commits = [paths for _, paths in read_log(repository.git, "%H", *options, "HEAD", "--", f":(top,literal){path}")]
+    commits = [paths for _, paths in read_log(repository.git, "%H", *options, tip, "--", f":(top,literal){path}")]
     commits = [paths for paths in commits if len(paths) <= _LARGEST_COMMIT]
     counts = Counter(other for paths in commits for other in paths if not f"{other}/".startswith(f"{path}/"))
     least = max(_FEWEST_TOGETHER, _LEAST_SHARE * len(commits))
-    present = (
-        other
-        for other, count in counts.items()
-        if count >= least and (repository.top and (repository.top / other).exists())
-    )
-    return [Coupled(other, counts[other], len(commits)) for other in sorted(present, key=lambda o: (-counts[o], o))][
+    frequent = sorted((other for other in counts if counts[other] >= least), key=lambda other: (-counts[other], other))
+    return [Coupled(other, counts[other], len(commits)) for other in _present(repository, frequent, commit)][
         :_MOST_FILES
     ]
+
+
+def _present(repository: Repository, paths: list[str], commit: str | None) -> list[str]:
+    if commit and paths:
+        files = repository.files_in(commit)
+        return [path for path in paths if path in files]
+    return [path for path in paths if repository.top and (repository.top / path).exists()]

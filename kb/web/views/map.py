@@ -35,7 +35,7 @@ def data(edition: Edition) -> Data:
     locator = cache(lambda: Locator(system))
 
     def details(node: Node) -> dict[str, Any]:
-        return _details(system, locator(), node)
+        return _details(system, locator(), node, local=edition.local)
 
     return {
         "outline": lambda: outline(system, MAP_KINDS, local=edition.local),
@@ -81,10 +81,11 @@ def _box(node: Node) -> dict[str, Any]:
     return copied | {"key": _key(node), "label": label, "note": note}
 
 
-def _details(system: System, locator: Locator, node: Node) -> dict[str, Any]:
+def _details(system: System, locator: Locator, node: Node, *, local: bool) -> dict[str, Any]:
     (part,) = view(system, node, depth=0).nodes
     folder = node.folder if node.repo is None and node.folder != WHOLE_REPOSITORY else None
-    coupled = coupled_files(system.catalog.store.repository, folder) if folder else []
+    commit = None if local else system.catalog.code_commit
+    coupled = coupled_files(system.catalog.store.repository, folder, commit) if folder and (local or commit) else []
     decisions = [system.catalog.summaries[record_id] for record_id in part.decisions]
     decisions.sort(key=lambda one: (one.current, one.kind == "decision", one.day or datetime.date.min), reverse=True)
     return {
@@ -106,8 +107,10 @@ def _flows(edition: Edition) -> dict[str, Any]:
         system = System(Catalog(store, REVIEWED))
         turns = zip_longest(*([(node, endpoint) for endpoint in node.endpoints] for node in system.nodes))
         chosen = list(filter(None, chain.from_iterable(turns)))[:MOST_FLOWS]
-        if chosen and store.repository.top:
-            with open_checkouts(store.repository, silently) as checkouts:
+        # An export may be published, so it tells nothing of work that is uncommitted or on another branch.
+        commit = None if edition.local else system.catalog.code_commit
+        if chosen and (store.repository.top if edition.local else commit):
+            with open_checkouts(store.repository, silently, commit) as checkouts:
                 for node, endpoint in chosen:
                     flows[node.id][endpoint.route] = flow_of(Workspace(checkouts, system), node, endpoint, _FLOW_DEPTH)
     return flows
