@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.spec.designs import write_spec
 from tests.support.repos import PROPOSAL, Repo
 from tests.support.samples import CACHE, CACHE_TEXT, SAMPLES, adr
 
@@ -103,3 +104,10 @@ def test_it_fetches_nothing_for_a_partial_clone(approved, watch):
     packs = set((clone.path / ".git/objects/pack").iterdir())
     assert any("never fetches" in warning for warning in watch(clone, "--scan").said("warning"))
     assert set((clone.path / ".git/objects/pack").iterdir()) == packs
+
+
+def test_the_decisions_of_a_spec_are_proposed_once_it_is_approved(approved, watch):
+    watcher = watch(approved, "--scan")
+    write_spec(approved, "## Decisions\n\n- Pay refunds out weekly.\n", services="[]")
+    watcher.next("specs", pending=1)
+    assert [change["title"] for change in approved.json("review")["changes"]] == ["Pay refunds out weekly"]

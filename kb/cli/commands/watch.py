@@ -8,7 +8,7 @@ from kb.pipeline.watch.log import WARNING, Line, Log
 
 
 @click.command("watch")
-@click.option("--scan", is_flag=True, help="Also refresh the proposal after each commit on the source branch.")
+@click.option("--scan", is_flag=True, help="Also refresh the proposals as the source branch and the specs change.")
 @click.option("--lexical", is_flag=True, help="Use no model, and fill in no vectors.")
 @click.option("--json", "as_json", is_flag=True, help="Print each line of the log as JSON.")
 def command(scan: bool, lexical: bool, as_json: bool) -> None:
@@ -18,8 +18,10 @@ def command(scan: bool, lexical: bool, as_json: bool) -> None:
     answer is correct without it, but need not wait for an update with it.
     """
     from kb.pipeline.watch.watcher import watch
+    from kb.spec.approved import propose_decisions_of_specs
 
-    watch(options.repository(), Log(_print_as_json if as_json else _print), scans=scan, embeds=not lexical)
+    log = Log(_print_as_json if as_json else _print)
+    watch(options.repository(), log, propose_decisions_of_specs, scans=scan, embeds=not lexical)
 
 
 def _print(line: Line) -> None:

@@ -1,5 +1,7 @@
 """The watcher's work. Each chore compares with the disk, and does nothing and says nothing if all is as it was."""
 
+from collections.abc import Callable, Sequence
+
 from kb.base.errors import KbError
 from kb.base.git import GitFailed
 from kb.base.progress import Progress, silently
@@ -12,12 +14,16 @@ from kb.index.scope import PENDING, REVIEWED
 from kb.index.symbols import SYNTAX_ERROR, open_symbols
 from kb.pipeline.scan import scan
 from kb.pipeline.watch.log import Log
-from kb.store.changes import tally
+from kb.records.types import Problem
+from kb.store.changes import Change, tally
 from kb.store.setup import Start
 from kb.store.store import Store
 from kb.store.transaction import Writer
 
 _PATHS_NAMED = 3
+
+# Proposes the decisions of approved specs, and gives the new changes. Specs are a layer above this one.
+SpecProposer = Callable[[Repository], tuple[Sequence[Change], Sequence[Problem]]]
 
 
 class Chores:
@@ -26,6 +32,7 @@ class Chores:
         self._files: dict[str, str] = {}
         self._records: dict[int, int] = {}
         self._scanned: str | None = None
+        self._specs_read: str | None = None
 
     def index_code(self, repository: Repository) -> bool:
         """Returns whether anything changed."""
@@ -80,3 +87,15 @@ class Chores:
         self._log.warn("proposal", [*writer.prepared.warnings, *held, *done.problems, *done.warnings])
         outcome = f"{tally(done.changes)}, for `kb review`" if done.changes else "nothing to review"
         self._log.say("scan", f"Scanned {done.commit[:12]}: {outcome}.", commit=done.commit, pending=len(done.changes))
+
+    def propose_from_specs(self, repository: Repository, proposer: SpecProposer) -> None:
+        """A spec is approved by a change of the knowledge, with no commit of code."""
+        reviewed = Store(repository).reviewed
+        if reviewed in (None, self._specs_read):
+            return
+        changes, problems = proposer(repository)
+        self._specs_read = reviewed
+        self._log.warn("specs", problems)
+        if changes:
+            message = f"From approved specs: {tally(changes)}, for `kb review`."
+            self._log.say("specs", message, commit=reviewed, pending=len(changes))

@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing, contextmanager
 from kb.base.errors import KbError
 from kb.base.repository import Repository
 from kb.index.background import VectorFiller
-from kb.pipeline.watch.chores import Chores
+from kb.pipeline.watch.chores import Chores, SpecProposer
 from kb.pipeline.watch.hints import EVERYTHING, NOTHING, Hint, Hints
 from kb.pipeline.watch.log import Log
 from kb.pipeline.watch.lookout import CannotWatch, Lookout
@@ -21,7 +21,7 @@ _LEAST_POLL_SECONDS, _MOST_POLL_SECONDS = 2.0, 30.0
 _REST_PER_LOOK = 30
 
 
-def watch(repository: Repository, log: Log, *, scans: bool, embeds: bool) -> None:
+def watch(repository: Repository, log: Log, from_specs: SpecProposer, *, scans: bool, embeds: bool) -> None:
     """Runs until SIGINT or SIGTERM. It must have the process to itself."""
     # Now no git can reach a remote, not even for the blobs that a partial clone fetches by itself.
     os.environ["GIT_ALLOW_PROTOCOL"] = ""
@@ -30,16 +30,23 @@ def watch(repository: Repository, log: Log, *, scans: bool, embeds: bool) -> Non
         filler = VectorFiller(repository, download=True, on_report=log.vectors) if embeds else None
         if filler:
             stack.callback(filler.close)
-        stack.enter_context(closing(_Watcher(repository, log, stopping, filler, scans=scans))).run()
+        stack.enter_context(closing(_Watcher(repository, log, stopping, filler, from_specs, scans=scans))).run()
     log.say("stopped", "Stopped.")
 
 
 class _Watcher:
     def __init__(
-        self, repository: Repository, log: Log, stopping: Stopping, filler: VectorFiller | None, *, scans: bool
+        self,
+        repository: Repository,
+        log: Log,
+        stopping: Stopping,
+        filler: VectorFiller | None,
+        from_specs: SpecProposer,
+        *,
+        scans: bool,
     ) -> None:
         self._repository, self._log, self._stopping = repository, log, stopping
-        self._filler, self._scans = filler, scans
+        self._filler, self._from_specs, self._scans = filler, from_specs, scans
         self._folder = repository.top or repository.git_dir
         self._chores, self._hints = Chores(log), Hints(repository)
         # None while polling.
@@ -94,6 +101,8 @@ class _Watcher:
             if self._scans:
                 with self._surviving(Hint.REFS), self._stopping.carefully() as progress:
                     self._chores.propose(self._repository, progress)
+                with self._surviving(Hint.REFS), self._stopping.carefully():
+                    self._chores.propose_from_specs(self._repository, self._from_specs)
             with self._surviving(Hint.REFS):
                 changed |= self._chores.index_records(self._repository)
         if Hint.CODE in hint:
