@@ -42,7 +42,7 @@ def test_a_result_says_where_it_is_and_how_to_open_it(home, repo):
         "1. Add a cache",
         "   copilot · 2026-03-02 09:00 · assistant",
         "   I would use Redis.",
-        "   kb chats show one",
+        f"   kb chats show one --turn {hit['turn']}",
     ]
 
 
@@ -134,3 +134,24 @@ def test_other_commands_leave_chats_alone(home, approved):
 
 def test_having_no_conversation_is_said(repo):
     assert "no conversation" in repo.kb("chats", "search", "redis").err
+
+
+def test_the_turn_that_was_found_can_be_shown_alone(home, repo):
+    cli_log(home, repo.path, prompt("Add a cache"), event("assistant.message", content="I would use Redis."), id="one")
+    command = repo.kb("chats", "search", "redis").out.splitlines()[-1].split()[1:]
+    assert "I would use Redis." in repo.kb(*command).out
+    assert [turn["text"] for turn in json.loads(repo.kb(*command, "--json").out)["turns"]] == ["I would use Redis."]
+    assert "no turn 'gone'" in repo.kb("chats", "show", "one", "--turn", "gone", status=2).err
+
+
+def test_artifacts_are_listed_with_the_code_that_they_name(home, repo):
+    repo.commit({"shop/cart.py": "def add_item(): ...\n"})
+    said = "For SHOP-12, run `npm test` on cart.py and `add_item`. See https://example.org/a\nKeyError: 'sku'"
+    cli_log(home, repo.path, prompt(said), id="one")
+    results = json.loads(repo.kb("chats", "show", "one", "--artifacts", "--json").out)["results"]
+    assert {"ticket", "command", "url", "error"} <= {one["kind"] for one in results}
+    assert {one["text"]: one["code"] for one in results if one["code"]} == {
+        "cart.py": [{"path": "shop/cart.py", "name": ""}],
+        "add_item": [{"path": "shop/cart.py", "name": "add_item"}],
+    }
+    assert "add_item  → shop/cart.py:add_item" in repo.kb("chats", "show", "one", "--artifacts").out

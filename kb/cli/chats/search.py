@@ -44,7 +44,7 @@ def _entry(rank: int, hit: "ChatHit") -> str:
     lines = [
         styled(" · ".join(str(fact) for fact in facts if fact), fg="green"),
         *map(styled, textwrap.wrap(hit.snippet, _WIDTH)),
-        styled(f"kb chats show {shlex.quote(hit.conversation)}", dim=True),
+        styled(f"kb chats show {shlex.quote(hit.conversation)} --turn {hit.turn}", dim=True),
     ]
     return "\n".join(
         [f"{rank}. {styled(hit.title or hit.conversation, bold=True)}", *(_INDENT + line for line in lines)]

@@ -33,16 +33,25 @@ _FOLDED = {"tool": "tool call", "injected": "injected text", "agent": "sub-agent
 @click.command("show")
 @click.argument("name", metavar="FILE|ID")
 @click.option("--id", "chat_id", metavar="ID", help="Only this one of the conversations in FILE.")
+@click.option("--turn", "turn_key", metavar="KEY", help="Only this turn, as `kb chats search` names it.")
+@click.option("--artifacts", is_flag=True, help="List the paths, commands, errors, URLs and tickets in it instead.")
 @click.option("--all", "unfolded", is_flag=True, help="Print tool calls and injected text too.")
 @options.json_option
 @click.pass_obj
-def command(folder: Path, name: str, chat_id: str | None, unfolded: bool, as_json: bool) -> None:
+def command(
+    folder: Path, name: str, chat_id: str | None, turn_key: str | None, artifacts: bool, unfolded: bool, as_json: bool
+) -> None:
     """Print a conversation, without what was rewound or undone."""
     problems: list[Problem] = []
     chats = _chats_named(folder, name, problems)
     chats = [chat_named(chats, chat_id)] if chat_id else chats
     readings = _readings(chats, problems)
-    if as_json:
+    if turn_key is not None:
+        chat, turn = _turn_named(readings, turn_key)
+        chats, readings, unfolded = [chat], iter([(chat, iter([turn]))]), True
+    if artifacts:
+        _print_artifacts(chain.from_iterable(turns for _, turns in readings), problems, unfolded, as_json)
+    elif as_json:
         _print_json(chats, chain.from_iterable(turns for _, turns in readings), problems)
     else:
         for chat, turns in readings:
@@ -74,6 +83,24 @@ def _readings(chats: list[Chat], problems: list[Problem]) -> Iterator[tuple[Chat
             yield chat, chain([first], turns)
     if len(failures) == len(chats):
         raise failures[0]
+
+
+def _turn_named(readings: Iterable[tuple[Chat, Iterator[Turn]]], key: str) -> tuple[Chat, Turn]:
+    """A fork has copies of its parent's turns, and any of them will do."""
+    for chat, turns in readings:
+        if turn := next((turn for turn in turns if turn.key == key), None):
+            return chat, turn
+    raise KbError(f"The conversation has no turn {key!r}. It may have been rewound.", "`--json` gives each turn's key.")
+
+
+def _print_artifacts(turns: Iterable[Turn], problems: list[Problem], unfolded: bool, as_json: bool) -> None:
+    from kb.cli.chats import artifacts
+
+    mentioned = list(artifacts.mentioned_in(turns, options.repository_if_any(), every_role=unfolded))
+    if as_json:
+        output.print_json({"results": list(map(artifacts.as_json, mentioned)), "problems": problems})
+    else:
+        artifacts.print_mentioned(mentioned)
 
 
 def _print_json(chats: list[Chat], turns: Iterator[Turn], problems: list[Problem]) -> None:
