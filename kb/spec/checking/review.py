@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from kb.check.rulebook import rules_in_force
 from kb.records.types import Problem
 from kb.spec.checking.claims import ROUTE, Claims
 from kb.spec.checking.draft import Draft
@@ -13,7 +12,7 @@ from kb.spec.checking.finding import Finding, in_line_order
 from kb.spec.checking.proposals import Proposals
 from kb.spec.checking.reality import Reality
 from kb.spec.checking.refusals import excluded, rejected
-from kb.spec.checking.rules import forbidden
+from kb.spec.checking.rules import forbidden, rulebook_for
 
 if TYPE_CHECKING:
     from kb.agents.runtime import Runtime
@@ -36,7 +35,7 @@ class Review:
 
 def review(draft: Draft, reality: Reality, runtime: "Runtime | None" = None) -> Review:
     """Raises `Unreadable`."""
-    proposals, book = Proposals(draft, reality), rules_in_force(reality.catalog.store.repository)
+    proposals, book = Proposals(draft, reality), rulebook_for(reality)
     found = [*forbidden(proposals, book.rules), *rejected(proposals), *excluded(proposals), *_unmentioned(proposals)]
     found += Claims(proposals).false_ones()
     notes, unread = [*reality.catalog.notes, *book.problems], list[str]()

@@ -5,17 +5,50 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from kb.base.expressions import compile_expression
-from kb.check.rules import Rule
+from kb.check.compiling import compile_rulebook
+from kb.check.rulebook import rules_in_force
+from kb.check.rules import Rule, Rulebook
 from kb.records.graph import Node
 from kb.spec.checking.finding import Finding
 from kb.spec.checking.proposals import Proposals
-from kb.spec.checking.reality import Mention, folder_of
+from kb.spec.checking.reality import Mention, Reality, folder_of
+from kb.spec.citable import full_name, split_name
 
 _BRINGS_IN = (
     r"(?i:\b(?:us(?:e|es|ing)|import\w*|add(?:s|ing)?|install\w*|require\w*|depends? on|adopt\w*|with|through|via))"
 )
 _ENDS_A_NAME = r"(?= *(?:$|[.,;(]|(?:to|for|library|package|driver|client)\b))"
 _IMPORT_LINE = re.compile(r"^\s*(?:import|from|use|using|#include)\b|\brequire\b")
+
+
+def rulebook_for(reality: Reality) -> Rulebook:
+    """This repository's rules and the linked ones'. Their decisions go by `REPO:ID`, as a spec cites them."""
+    book = rules_in_force(reality.catalog.store.repository)
+    rules, problems = [*book.rules], [*book.problems]
+    for repo, store in reality.citable.linked.stores.items():
+        # Not through the cache, which would write in a repository that kb only reads.
+        if theirs := store.tip and compile_rulebook(store):
+            rules += [_of_linked(repo, rule) for rule in theirs.rules]
+            problems += [f"In {repo}, {problem}" for problem in theirs.problems]
+    problems += [f"The rules of {repo} were not checked." for repo in reality.citable.linked.missing]
+    return book._replace(rules=rules, problems=problems)
+
+
+def _of_linked(repo: str, rule: Rule) -> Rule:
+    """Its number would be taken for one of this repository's."""
+    return rule._replace(decision=rule.decision._replace(id=full_name(repo, rule.decision.id), number=None))
+
+
+def _home(rule: Rule) -> str | None:
+    return split_name(rule.decision.id)[0]
+
+
+def covers(rule: Rule, file: str, reality: Reality) -> bool:
+    """Whether it holds for the file. A rule's paths are those of its own repository."""
+    repo, path = reality.split(file)
+    if repo == _home(rule):
+        return rule.covers(path)
+    return _home(rule) is None and not rule.applies_to and rule.covers(path)
 
 
 def forbidden(proposals: Proposals, rules: Sequence[Rule]) -> Iterator[Finding]:
@@ -32,9 +65,12 @@ def reaches(rule: Rule, service: Node) -> bool:
     inside = f"{folder_of(service)}-"
     if rule.reach.exempts(inside) or (source and not _answers_to(_names(service), source)):
         return False
-    if source not in ("", "*") or not rule.applies_to:
+    if source not in ("", "*"):
         return True
-    is_here = service.repo is None and service.folder is not None
+    if not rule.applies_to:
+        # A linked repository speaks only for its own code, while this one may speak for the whole system.
+        return _home(rule) in (None, service.repo)
+    is_here = service.repo == _home(rule) and service.folder is not None
     is_within = any(prefix and prefix.startswith(folder_of(service)) for prefix in rule.reach.prefixes)
     return is_here and (rule.covers(inside) or is_within)
 
@@ -64,9 +100,9 @@ def _uses(rule: Rule, proposals: Proposals) -> Iterator[int]:
 
 def _holds_for(rule: Rule, text: str, proposals: Proposals) -> bool:
     if files := proposals.reality.files_in(text):
-        return any(map(rule.covers, files))
+        return any(covers(rule, file, proposals.reality) for file in files)
     services = proposals.services_for(text)
-    return any(reaches(rule, service) for service in services) if services else not rule.applies_to
+    return any(reaches(rule, service) for service in services) if services else not (rule.applies_to or _home(rule))
 
 
 def _all_names(mention: Mention) -> list[str]:

@@ -34,7 +34,7 @@ class Grounds:
     def lapsed_labels(self, names: Iterable[str]) -> list[str]:
         """What the rules of those that do not bind go by."""
         headers = filter(None, map(self._citable.header, self.not_binding(names)))
-        return [header.number or header.id for header in headers]
+        return [header.id if split_name(header.id)[0] else header.number or header.id for header in headers]
 
     def _claims(self, names: Iterable[str]) -> list[str]:
         """A part of the graph may be cited too, but has no standing."""

@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from kb.base.progress import silently
-from kb.check.rulebook import rules_in_force
+from kb.check.rules import Rule
 from kb.index.mentions import names_in_code
 from kb.index.symbols import Symbol
 from kb.query.governance.jurisdiction import Jurisdiction
@@ -19,7 +19,7 @@ from kb.sources.code.grammars import language_of
 from kb.sources.ownership import is_foreign, is_test
 from kb.spec.checking.draft import Draft
 from kb.spec.checking.reality import Reality, folder_of, qualified
-from kb.spec.checking.rules import reaches
+from kb.spec.checking.rules import covers, reaches, rulebook_for
 from kb.spec.citable import may_bind, split_name
 from kb.spec.document import citation, cited_in
 from kb.spec.writing.paths import trace
@@ -173,9 +173,14 @@ class Surroundings:
                 if is_general or is_named or key in governing(catalog, {folder_of(service): None}):
                     yield f"It rests on {citation(name)}."
 
+    @cached_property
+    def _rules_in_force(self) -> list[Rule]:
+        return [rule for rule in rulebook_for(self._reality).rules if not rule.fault]
+
     def _rules(self, service: Node, files: Iterable[str]) -> Iterator[tuple[str, str]]:
-        for rule in rules_in_force(self._reality.catalog.store.repository).rules:
-            if not rule.fault and (reaches(rule, service) or (rule.kind != "edge" and any(map(rule.covers, files)))):
+        for rule in self._rules_in_force:
+            covered = (covers(rule, file, self._reality) for file in files)
+            if reaches(rule, service) or (rule.kind != "edge" and any(covered)):
                 words = f"{rule_opening(rule.decision.label)} {rule}. {rule.hint}"
                 yield rule.decision.id, words.strip()
 
