@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 from kb.base.errors import KbError
 
 if TYPE_CHECKING:
-    from kb.api import list_records, search
+    from kb.api import graph, list_records, log, search, show, why
 
-__all__ = ["KbError", "list_records", "search"]
+__all__ = ["KbError", "graph", "list_records", "log", "search", "show", "why"]
 
 
 def __getattr__(name: str) -> object:

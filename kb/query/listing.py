@@ -1,7 +1,9 @@
 """Lists records, and looks one up."""
 
 import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import msgspec
 
 from kb.base.errors import KbError
 from kb.index.catalog import Catalog
@@ -26,6 +28,10 @@ class Shown(NamedTuple):
     text: bytes
     edited: list[str]
     catalog: Catalog
+
+    def as_json(self) -> dict[str, Any]:
+        details = {"body": self.body, "edited": self.edited, "problems": self.catalog.problems}
+        return {**msgspec.to_builtins(self.summary), **details}
 
 
 def list_records(catalog: Catalog, filters: Filters) -> list[Summary]:
