@@ -28,6 +28,8 @@ class Status:
     source_branch: str | None
     records: int
     counts: dict[str, dict[str, int]]
+    # Each kind's records, by scope and by grounding.
+    by_kind: dict[str, dict[str, dict[str, int]]]
     pending: int
     dismissed: int
     stale: list[str]
@@ -56,6 +58,7 @@ def status(store: Store, at: str | None = None) -> Status:
         counts={
             name: _count(name, catalog.summaries.values() if name == "status" else summaries) for name in COUNTED_BY
         },
+        by_kind=_by_kind(summaries),
         pending=sum(len(proposal.changes) for proposal in pending),
         dismissed=len(list_dismissed(catalog)),
         stale=[summary.id for summary in summaries if summary.stale],
@@ -65,6 +68,13 @@ def status(store: Store, at: str | None = None) -> Status:
         embedding_model=embedder.name,
         caches={} if at else freshness(catalog, embedder) | code_freshness(store.repository, embedder),
     )
+
+
+def _by_kind(summaries: list[Summary]) -> dict[str, dict[str, dict[str, int]]]:
+    return {
+        kind: {name: _count(name, (one for one in summaries if one.kind == kind)) for name in ("scope", "grounding")}
+        for kind in _count("kind", summaries)
+    }
 
 
 def _count(name: str, summaries: Iterable[Summary]) -> dict[str, int]:

@@ -13,14 +13,15 @@ _CACHES = {
     "lexical": ("record", "the next search updates it"),
     "vectors": ("record", "`kb index` adds them"),
     "code": ("file", "the next search of code updates it"),
-    "code_vectors": ("passage", "`kb index --all-code` adds them"),
+    "code_vectors": ("word", "`kb index` adds them"),
 }
 
 
 @click.command("status")
 @click.option("--at", metavar="REV|DATE", help="Answer as of that commit or day.")
+@click.option("--verbose", "-v", is_flag=True, help="Also break each kind down by scope and by grounding.")
 @options.json_option
-def command(at: str | None, as_json: bool) -> None:
+def command(at: str | None, verbose: bool, as_json: bool) -> None:
     """Show what is known, what waits, and what needs attention."""
     repository = options.repository()
     report, hook = status(Store(repository), at), None if at or not repository.top else hook_status(repository)
@@ -37,6 +38,10 @@ def command(at: str | None, as_json: bool) -> None:
         rows["hook"] = f"{hook}. {hook.hint or ''}".strip()
     for label, text in rows.items():
         click.echo(f"{styled(label.ljust(12), dim=True)}{styled(text)}")
+    if verbose and report.by_kind:
+        output.say()
+        for kind, counts in report.by_kind.items():
+            click.echo(f"{styled(kind.ljust(15), dim=True)}{_tally(counts['scope'])}; {_tally(counts['grounding'])}")
 
 
 def _rows(report: Status) -> dict[str, str]:
@@ -47,7 +52,7 @@ def _rows(report: Status) -> dict[str, str]:
     }
     for name, counts in report.counts.items():
         if counts:
-            rows[f"  {name}"] = ", ".join(f"{count:,} {value}" for value, count in counts.items())
+            rows[f"  {name}"] = _tally(counts)
     rows |= {
         "pending": _amount(report.pending, "kb review"),
         "dismissed": _amount(report.dismissed, "kb list --dismissed"),
@@ -63,6 +68,10 @@ def _rows(report: Status) -> dict[str, str]:
         lacks = f", {counted(cache.behind, unit)} to go; {remedy}" if cache.behind else ""
         rows[name.replace("code_", "  ")] = f"{cache.state}{lacks}"
     return rows | {"model": report.embedding_model}
+
+
+def _tally(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {value}" for value, count in counts.items())
 
 
 def _amount(count: int, where_to_look: str) -> str:
