@@ -18,7 +18,7 @@ def as_json(verdict: Verdict) -> dict[str, Any]:
             for rule, how in verdict.lifted.items()
         ],
         "not_checked": [
-            {**(rule_as_json(one.rule) if one.rule else {}), "why": one.reason} for one in verdict.unchecked
+            {**(rule_as_json(one.rule) if one.rule else {}), "reason": one.reason} for one in verdict.unchecked
         ],
         "rules": [{**rule_as_json(trial.rule), "examined": trial.examined} for trial in verdict.trials],
     }
@@ -28,7 +28,8 @@ def rule_as_json(rule: Rule) -> dict[str, Any]:
     decision = rule.decision
     return {
         "decision": decision.id,
-        **{name: getattr(decision, name) for name in ("title", "number", "reason", "source")},
+        **{name: getattr(decision, name) for name in ("title", "number", "source")},
+        "why": decision.reason,
         **{name: getattr(rule, name) for name in ("kind", "target", "hint", "applies_to")},
         "except": rule.exceptions,
     }

@@ -18,6 +18,7 @@ _COLOURS = {"new": "green", "restored": "green", "changed": "yellow", "removed":
 def change_as_json(change: Change) -> dict[str, Any]:
     return {
         "id": change.id,
+        "change": change.action,
         "action": change.action,
         "kind": change.kind,
         "title": change.title,

@@ -26,7 +26,7 @@ def asking_for(repository: Repository, folder: Path, call: tools.Call) -> Asking
                 f"{folder} is not a worktree of the repository that this server reads.", "Leave out `checkout`."
             )
         repository = other
-    scope = Scope(pending=getattr(call, "include_unreviewed", False))
+    scope = Scope(pending=getattr(call, "include_pending", False))
     return Asking(repository, folder, scope, unverified=getattr(call, "include_unverified", False))
 
 
@@ -41,7 +41,7 @@ def answer(asking: Asking, call: tools.Call) -> Sheet:
         case tools.ReadRecord():
             return record_with_history(asking, call.id)
         case tools.Why():
-            return governing_code(asking, call.path)
+            return governing_code(asking, call.target)
         case tools.Impact():
             return impact_of(asking, call.target, call.depth)
         case tools.CheckChange():

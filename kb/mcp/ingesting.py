@@ -13,7 +13,7 @@ from kb.query.briefing.records import record_item
 
 def ingested(asking: Asking, call: IngestChats) -> Sheet:
     if call.cursor:
-        raise KbError("An ingest has no further pages.", "search_knowledge with include_unreviewed finds the rest.")
+        raise KbError("An ingest has no further pages.", "search_knowledge with include_pending finds the rest.")
     asking.store.require_tip()
     runtime = open_runtime(asking.repository, command="mcp ingest_chats")
     result = ingest(asking.repository, Request(), runtime)

@@ -24,7 +24,7 @@ _LINE_LETTERS = 300
 _FENCED_FROM_TOKENS = 60
 # Messages are worded for the command line.
 _FOR_AN_AGENT = {
-    r"Add --pending to see them.*|`kb show --pending .*": "Set include_unreviewed to see what is not reviewed.",
+    r"Add --pending to see them.*|`kb show --pending .*": "Set include_pending to see what is not reviewed.",
     r"`kb graph` shows": "list_services shows",
     r"`kb graph (\S+)` shows": r"graph_query with service_id \1 shows",
     r"`kb list` shows every record\.": "Give some words to search for.",

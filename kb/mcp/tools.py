@@ -34,7 +34,7 @@ class GetArchitectureContext(Call, kw_only=True):
     feature_description: Annotated[Words, Meta(description="The task, in a sentence or two.")]
     top_k_services: Annotated[int, Meta(ge=0)] = 10
     paths: Annotated[tuple[Words, ...], Meta(max_length=50, description="Files or folders that it will touch.")] = ()
-    include_unreviewed: Unreviewed = False
+    include_pending: Unreviewed = False
     include_unverified: Unverified = False
     checkout: Checkout = ""
     max_tokens: Budget = CONTEXT_TOKENS
@@ -52,7 +52,7 @@ class SearchKnowledge(Call, kw_only=True):
     service_id: str = ""
     current_only: bool = False
     all_projects: Annotated[bool, Meta(description="Also the team's linked repositories.")] = False
-    include_unreviewed: Unreviewed = False
+    include_pending: Unreviewed = False
     include_unverified: Unverified = False
 
 
@@ -63,7 +63,7 @@ class ReadRecord(Call, kw_only=True):
     label = "Read a decision"
 
     id: Words
-    include_unreviewed: Unreviewed = False
+    include_pending: Unreviewed = False
 
 
 class Why(Call, kw_only=True):
@@ -72,8 +72,8 @@ class Why(Call, kw_only=True):
 
     label = "Why is this so?"
 
-    path: Annotated[Words, Meta(description="A file, `file:line`, a folder, or the name of a function or class.")]
-    include_unreviewed: Unreviewed = False
+    target: Annotated[Words, Meta(description="A file, `file:line`, a folder, or the name of a function or class.")]
+    include_pending: Unreviewed = False
     include_unverified: Unverified = False
     checkout: Checkout = ""
 

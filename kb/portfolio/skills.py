@@ -15,7 +15,7 @@ from kb.sources.stack import slug
 
 
 class Evidence(Struct, frozen=True, order=True):
-    project: str
+    repo: str
     id: str
     kind: str
     title: str
@@ -66,7 +66,7 @@ def skills_called(name: str, skills: list[Skill]) -> list[Skill]:
 
 
 def _skill(name: str, kind: SkillKind, evidence: list[Evidence]) -> Skill:
-    counts = Counter(one.project for one in evidence)
+    counts = Counter(one.repo for one in evidence)
     return Skill(name, kind, round(sum(math.log2(1 + count) for count in counts.values()), 1), len(counts), evidence)
 
 

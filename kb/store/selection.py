@@ -54,7 +54,7 @@ def select(store: Store, selection: Selection) -> Selected:
         candidates += [Change(record_id, "", reviewed, reviewed) for record_id in unchanged]
     sources = compile_patterns(selection.sources) if selection.sources else None
     passing = [change for change in candidates if _passes(change, selection.kinds, sources)]
-    if candidates and not passing:
+    if named and not passing:
         raise KbError("No pending change is of that kind or from that source.", "`kb review --list` shows what waits.")
     selected = Selected([c for c in passing if c.topic], [c.id for c in passing if not c.topic], named)
     if selection.seen and [change.after for change in selected.pending] != [selection.seen]:

@@ -13,7 +13,7 @@ from tests.support.samples import POSTGRES
 def reasons(repo, *options):
     result = repo.check(*options, violations=[])
     assert "not checked" in repo.kb("check", *options, "--strict", status=2).err
-    return [one["why"] for one in result["not_checked"]]
+    return [one["reason"] for one in result["not_checked"]]
 
 
 def test_a_renamed_folder_and_a_missing_parser_are_reported_with_the_files_examined(ruled, monkeypatch):

@@ -8,6 +8,7 @@ import pytest
 import kb
 from tests.support.repos import KB
 from tests.support.samples import CACHE, CACHE_TEXT, MONGO, POSTGRES, QUEUE, SAMPLES, adr
+from tests.support.shop import SHOP
 
 
 def test_list_and_search_give_the_contracted_keys(approved):
@@ -45,7 +46,7 @@ def test_approve_and_dismiss_by_id_kind_or_source(repo):
     repo.kb("approve", "docs/ADR-3")
     repo.kb("dismiss", "--source", "services/", "--reason", "theirs")
     assert set(repo.pending()) == {MONGO, POSTGRES}
-    assert "No pending change" in repo.kb("approve", "--source", "elsewhere/", status=2).err
+    assert "Nothing to approve" in repo.kb("approve", "--source", "elsewhere/").out
     repo.kb("approve", "--kind", "decision")
     assert set(repo.records()) == set(SAMPLES)
     assert "has no pending change" in repo.kb("approve", "ADR-1").err
@@ -143,6 +144,7 @@ def test_status_counts_what_there_is(scanned):
     scanned.kb("dismiss", "ADR-3")
     scanned.commit({MONGO: None})
     status = scanned.json("status")
+    assert status["by_kind"]["decision"] == {name: status["counts"][name] for name in ("scope", "grounding")}
     assert status["counts"] == {
         "kind": {"decision": 1},
         "status": {"superseded": 1},
@@ -169,5 +171,13 @@ def test_any_locale_can_print_any_record(approved, monkeypatch):
 def test_the_python_api_gives_what_the_commands_print(approved):
     assert kb.list_records(approved.path) == approved.json("list")
     assert kb.search("orders", approved.path) == approved.json("search", "orders")
+    assert kb.show("ADR-2", approved.path) == approved.json("show", "ADR-2")
+    assert kb.log(approved.path, record="ADR-2", n=1) == approved.json("log", "ADR-2", "-n", "1")
+    approved.commit(SHOP | {"orders/db.py": "# see ADR-2\n"})
+    approved.kb("scan")
+    governing = kb.why("db.py", approved.path / "orders")
+    assert governing["results"] and governing == approved.json("why", "orders/db.py")
+    around = kb.graph(approved.path, service="web", pending=True)
+    assert around["edges"] and around == approved.json("graph", "web", "--pending")
     with pytest.raises(kb.KbError):
         kb.search("orders", approved.path.parent)

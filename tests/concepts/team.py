@@ -24,4 +24,4 @@ def concepts(repo, *options):
 
 
 def proposed(repo, *options):
-    return {(change["action"], change["title"]) for change in repo.json("concepts", *options)["changes"]}
+    return {(change["change"], change["title"]) for change in repo.json("concepts", *options)["changes"]}

@@ -43,7 +43,7 @@ class Script(dict):
 
 def enrich(repo, *options, status=0):
     """What waits afterwards: each title with its action."""
-    return {change["title"]: change["action"] for change in repo.json("enrich", *options, status=status)["changes"]}
+    return {change["title"]: change["change"] for change in repo.json("enrich", *options, status=status)["changes"]}
 
 
 def pages(repo, kind, *options):

@@ -62,7 +62,7 @@ def test_only_what_is_approved_goes_out_unless_the_user_says_otherwise(shop, jir
     draft.write_text(spec_text(plan=tasks(table={"title": "😀 " * 200})))
     assert "not approved" in shop.kb("export", "jira", str(draft)).err
     assert jira.titles() == TITLES
-    shop.kb("export", "jira", str(draft), "--unreviewed")
+    shop.kb("export", "jira", str(draft), "--pending")
     assert "has not been reviewed" in jira.text(jira.titles()[0]) and jira.text(jira.titles()[0]).count("😀") == 200
     shop.knowledge.commit({FILE: None})
     assert f"{SPEC} is not approved" in shop.kb("export", "jira", str(draft), status=2).err

@@ -19,7 +19,7 @@ def delete_edges(repo):
 
 
 def changes(repo):
-    return {change["id"]: change["action"] for change in repo.json("scan")["changes"]}
+    return {change["id"]: change["change"] for change in repo.json("scan")["changes"]}
 
 
 def test_the_graph_is_proposed_apart_from_decisions_and_read_only_once_approved(repo):

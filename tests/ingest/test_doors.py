@@ -19,7 +19,7 @@ def test_an_agent_can_start_an_ingest_only_if_it_may_propose(approved, session):
         again = agent.call("ingest_chats")
         reviewed = agent.ids("search_knowledge", query="login sessions")
 
-    assert item["unreviewed"] and item["title"] in waiting(approved)
+    assert item["pending"] and item["title"] in waiting(approved)
     assert again["items"] == [] and "kb review" in again["text"]
     assert item["id"] not in reviewed
 

@@ -44,7 +44,7 @@ def test_a_conversation_that_goes_on_adds_only_what_is_new(repo, session):
     session.asked("Which library should send e-mail?", {"Postmark": "Has templates.", "SES": "Is cheaper."}, "SES")
 
     (change,) = repo.json("ingest")["changes"]
-    assert change["action"] == "new" and "SES" in change["title"]
+    assert change["change"] == "new" and "SES" in change["title"]
 
 
 def test_the_tools_store_is_left_as_it_was(repo, session, home):

@@ -68,7 +68,7 @@ def test_no_reply_passes_its_budget(shop, count):
         ("search_knowledge", {"query": "orders", "top_k": 50}),
         *(("read_record", {"id": f"r-{number}"}) for number in range(3)),
         ("read_record", {"id": "龘" * 500}),
-        ("why", {"path": "orders/app.py"}),
+        ("why", {"target": "orders/app.py"}),
         ("impact", {"target": "orders"}),
         ("check_change", {"files": [{"path": "orders/x.py", "content": "import pymongo\n" * 300}]}),
         ("graph_query", {"service_id": "orders", "include_methods": True}),

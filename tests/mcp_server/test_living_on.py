@@ -39,7 +39,7 @@ def test_code_comes_from_the_caller_s_checkout_and_the_reply_says_which(shop, ag
     there = agent.call("code_search", query="issue_refund", checkout=".agents/task")
     assert there["items"][0]["id"] == "orders/refunds.py:issue_refund"
     assert there["commits"]["checkout"] == f"task at {head[:10]}"
-    by_path = agent.call("why", path=str(nested.path / "orders/refunds.py"))
+    by_path = agent.call("why", target=str(nested.path / "orders/refunds.py"))
     assert (by_path["commits"], by_path["items"][0]["id"]) == (there["commits"], shop.id(POSTGRES))
     other = Repo.create(tmp_path / "other")
     assert "not a worktree" in agent.error("code_search", query="x", checkout=str(other.path))
@@ -49,7 +49,7 @@ def test_bad_calls_are_errors_that_say_what_to_do(shop, agent):
     assert f"Did you mean {shop.id(POSTGRES)}?" in agent.error("read_record", id="use-postgres-for-order")
     assert "Did you mean orders?" in agent.error("graph_query", service_id="order")
     assert "Did you mean orders?" in agent.error("search_knowledge", query="orders", service_id="order")
-    assert "NUL" in agent.error("why", path="a\0b")
+    assert "NUL" in agent.error("why", target="a\0b")
     assert "missing required field `query`" in agent.error("search_knowledge")
     assert "The arguments are" in agent.error("search_knowledge", query="x", limit=3)
     assert "top_k" in agent.error("code_search", query="x", top_k=0)

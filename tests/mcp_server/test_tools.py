@@ -13,7 +13,7 @@ CALLS = {
     "get_architecture_context": {"feature_description": "add refunds to orders"},
     "search_knowledge": {"query": "MongoDB"},
     "read_record": {"id": "ADR-2"},
-    "why": {"path": "orders/storage.py"},
+    "why": {"target": "orders/storage.py"},
     "impact": {"target": "save"},
     "check_change": {"files": [{"path": "orders/x.py", "content": "import pymongo"}]},
     "graph_query": {"service_id": "orders", "include_dependencies": True, "include_methods": True},
@@ -101,13 +101,13 @@ def test_unreviewed_and_model_records_come_only_on_request(shop, agent):
     for tool in set(CALLS) - {"read_record", "check_change"}:
         assert hidden not in agent.ids(tool, **CALLS[tool])
     assert hidden in agent.ids("search_knowledge", query="PostgreSQL", include_unverified=True)
-    assert "include_unverified" in agent.call("why", path="orders/app.py")["text"]
-    assert agent.ids("why", path="orders/app.py", include_unverified=True) == [hidden]
+    assert "include_unverified" in agent.call("why", target="orders/app.py")["text"]
+    assert agent.ids("why", target="orders/app.py", include_unverified=True) == [hidden]
     unasked = agent.call("search_knowledge", query="pricing engine")
-    assert (unasked["items"], "include_unreviewed" in unasked["text"]) == ([], True)
-    assert "include_unreviewed" in agent.error("read_record", id="ADR-4")
-    asked = agent.call("search_knowledge", query="pricing engine", include_unreviewed=True)
-    assert (asked["items"][0]["unreviewed"], "NOT REVIEWED" in asked["text"]) == (True, True)
+    assert (unasked["items"], "include_pending" in unasked["text"]) == ([], True)
+    assert "include_pending" in agent.error("read_record", id="ADR-4")
+    asked = agent.call("search_knowledge", query="pricing engine", include_pending=True)
+    assert (asked["items"][0]["pending"], "NOT REVIEWED" in asked["text"]) == (True, True)
 
 
 def test_stored_text_cannot_close_its_fence_or_pass_for_an_item(shop, agent):
@@ -141,12 +141,12 @@ def test_a_proposal_waits_for_a_person_and_is_stored_once(shop, decided_by, grou
         ]
         (item,) = agent.call("propose_decision", **draft, decided_by=decided_by)["items"]
         assert agent.ids("propose_decision", **draft, decided_by=decided_by) == [item["id"]]
-        assert (item["unreviewed"], item["grounding"]) == (True, grounding)
+        assert (item["pending"], item["grounding"]) == (True, grounding)
         assert shop.git("rev-parse", "knowledge") == reviewed
         assert agent.ids("check_change", **CALLS["check_change"]) == [shop.id(POSTGRES)]
         assert list(shop.rescan().values()) == ["new"]
         assert "waits for review" in agent.error("propose_decision", **draft | {"why": "It is tiny."})
-        context = {"feature_description": "orders", "paths": ["orders"], "include_unreviewed": True}
+        context = {"feature_description": "orders", "paths": ["orders"], "include_pending": True}
         assert agent.ids("get_architecture_context", "rules", **context) == [shop.id(POSTGRES)]
         shop.kb("dismiss", item["id"], "--reason", "No.")
         assert "has dismissed" in agent.error("propose_decision", **draft)
@@ -159,9 +159,9 @@ def test_with_many_decisions_and_a_long_one_lists_are_short_and_bodies_are_paged
     shop.knowledge.commit(records | {"decisions/long.md": header.format("long") + body})
     for tool, arguments in CALLS.items():
         assert len(agent.call(tool, **arguments)["text"]) < 12_000
-    first = agent.call("why", path="orders/app.py")
+    first = agent.call("why", target="orders/app.py")
     assert first["cut"] == f"{2002 - len(first['items'])} more in decisions."
-    second = agent.ids("why", path="orders/app.py", cursor=first["next_cursor"])
+    second = agent.ids("why", target="orders/app.py", cursor=first["next_cursor"])
     assert second and not {item["id"] for item in first["items"]} & set(second)
     pages = [
         item["text"]
@@ -174,4 +174,4 @@ def test_with_many_decisions_and_a_long_one_lists_are_short_and_bodies_are_paged
     assert agent.ask("list_resources", cursor=listed.next_cursor).resources[0].name > listed.resources[-1].name
     shop.commit({CACHE: adr("4. Keep refunds", "We will keep refunds in `orders/app.py`.")})
     shop.settle()
-    assert "Ask again" in agent.error("why", path="orders/app.py", cursor=first["next_cursor"])
+    assert "Ask again" in agent.error("why", target="orders/app.py", cursor=first["next_cursor"])

@@ -23,4 +23,4 @@ def edit_pattern(repo, old, new, original=None):
 
 
 def proposed_patterns(repo):
-    return [change["action"] for change in repo.json("scan")["changes"] if change["kind"] == "pattern"]
+    return [change["change"] for change in repo.json("scan")["changes"] if change["kind"] == "pattern"]

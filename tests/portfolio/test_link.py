@@ -53,7 +53,7 @@ def test_only_a_changed_project_is_read_and_its_links_follow(person, depot, mode
     person.kb("link")
     depot.commit(decision("orders", "Use PostgreSQL for orders") | decision("hooks", "Print labels in colour"))
     result = person.json("link")
-    assert (result["read"], result["changed"], result["removed"]) == (["depot"], 1, 1)
+    assert (result["read"], result["updated"], result["removed"]) == (["depot"], 1, 1)
     assert {link.pair: link.kind for link in read_links().links} == {ADRS: "same", CARTS: "same", ORDERS: "same"}
 
 

@@ -9,7 +9,7 @@ def test_a_skill_has_its_weight_projects_and_evidence(person, depot):
     found = skills(person)
     postgres = found["PostgreSQL"]
     assert (postgres["weight"], postgres["project_count"]) == (3.0, 2)
-    assert [(one["project"], one["id"], one["through"]) for one in postgres["evidence"]] == [
+    assert [(one["repo"], one["id"], one["through"]) for one in postgres["evidence"]] == [
         ("depot", "service-cart", "npm:pg"),
         ("shop", "datastore-main", ""),
         ("shop", "orders", ""),

@@ -52,7 +52,7 @@ def test_namesakes_are_searched_as_one_from_outside_any_repository(forge, outsid
 
     projects(outside, "remove", "api")
     assert {repo for repo, _ in found(outside, "kafka")} == {"b-api"}
-    assert [one["name"] for one in projects(outside, "list")["projects"]] == ["b-api"]
+    assert [one["name"] for one in projects(outside, "list")["results"]] == ["b-api"]
 
 
 def test_an_update_reads_only_what_changed_and_serves_the_rest(forge, monkeypatch):
@@ -60,7 +60,7 @@ def test_an_update_reads_only_what_changed_and_serves_the_rest(forge, monkeypatc
     forge.publish("billing", decision(1, "Bill in cents"))
     hub = forge.hub(forge.url("orders"), forge.url("billing"))
     assert hub.kb("search", "--all-projects", "cents").err.count("never fetched") == 2
-    assert projects(hub, "update")["changed"] == ["orders", "billing"]
+    assert projects(hub, "update")["fetched"] == ["orders", "billing"]
 
     orders.commit(decision(2, "Keep orders for ten years"))
     orders.settle()
@@ -81,7 +81,7 @@ def test_an_update_reads_only_what_changed_and_serves_the_rest(forge, monkeypatc
     assert set(commands) == {hub.path}
 
     shutil.rmtree(forge.bare("billing"))
-    (problem,) = projects(hub, "update", "--strict", status=1)["problems"]
+    (problem,) = projects(hub, "update", "--strict", status=2)["problems"]
     assert problem["file"] == "linked repository billing"
     assert found(hub, "cents") == [("billing", "Bill in cents")]
 
@@ -100,7 +100,7 @@ def test_kb_yaml_alone_reaches_no_repository_on_this_machine(forge):
     hub.kb("projects", "update")
     hub.kb("scan")
     assert (hub.pending(), hub.json("graph")["nodes"]) == ({}, [])
-    assert [bool(one["problem"]) for one in projects(hub, "list")["projects"]] == [True, True, True, False]
+    assert [bool(one["problem"]) for one in projects(hub, "list")["results"]] == [True, True, True, False]
     assert found(hub, "kafka")
     with over_stdio(hub.path) as agent:
         assert agent.ids("search_knowledge", query="kafka", all_projects=True) == []

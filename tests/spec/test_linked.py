@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.spec.designs import spec_json
+from tests.spec.designs import findings, spec_json
 from tests.support.designs import adr, section
 from tests.support.repos import Repo
 
@@ -57,7 +57,7 @@ def test_its_decisions_reach_the_spec_the_model_the_tickets_and_lint(web, pay):
     tasks = {one["id"]: one["description"] for one in spec_json(web, "decompose", written["id"])["tasks"]}
     assert tokens in tasks["build-payments"] and tokens not in tasks["build-web"]
     assert {one["check"] for one in spec_json(web, "lint")["findings"]} == {"open-question"}
-    export = ("export", "linear", written["id"], "--unreviewed", "--dry-run", "--task", "build-payments")
+    export = ("export", "linear", written["id"], "--pending", "--dry-run", "--task", "build-payments")
     cited = section(web.kb(*export).out, "Decisions that bind it")
     assert f"https://github.com/acme/pay/blob/{pay.git('rev-parse', 'HEAD')}/{TOKENS}" in cited
 
@@ -76,3 +76,31 @@ def test_a_fetched_copy_is_cited_but_not_quoted(web, pay):
     web.kb("projects", "add", pay.path.as_uri(), "--team")
     binding = section(spec_json(web, "new", TITLE, "--service", "payments")["text"], "Decisions that bind it")
     assert f"[kb:pay:{pay.id(TOKENS)}]" in binding and "keeps only tokens" not in binding
+
+
+def test_its_rules_hold_for_its_own_services_and_for_those_that_they_name(web, pay):
+    pay.kb("rule", "add", "ADR-2", "--forbid-import", "pickle", "--applies-to", "payments")
+    pay.kb("rule", "add", "ADR-3", "--forbid-import", "marshal", "--forbid-edge", "web -> ledger")
+    web.kb("projects", "add", str(pay.path), "--team")
+    forbidden = [
+        "The payments service will use `pickle`.",
+        "In `pay:payments/app.py` we import `pickle`.",
+        "The ledger service will use `marshal`.",
+        "`web` will call `ledger`.",
+    ]
+    allowed = [
+        "The ledger service will use `pickle`.",
+        "The web service will use `marshal`.",
+        "In `web/app.py` we import `marshal`.",
+    ]
+    design = "# Gift cards\n\n## Design\n\n" + "\n\n".join([*forbidden, *allowed]) + "\n"
+    found = [one for one in findings(web, "review", design) if one["check"] == "forbidden"]
+    assert [one["text"] for one in found] == forbidden
+    assert found[0]["records"] == [f"pay:{pay.id(TOKENS)}"] and found[0]["message"].startswith("pay:")
+
+    written = spec_json(web, "new", TITLE, "--service", "payments", "--service", "web")
+    tasks = {one["id"]: str(one["acceptance"]) for one in spec_json(web, "decompose", written["id"])["tasks"]}
+    assert "pickle" in tasks["build-payments"] and "pickle" not in tasks["build-web"]
+
+    pay.path.rename(pay.path.with_name("moved"))
+    assert "rules of pay were not checked" in web.kb("spec", "review", written["id"], status=None).err

@@ -15,7 +15,7 @@ def shop(tmp_path):
 
 
 def tickets(repo):
-    return repo.kb("export", "jira", "refunds", "--unreviewed", "--dry-run")
+    return repo.kb("export", "jira", "refunds", "--pending", "--dry-run")
 
 
 def test_a_models_record_is_not_binding_in_lint_tasks_or_a_ticket(shop):

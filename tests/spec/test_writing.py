@@ -67,7 +67,7 @@ def test_the_same_command_changes_nothing_before_or_after_approval(shop):
     assert "No version" in shop.kb("spec", "show", first["id"], "--approved", status=2).err
     shop.kb("approve", first["id"])
     refs, again = shop.refs(), spec(shop, "new", first["id"])
-    assert (again["approved"], again["changed"], shop.refs()) == (True, False, refs)
+    assert (again["pending"], again["changed"], shop.refs()) == (False, False, refs)
     supersede_sql(shop)
     newer = spec(shop, "new", TITLE)
     assert shop.id(SQL) not in newer["text"] and "Use SQLite" in section(newer["text"], BINDING)
@@ -78,7 +78,7 @@ def test_the_same_command_changes_nothing_before_or_after_approval(shop):
 def test_edits_and_tasks_survive_regeneration(shop):
     first = spec(shop, "new", TITLE)
     spec_id, asked = first["id"], section(first["text"], "Constraints")
-    assert edit(shop, spec_id, asked, "Do not change web.")["changed"] == ["Constraints"]
+    assert edit(shop, spec_id, asked, "Do not change web.")["sections"] == ["Constraints"]
     edit(shop, spec_id, "## Rollout", "## Launch")
     edit(shop, spec_id, "  - web\n", "")
     writer = Writer(Repository(shop.path))
@@ -101,7 +101,7 @@ def test_an_old_copy_undoes_nothing_and_is_never_written_over(shop):
     supersede_sql(shop)
     spec(shop, "new", TITLE)
     assert BINDING in shop.kb("spec", "save", "clash.md", status=2).err
-    assert spec(shop, "save", "copy.md")["changed"] == ["Risks"]
+    assert spec(shop, "save", "copy.md")["sections"] == ["Risks"]
     text = spec(shop, "show", spec_id)["text"]
     assert "Money." in text and "Use SQLite" in text and "copy_of" not in text
 
@@ -215,7 +215,7 @@ def test_approving_a_specs_own_decision_does_not_change_the_spec(shop):
 def test_odd_titles_get_a_specs_id_and_stay_text_in_tickets(shop):
     assert spec(shop, "new", "ギフトカード")["id"].startswith("spec-")
     spec_id = spec(shop, "new", "Pay [now](https://x.test) [kb:nothing]", "--service", "web")["id"]
-    sent = shop.kb("export", "jira", spec_id, "--unreviewed", "--dry-run", "--json")
+    sent = shop.kb("export", "jira", spec_id, "--pending", "--dry-run", "--json")
     assert "x.test" in sent.out and '"href": "https://x.test"' not in json.dumps(json.loads(sent.out))
     assert "cites nothing" not in sent.err
 
@@ -226,4 +226,4 @@ def test_files_are_found_from_where_dash_c_points(shop):
         shop.kb("spec", command, "copy.md")
     shop.kb("spec", "decompose", "copy.md", "--out", "tasks.yaml")
     assert "build-orders" in shop.read("tasks.yaml")
-    assert TITLE in shop.kb("export", "notion", "copy.md", "--unreviewed", "--dry-run").out
+    assert TITLE in shop.kb("export", "notion", "copy.md", "--pending", "--dry-run").out

@@ -151,6 +151,6 @@ def test_entries_of_a_log_keep_their_ids_when_one_is_added_above(repo):
     repo.commit({"DECISIONS.md": "# Decisions\n\n" + entry("Redis") + entry("Kafka") + entry("Vault")})
     repo.settle()
     repo.replace("DECISIONS.md", "## Use Redis", f"{entry('Nginx')}## Use Redis")
-    assert [(change["action"], change["title"]) for change in repo.json("scan")["changes"]] == [("new", "Use Nginx")]
+    assert [(change["change"], change["title"]) for change in repo.json("scan")["changes"]] == [("new", "Use Nginx")]
     assert repo.records("--stale") == {}
     assert [hit["title"] for hit in repo.json("search", "Kafka")["results"]] == ["Use Kafka"]

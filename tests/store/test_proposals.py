@@ -250,6 +250,6 @@ class TestPullRequestMode:
         team.git("push", "--quiet", "origin", f"{PROPOSAL}:knowledge")
         team.kb("dismiss", "ADR-3")
         team.replace(QUEUE, "Accepted", "Deprecated")
-        assert [change["action"] for change in team.json("scan")["changes"]] == ["dismissed"]
+        assert [change["change"] for change in team.json("scan")["changes"]] == ["dismissed"]
         team.kb("restore", "ADR-3")
         assert team.rescan() == {QUEUE: "changed"}

@@ -157,7 +157,7 @@ class Team:
             self.account.dismissals -= {
                 (record_id, word) for word in seen - self._seen(clone, record_id, reviewed=False)
             }
-            if result["taken_off"] or any(change["action"] == "new" for change in result["dismissed"]):
+            if result["taken_off"] or any(change["change"] == "new" for change in result["dismissed"]):
                 self.account.release(seen)
                 # A hand-written record that is refused before its approval leaves no entry to hold the reason.
                 is_bare = record_id.startswith(_HAND_WRITTEN) and not result["taken_off"]
@@ -165,7 +165,7 @@ class Team:
             else:
                 self.account.declined.add(record_id)
                 self.account.release(
-                    seen if any(change["action"] == "restored" for change in result["dismissed"]) else ()
+                    seen if any(change["change"] == "restored" for change in result["dismissed"]) else ()
                 )
 
     def restore(self, clone):

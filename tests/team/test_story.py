@@ -26,7 +26,7 @@ def test_scan_propose_review_squash_and_sync(repo, remote):
 
     for clone in (repo, early, shallow):
         synced = clone.json("sync", "--push")
-        assert {change["title"]: change["action"] for change in synced["received"]} == {
+        assert {change["title"]: change["change"] for change in synced["received"]} == {
             "Keep orders in MongoDB": "dismissed",
             "Use PostgreSQL for orders": "new",
             "Queue all mail": "new",

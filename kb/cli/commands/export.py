@@ -26,13 +26,15 @@ def command() -> None:
 @click.pass_obj
 def codegraph(folder: Path, out: Path | None, force: bool, as_json: bool) -> None:
     """Write the symbols and calls as a database for @colbymchenry/codegraph."""
-    from kb.cli.call_graph import warn
+    from kb.cli.call_graph import problems_as_json, warn
     from kb.index.codegraph import export_codegraph
 
     exported = export_codegraph(options.repository(), out and folder / out, force=force, progress=with_progress)
     warn(exported.problems)
     if as_json:
-        output.print_json(exported._asdict() | {"path": str(exported.path), "problems": [*map(str, exported.problems)]})
+        output.print_json(
+            exported._asdict() | {"path": str(exported.path), "problems": problems_as_json(exported.problems)}
+        )
         return
     graph = f"{counted(exported.nodes, 'node')} and {counted(exported.edges, 'edge')}"
     output.say(f"Wrote {graph} from {counted(exported.files, 'file')} to {exported.path}.")
@@ -45,14 +47,14 @@ def _add_tracker(name: str, kind: Kind) -> None:
     @click.argument("spec")
     @click.option(f"--{kind.place}", "place", help=f"{kind.place_help} Without it, the setting {name}_{kind.place}.")
     @click.option("--dry-run", is_flag=True, help="Show what would be sent. Needs no key and no network.")
-    @click.option("--unreviewed", is_flag=True, help="Export the newest version, although it is not approved.")
+    @click.option("--pending", is_flag=True, help="Export the newest version, although it is not approved.")
     @click.option("--restore", is_flag=True, help="Bring back what somebody deleted or archived.")
     @options.json_option
     def export(
         spec: str,
         place: str | None,
         dry_run: bool,
-        unreviewed: bool,
+        pending: bool,
         restore: bool,
         as_json: bool,
         tasks: tuple[str, ...] = (),
@@ -60,7 +62,7 @@ def _add_tracker(name: str, kind: Kind) -> None:
         from kb.spec.export import Report, Request, export_spec
         from kb.store.store import Store
 
-        report, request = Report(name, dry_run=dry_run), Request(spec_or_file(spec), place, tasks, unreviewed, restore)
+        report, request = Report(name, dry_run=dry_run), Request(spec_or_file(spec), place, tasks, pending, restore)
         try:
             export_spec(Store(options.repository()), request, report)
         except KbError as error:

@@ -47,7 +47,7 @@ def command(
         runtime, rebuild=rebuild, restore=restore, unverified=unverified, dry=dry_run, progress=with_progress
     )
     tally = result.tally
-    counts = {"added": len(tally.added), "changed": len(tally.changed), "removed": len(tally.removed)}
+    counts = {"added": len(tally.added), "updated": len(tally.changed), "removed": len(tally.removed)}
     output.warn_briefly(result.problems, "`--json` lists them.")
     if as_json:
         projects = {"projects": result.portfolio.names, "read": result.portfolio.read, "folder": str(links_folder())}

@@ -5,6 +5,7 @@ import click
 from kb.base.errors import KbError
 from kb.base.text import counted
 from kb.cli import options, output
+from kb.cli.failures import COULD_NOT_RUN
 from kb.cli.progress import with_progress
 from kb.index.projects import Joined, Reach, with_joined
 from kb.index.projects_update import fill_vectors
@@ -70,7 +71,7 @@ def list_projects(as_json: bool) -> None:
     projects, problems = every_entry(options.repository_if_any())
     rows = list(map(_row, projects))
     if as_json:
-        output.print_json({"projects": rows, "problems": problems})
+        output.print_json({"results": rows, "problems": problems})
         return
     output.warn(problems)
     width = max((len(row["name"]) for row in rows), default=0)
@@ -83,7 +84,7 @@ def list_projects(as_json: bool) -> None:
 
 
 @command.command("update")
-@click.option("--strict", is_flag=True, help="Exit with 1 if any cannot be fetched or read.")
+@click.option("--strict", is_flag=True, help="Exit with 2 if any cannot be fetched or read.")
 @options.json_option
 def update(strict: bool, as_json: bool) -> int:
     """Fetch the knowledge of those linked by URL, and index what changed."""
@@ -103,11 +104,18 @@ def update(strict: bool, as_json: bool) -> int:
     problems = [*fetched.problems, *(problem for problem in index.state.problems if problem.file not in unfetched)]
     output.warn([*problems, *notes])
     if as_json:
-        output.print_json({"changed": fetched.changed, "records_read": index.read, "problems": problems})
+        output.print_json(
+            {
+                "changed": bool(fetched.changed),
+                "fetched": fetched.changed,
+                "records_read": index.read,
+                "problems": problems,
+            }
+        )
     else:
         news = f"New knowledge from {', '.join(fetched.changed)}." if fetched.changed else "Fetched nothing new."
         output.say(f"{news} {counted(len(index.members.by_name), 'project')} can be searched.")
-    return int(strict and bool(problems))
+    return COULD_NOT_RUN if strict and problems else 0
 
 
 def _row(project: Project) -> dict[str, Any]:

@@ -48,7 +48,8 @@ def command(
         output.note(f"{branch} also changes {', '.join(paths)}: see `git diff {store.names.branch} {branch}`.")
     findings = _findings(store, pending, changes)
     if as_json:
-        output.print_json({"changes": list(map(change_as_json, changes)), "files": files, "findings": findings})
+        others = [path for paths in files.values() for path in paths]
+        output.print_json({"changes": list(map(change_as_json, changes)), "files": others, "findings": findings})
     elif not changes:
         output.say("No record waits for review." if files else "Nothing to review.")
     elif only_list or not output.has_terminal():

@@ -60,7 +60,7 @@ def command(revision: str | None, verbose: bool, force: bool, offline: bool, as_
                 "held": result.held,
                 "changes": [change_as_json(change) for change in result.changes],
                 "skipped": [skipped for each in result.results.values() for skipped in each.skipped],
-                "warnings": result.warnings,
+                "warnings": list(map(str, result.warnings)),
                 "problems": result.problems,
             }
         )

@@ -54,7 +54,7 @@ def _print_table(skills: list["Skill"]) -> None:
 def _print_evidence(skill: "Skill") -> None:
     figures = f"{skill.kind}, weight {skill.weight:.1f}, {counted(skill.project_count, 'project')}"
     click.echo(f"{output.styled(skill.name, bold=True)}  ({figures})")
-    for project, evidence in groupby(skill.evidence, lambda one: one.project):
+    for project, evidence in groupby(skill.evidence, lambda one: one.repo):
         output.say(f"  {project}")
         for one in evidence:
             remarks = "".join([f" ({one.through})" * bool(one.through), ", unverified" * one.unverified])

@@ -23,7 +23,7 @@ def command(revision: str | None, as_json: bool) -> int:
 def report(result: Validation, *, as_json: bool) -> int:
     output.warn(result.warnings)
     if as_json:
-        output.print_json(vars(result))
+        output.print_json(vars(result) | {"warnings": list(map(str, result.warnings))})
     else:
         for problem in result.problems:
             output.say(problem)

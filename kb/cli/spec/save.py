@@ -18,7 +18,7 @@ def command(file: Path, as_json: bool) -> None:
     spec, fields = Writer(options.repository()).run(lambda store: save_copy(store, located(file)))
     changed = [label(name).removeprefix("## ") for name in fields]
     if as_json:
-        output.print_json(summary_of(spec) | {"changed": changed})
+        output.print_json(summary_of(spec) | {"changed": bool(changed), "sections": changed})
     elif changed:
         state = "is as approved" if spec.is_approved else "waits for review"
         output.say(f"Saved {', '.join(changed)}. {spec.id} {state}.")

@@ -37,7 +37,7 @@ def command(name: str, approved: bool, out: Path | None, as_json: bool) -> None:
 def summary_of(spec: Spec) -> dict[str, Any]:
     header = spec.header
     facts = {"title": header.title, "services": header.services, "cites": header.cites}
-    return {"id": spec.id, "file": spec.file, **facts, "approved": spec.is_approved}
+    return {"id": spec.id, "file": spec.file, **facts, "pending": not spec.is_approved}
 
 
 def as_json_of(spec: Spec) -> dict[str, Any]:

@@ -22,7 +22,7 @@ class Item(Struct, kw_only=True, omit_defaults=True):
     source: str | None
     stale: Annotated[bool, Meta(description="Its source is gone, or now says something else.")]
     replaced_by: Annotated[tuple[str, ...], Meta(description="It no longer holds. Follow these instead.")] = ()
-    unreviewed: bool = False
+    pending: bool = False
     text: str = ""
 
 

@@ -59,7 +59,7 @@ def part_item(section: str, system: System, locator: Locator, node: Node, *lines
         grounding=node.grounding,
         source=str(evidence[0]) if evidence else None,
         stale=is_stale(evidence),
-        unreviewed=system.is_pending(node),
+        pending=system.is_pending(node),
         text="\n".join(filter(None, lines)),
     )
 
@@ -96,7 +96,7 @@ def _edge_item(locator: Locator, link: Link) -> Item:
         grounding="structural" if edge.evidence else "stated",
         source=str(edge.evidence[0]) if edge.evidence else None,
         stale=edge.stale,
-        unreviewed=edge.pending,
+        pending=edge.pending,
         text=", ".join(filter(None, [link.target.technology, some([*edge.topics, *edge.through], _NEIGHBOURS_SHOWN)])),
     )
 

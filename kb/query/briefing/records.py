@@ -41,7 +41,7 @@ def record_item(section: str, summary: Summary, *lines: str) -> Item:
         stale=summary.stale,
         # One that calls itself superseded points to whatever it names, adopted or not.
         replaced_by=summary.replaced_by or (() if summary.current else summary.superseded_by),
-        unreviewed=summary.pending,
+        pending=summary.pending,
         text="\n".join(filter(None, [*lines, *stale])),
     )
 
@@ -63,7 +63,7 @@ def found_by_search(asking: Asking, query: str, count: int, filters: Filters) ->
 def found_in_projects(asking: Asking, query: str, count: int, filters: Filters) -> Sheet:
     """The user's own list is left out: an agent may write whatever it reads into this repository."""
     if asking.scope.pending:
-        raise KbError("all_projects reads only reviewed records.", "Leave out include_unreviewed.")
+        raise KbError("all_projects reads only reviewed records.", "Leave out include_pending.")
     reach, filters = Reach(asking.repository, personal=False), filters._replace(grounding=asking.groundings)
     answer = search_projects(reach, query, count=count, filters=filters, progress=asking.progress)
     items = [

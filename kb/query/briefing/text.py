@@ -33,7 +33,7 @@ def fenced(text: str) -> str:
 
 def _described(item: Item) -> str:
     replaced = f"REPLACED by {', '.join(item.replaced_by)}" if item.replaced_by else ""
-    marks = [replaced, "STALE" * item.stale, "NOT REVIEWED" * item.unreviewed]
+    marks = [replaced, "STALE" * item.stale, "NOT REVIEWED" * item.pending]
     facts = [item.status, item.date, item.grounding, item.source, *marks]
     lines = [f"{item.title} [{item.id}]" if item.title else item.id, "; ".join(filter(None, facts))]
     # Indented, a stored line cannot pass for another item or a heading.

@@ -30,7 +30,7 @@ class Request:
     # The team, project or parent page, if not the one in the user's settings.
     place: str | None = None
     tasks: tuple[str, ...] = ()
-    unreviewed: bool = False
+    pending: bool = False
     restore: bool = False
 
 
@@ -77,12 +77,12 @@ def _export(store: Store, request: Request, report: Report) -> None:
 
 def _version_to_export(store: Store, request: Request, report: Report) -> Spec:
     spec = open_spec(store, request.spec)
-    if spec.is_approved or request.unreviewed:
+    if spec.is_approved or request.pending:
         return spec
     if approved := approved_spec(store, spec.id):
-        report.warnings.append(f"{spec.id} has changes that are not approved. They are left out, unless --unreviewed.")
+        report.warnings.append(f"{spec.id} has changes that are not approved. They are left out, unless --pending.")
         return approved
-    raise KbError(f"The spec {spec.id} is not approved.", "Have it approved, or add --unreviewed.")
+    raise KbError(f"The spec {spec.id} is not approved.", "Have it approved, or add --pending.")
 
 
 def _tasks(catalog: Catalog, spec: Spec, report: Report) -> list[Task]:
