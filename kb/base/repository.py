@@ -6,6 +6,7 @@ from pathlib import Path
 
 from kb.base.errors import KbError
 from kb.base.git import Git, GitFailed
+from kb.base.links import tracked_in
 
 _QUESTIONS = ("--git-dir", "--git-common-dir", "--show-object-format", "--is-shallow-repository")
 
@@ -23,6 +24,7 @@ class Repository:
         git_dir, common_dir, object_format, shallow, in_worktree, *way_up = _describe(Git(folder, detached=elsewhere))
         if object_format != "sha1":
             raise KbError(f"This repository uses {object_format} object ids, and kb can only read SHA-1 repositories.")
+        _require_own_settings(Path(git_dir))
         self.git_dir = Path(git_dir)
         self.common_dir = Path(common_dir)
         self.linked = git_dir != common_dir
@@ -86,6 +88,15 @@ class Repository:
         if preferred and other and self.is_ancestor(preferred, other):
             return other
         return preferred or other
+
+
+def _require_own_settings(git_dir: Path) -> None:
+    """git takes any folder with HEAD, objects and refs for a repository, and runs what its config names."""
+    if top := tracked_in(git_dir):
+        raise KbError(
+            f"{git_dir} looks like a repository, but is a committed folder of {top}. Its settings are not trusted.",
+            f"Run kb in {top}.",
+        )
 
 
 def _describe(git: Git) -> list[str]:

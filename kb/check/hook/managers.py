@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from kb.base.errors import KbError
+from kb.base.links import without_planted_link
 from kb.check.hook import BLOCKED
 from kb.check.hook.folder import Folder
 from kb.check.hook.script import is_runnable, text_of
@@ -131,7 +132,8 @@ def _settings(file: Path) -> dict[str, Any]:
 
     import yaml
 
-    text = text_of(file)
+    # An error quotes the text.
+    text = text_of(without_planted_link(file))
     try:
         settings = tomllib.loads(text) if file.suffix == ".toml" else yaml.safe_load(text)
     except (yaml.YAMLError, ValueError, RecursionError) as error:

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from kb.base.links import without_planted_link
 from kb.base.text import counted
 from kb.cli import options, output
 from kb.cli.output import styled
@@ -18,7 +19,7 @@ _SHORT_ID = 8
 @click.pass_obj
 def command(folder: Path, paths: tuple[Path, ...], subagents: bool, as_json: bool) -> None:
     """List the conversations, oldest first."""
-    found = chats_for(options.repository(), [folder / path for path in paths])
+    found = chats_for(options.repository(), [without_planted_link(folder / path) for path in paths])
     chats = [chat for chat in found.chats if subagents or not chat.is_subagent]
     output.warn_briefly(found.problems, "--json has them all.")
     if as_json:

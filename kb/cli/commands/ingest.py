@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from kb.agents.runtime import Runtime, open_runtime
+from kb.base.links import without_planted_link
 from kb.base.text import counted
 from kb.cli import options, output
 from kb.cli.failures import COULD_NOT_RUN
@@ -48,7 +49,8 @@ def command(
     """
     repository = options.repository()
     runtime = None if no_model else open_runtime(repository, command="ingest", dry_run=dry_run, max_cost=max_cost)
-    request = Request(paths=[folder / path for path in paths], limit=limit, dry_run=dry_run, start=Start(offline))
+    named = [without_planted_link(folder / path) for path in paths]
+    request = Request(paths=named, limit=limit, dry_run=dry_run, start=Start(offline))
     result = ingest(repository, request, runtime, with_progress)
     output.warn(result.warnings)
     output.warn_briefly(result.problems, "--json has them all.")

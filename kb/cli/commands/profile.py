@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from kb.base.links import without_planted_link
 from kb.cli import output
 from kb.cli.options import json_option, unverified_option
 from kb.cli.portfolio import finish, say_why_empty
@@ -32,7 +33,7 @@ def command(
     from kb.portfolio.profile import write_profile
 
     runtime = None if no_model else open_runtime(None, command="profile", dry_run=dry_run, max_cost=max_cost)
-    path = folder / out if out else None
+    path = without_planted_link(folder / out) if out else None
     profile = write_profile(runtime, path, unverified=unverified, dry=dry_run, progress=with_progress)
     portfolio = profile.portfolio
     output.warn_briefly(portfolio.problems, "`--json` lists them.")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from kb.base.links import without_planted_link
 from kb.base.text import counted
 from kb.cli import options, output
 from kb.store.store import Store
@@ -26,7 +27,7 @@ def command(out: Path | None, port: int | None, no_open: bool, as_json: bool) ->
     if out and port is not None:
         raise click.UsageError("--out serves nothing, so it takes no --port.")
     if out:
-        _export(click.get_current_context().obj / out, as_json)
+        _export(without_planted_link(click.get_current_context().obj / out), as_json)
     else:
         _serve(port or 0, as_json, browse=not no_open and output.has_terminal())
 

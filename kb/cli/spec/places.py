@@ -4,9 +4,11 @@ from pathlib import Path
 
 import click
 
+from kb.base.links import without_planted_link
+
 
 def located(path: Path) -> Path:
-    return Path(click.get_current_context().obj, path)
+    return without_planted_link(Path(click.get_current_context().obj, path))
 
 
 def spec_or_file(name: str) -> str:

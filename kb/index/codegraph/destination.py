@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kb.base.errors import KbError
 from kb.base.files import replace_file
+from kb.base.links import without_planted_link
 from kb.base.repository import Repository
 from kb.index.codegraph.rows import AUTHOR, AUTHOR_KEY
 
@@ -14,7 +15,7 @@ _FOLDER = ".codegraph"
 
 
 def choose(top: Path, out: Path | None, *, force: bool) -> Path:
-    path = out.resolve() if out else top / _FOLDER / "codegraph.db"
+    path = without_planted_link(out).resolve() if out else top / _FOLDER / "codegraph.db"
     if path.resolve() != path:
         raise KbError(f"{path} lies behind a link, and links are not followed.", "Name a file with --out.")
     if path.exists() and not path.is_file():

@@ -50,6 +50,12 @@ def starts_kb(entry: object) -> bool:
     return isinstance(entry, dict) and bool(_split(entry)[0])
 
 
+def chosen_launcher(entry: Entry) -> list[str]:
+    """The words that run kb, unless they are kb's own."""
+    launcher, _ = _split(entry)
+    return [] if _is_plain(launcher) else launcher
+
+
 def _split(entry: Entry) -> tuple[list[str], list[str]]:
     """The words that run kb, and kb's own arguments. Both are empty if the entry does not run `kb mcp`."""
     arguments = entry.get("args")

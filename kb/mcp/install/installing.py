@@ -9,7 +9,7 @@ from kb.base.errors import KbError, Unreadable
 from kb.base.repository import Repository
 from kb.mcp.install import json_editing, toml_editing
 from kb.mcp.install.clients import CLIENTS, Client
-from kb.mcp.install.entries import Choices, Entry, new_entry, starts_kb, updated_entry
+from kb.mcp.install.entries import Choices, Entry, chosen_launcher, new_entry, starts_kb, updated_entry
 from kb.mcp.install.settings_files import SettingsFile
 from kb.mcp.install.syntax import Keys, Syntax
 from kb.store.names import WORKTREE
@@ -89,6 +89,8 @@ def _install(file: SettingsFile, client: Client, choices: Choices, outcome: Outc
     elif starts_kb(present):
         outcome.entry = updated_entry(servers[choices.name], client, choices)
         text = _update(syntax, file.text, keys, servers[choices.name], outcome.entry)
+        if not choices.user and (launcher := chosen_launcher(outcome.entry)):
+            outcome.warnings.append(f"{outcome.file} starts kb as `{' '.join(launcher)}`. Check that you trust that.")
     else:
         raise KbError(f'its server "{choices.name}" does not run `kb mcp`', "Give kb another name with --name.")
     if text == file.text:
