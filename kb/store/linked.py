@@ -9,6 +9,7 @@ from kb.base.repository import Repository
 from kb.base.user_settings import load_user_settings
 from kb.records.types import Problem
 from kb.store import addresses
+from kb.store.credentials import is_known_host
 from kb.store.mirrors import mirror_of
 from kb.store.store import Store
 
@@ -23,6 +24,8 @@ class Project(NamedTuple):
     url: str | None = None
     # Why it has neither.
     refusal: str = ""
+    # Only kb.yaml names its host, so git does not sign in there.
+    anonymous: bool = False
 
     @property
     def address(self) -> str:
@@ -91,7 +94,8 @@ def team_list(store: Store, entries: Iterable[str] | None = None) -> list[Projec
         elif addresses.is_local(project.address) and repository.config.get("protocol.file.allow") != "always":
             project = project._replace(refusal=f"kb.yaml may not name a path by itself. {_how_to_place(name)}")
         else:
-            project = _fetched_from(project.address, project)
+            anonymous = not is_known_host(repository, project.address)
+            project = _fetched_from(project.address, project._replace(anonymous=anonymous))
         projects.append(project)
     return projects
 
