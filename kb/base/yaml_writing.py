@@ -8,11 +8,22 @@ from functools import cache
 from typing import Any
 
 from ruamel.yaml import YAML
+from ruamel.yaml.emitter import RoundTripEmitter
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
 
+from kb.base.text import printable
+
 # ruamel.yaml quotes what YAML 1.2 would misread. These are what only YAML 1.1 readers, such as forges, misread.
 _MISREAD = re.compile(r"(?i:y|n|yes|no|on|off)|[-+]?\d[\d_]*(:[0-5]?\d)+(\.[\d_]*)?|(?s:.*[\n\x85\u2028\u2029].*)")
+
+
+class _Emitter(RoundTripEmitter):
+    def write_double_quoted(self, text: Any, split: Any = True) -> None:
+        # Left to itself, ruamel.yaml writes the codes that turn the direction of text as they are.
+        self.allow_unicode = printable(text) == text
+        super().write_double_quoted(text, split)
+        self.allow_unicode = True
 
 
 def write_mapping(values: Mapping[str, Any]) -> str:
@@ -48,6 +59,7 @@ def as_read(value: Any) -> Any:
 @cache
 def _yaml() -> YAML:
     writer = YAML(typ="rt")
+    writer.Emitter = _Emitter
     writer.indent(mapping=2, sequence=4, offset=2)
     writer.width = 1_000_000
     writer.preserve_quotes = True
@@ -60,6 +72,8 @@ def _guarded(value: Any) -> Any:
         return {_guarded(key): _guarded(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_guarded(item) for item in value]
+    if isinstance(value, str) and printable(value) != value:
+        return DoubleQuotedScalarString(value)
     if isinstance(value, LiteralScalarString):
         return value
     return DoubleQuotedScalarString(value) if isinstance(value, str) and _MISREAD.fullmatch(value) else value

@@ -28,7 +28,13 @@ def record_fields(
 ) -> Fields:
     """A record's fields in their order, without the empty ones."""
     options = "\n".join(f"- {' '.join(option.split())}" for option in rejected if option.strip())
-    given = {**header, BODY: as_prose(body), WHY: as_prose(why), REJECTED: options, SOLUTION: as_prose(solution)}
+    given = {
+        **header,
+        BODY: as_prose(body),
+        WHY: as_prose(why),
+        REJECTED: as_prose(options),
+        SOLUTION: as_prose(solution),
+    }
     return {name: given[name] for name in ORDER if given.get(name)}
 
 

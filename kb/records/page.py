@@ -5,6 +5,7 @@ The fields of a YAML file are its top-level keys. A Markdown record also has its
 """
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -15,12 +16,13 @@ from frontmatter.default_handlers import BaseHandler
 
 from kb.base.errors import Unreadable
 from kb.base.limits import MAX_RECORD_BYTES
-from kb.base.text import decode_as_saved, unix_lines
+from kb.base.text import decode_as_saved, printable, unix_lines
 from kb.base.yaml_reading import read_mapping
 from kb.base.yaml_writing import as_read, rewrite_value, write_mapping
 from kb.records.items import flatten
 
 BODY = "#"
+_MAX_REPEATS = 100
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 _HEADING = re.compile(r"^(?=## )", re.MULTILINE)
 # The line ends that libyaml counts.
@@ -146,8 +148,8 @@ def is_section(name: str) -> bool:
 
 
 def as_prose(text: str) -> str:
-    """Outside text, made unable to start a section of its own or to look like a conflict."""
-    return re.sub(r"^(?=#|<{7}|>{7})", r"\\", unix_lines(text).strip(), flags=re.MULTILINE)
+    """Outside text, made unable to start a section of its own, look like a conflict or steer a terminal."""
+    return re.sub(r"^(?=#|<{7}|>{7})", r"\\", printable(unix_lines(text)).strip(), flags=re.MULTILINE)
 
 
 def split_comments(text: str) -> tuple[str, str]:
@@ -174,11 +176,13 @@ def _key_texts(header: str, rows: Mapping[str, int]) -> tuple[str, dict[str, str
 def _section_texts(body: str) -> dict[str, str]:
     opening, *sections = _HEADING.split(body)
     texts = {BODY: opening}
+    seen: Counter[str] = Counter()
     for section in sections:
         name = section.partition("\n")[0].rstrip()
-        while name in texts:
-            name += "\n"
-        texts[name] = section
+        if seen[name] == _MAX_REPEATS:
+            raise Unreadable(f"the heading `{name}` is used more than {_MAX_REPEATS} times")
+        texts[name + "\n" * seen[name]] = section
+        seen[name] += 1
     return texts
 
 

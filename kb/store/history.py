@@ -1,6 +1,7 @@
 """Questions about the past of the knowledge branch and of the code."""
 
 import datetime
+import os
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import PurePosixPath
@@ -9,8 +10,6 @@ from kb.base.git import Git
 from kb.records import layout
 from kb.store.snapshot import File, Unit
 from kb.store.store import Store
-
-_COMMIT = "\x01"
 
 
 def commits_by_path(git: Git, tips: Sequence[str], since: Sequence[str]) -> dict[str, list[str]]:
@@ -57,7 +56,11 @@ def first_seen(store: Store, commit: str, paths: Collection[str]) -> dict[str, d
 
 
 def read_log(git: Git, heading: str, *arguments: str) -> Iterator[tuple[str, list[str]]]:
-    output = git.run("-c", "log.follow=false", "log", "-z", "--no-relative", f"--format={_COMMIT}{heading}", *arguments)
-    for block in output.split(_COMMIT)[1:]:
+    # A file's name could hold any fixed mark, and then pass for a commit.
+    mark = os.urandom(8).hex()
+    output = git.run(
+        "-c", "log.follow=false", "log", "-z", "--no-relative", f"--format=tformat:{mark}{heading}", *arguments
+    )
+    for block in output.split(mark)[1:]:
         first, _, rest = block.partition("\0")
         yield first, [word for word in rest.removeprefix("\n").split("\0") if word]

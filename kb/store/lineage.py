@@ -12,6 +12,7 @@ from msgspec import Struct
 from kb.base.git import Git
 from kb.records import layout
 from kb.store.commits import ACTION, PROPOSED_BY
+from kb.store.wording import as_worded
 
 _FIELDS = ("%H %P", "%aN", "%aE", "%at", "%cN", "%cE", "%ct", "%B")
 _PERSON = r"(?P<name>[^<\n]*) <(?P<email>[^>\n]*)>"
@@ -62,12 +63,12 @@ class Commit:
 
     @property
     def subject(self) -> str:
-        return self.message.partition("\n")[0]
+        return as_worded(self.message.partition("\n")[0])
 
     @property
     def first_paragraph(self) -> str:
         """Of the body, where a dismissal gives its reason."""
-        return self.message.partition("\n\n")[2].partition("\n\n")[0]
+        return as_worded(self.message.partition("\n\n")[2].partition("\n\n")[0])
 
     @cached_property
     def pull_request(self) -> str | None:

@@ -2,6 +2,7 @@ import click
 import msgspec
 from rich.console import Console
 from rich.markdown import Markdown
+from rich.segment import Segments
 
 from kb.base.text import decode_text, printable
 from kb.cli import completing, options, output
@@ -72,6 +73,10 @@ def _print_record(shown: Shown) -> None:
 def _print_markdown(text: str) -> None:
     console = Console()
     if console.is_terminal:
-        console.print(Markdown(text, hyperlinks=False), width=min(console.width, _WIDEST_TEXT))
+        drawn = console.render(
+            Markdown(text, hyperlinks=False), console.options.update_width(min(console.width, _WIDEST_TEXT))
+        )
+        # Markdown can spell a control code in plain letters, as in `&#13;` or `<https://a/%1b>`.
+        console.print(Segments(segment._replace(text=printable(segment.text)) for segment in drawn))
     else:
         output.say(text)
