@@ -25,6 +25,8 @@ _HOMES = (
 )
 # Tools name a folder after a project's path, with hyphens for its slashes.
 _SLUG = r"(?:(?<![\w-])(?:[A-Za-z]-|-mnt-[a-z])?-(?:Users|home)|(?<=projects[/\\])(?:[a-z]-)?(?:Users|home))-\w+"
+# The shell's way to name someone's home folder.
+_NAMED_HOME = rf"(?:(?<![\w/\\~.-])|(?<=\\[nrt])|(?<=\s-[A-Za-z]))~(?=[^\W\d]){_WORD}(?={_SLASH})"
 # A web address may have a page called home, so only those of editors and development servers count.
 _HOME_IN_URL = r"(vscode-remote://[^/\s]{1,200}+|://file|/@fs)(?:/[A-Za-z]:)?/(?:home|Users)/[\w.-]+"
 
@@ -49,6 +51,7 @@ class PrivatePaths:
 
     def _in_line(self, line: str) -> str:
         if "/" in line or "\\" in line or "%" in line:
+            line = re.sub(_NAMED_HOME, "~", line) if "~" in line else line
             line = self._project.sub(lambda found: "" if found[1] else ".", line)
             line = re.sub(_HOME_IN_URL, r"\1/~", self._home.sub("~", line))
         return self._slug.sub("~", line)

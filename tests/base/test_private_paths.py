@@ -29,6 +29,8 @@ from kb.base.privacy import Redactor
         ("PATH=/bin:/home/someone/bin cc -I/home/someone/c", "PATH=/bin:~/bin cc -I~/c"),
         (r"failed\n/home/someone/a", r"failed\n~/a"),
         ("/tmp/agent/-Users-someone-code-shop/a", "/tmp/agent/~-code-shop/a"),
+        ("cat ~someone/notes.md and `~some.one/a`", "cat ~/notes.md and `~/a`"),
+        ("PATH=/bin:~someone/bin cc -I~someone/c", "PATH=/bin:~/bin cc -I~/c"),
         ("projects/C--Users-someone-shop", "projects/~-shop"),
         (".cursor/projects/home-someone-shop/a", ".cursor/projects/~-shop/a"),
     ],
@@ -46,6 +48,9 @@ def test_a_home_folder_loses_its_name(text, expected):
         "/usr/bin/git",
         "</root>",
         "/roots",
+        "~50/second",
+        "git diff main~one/two",
+        "~~this/that~~",
     ],
 )
 def test_other_paths_are_left_alone(text):
@@ -59,6 +64,7 @@ def test_other_paths_are_left_alone(text):
         ("/home/someone/shop", "~/shop/a.py and file:///home/someone/shop/b.py", "a.py and b.py"),
         ("/home/someone/shop", "cd /home/someone/shop && make", "cd . && make"),
         ("/home/someone/shop", "/home/someone/shop-admin/a.py", "~/shop-admin/a.py"),
+        ("/home/someone/shop", "~someone/shop/a.py", "a.py"),
         ("/srv/my shop", "/srv/my%20shop/a.py", "a.py"),
         (r"D:\code\shop", r"d:\code\shop\a.py and /mnt/d/code/shop/b.py", "a.py and b.py"),
         ("/", "/etc/hosts", "/etc/hosts"),

@@ -60,6 +60,9 @@ IMPORTS = [
 MANIFESTS = [
     ("requirements.txt", "PyMongo", "# no pymongo\npymongo-inmemory\npymongo[srv]==4.0\n", 3),
     ("pyproject.toml", "pypi:ruamel-yaml", "[project]\ndependencies = [\n'ruamel.yaml>=1',\n]\n", 3),
+    ("aliased/package.json", "left-pad", '{"dependencies": {\n"pad": "npm:left-pad@1"}}', 2),
+    ("scoped/package.json", "@old/ui", '{"dependencies": {\n"ui": "npm:@old/ui@^2.0"}}', 2),
+    ("yarn/package.json", "moment", '{"dependencies": {\n"moment": "npm:2.30.1"}}', 2),
     ("tests/package.json", "@aws-sdk/*", '{"devDependencies": {\n"@aws-sdk/client-s3": "3"}}', 2),
     ("go.mod", "github.com/go-redis/redis", "module a\n\nrequire github.com/go-redis/redis/v8 v8.0.0\n", 3),
     ("build.gradle", "org.mongodb", "dependencies {\n  implementation 'org.mongodb:bson:5'\n}\n", 2),
