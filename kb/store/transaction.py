@@ -26,8 +26,13 @@ class Writer:
         self._start = start
 
     def run(self, action: Callable[[Store], T]) -> T:
-        with taking_a_turn(self.repository) as store:
+        with turn_at(self.repository) as recovered:
+            store = _store_to_write(self.repository)
             self.prepared = prepare(store, self._start)
+            if recovered:
+                # The command that was killed may not have got to this, and given again it may find nothing to do.
+                with suppress(KbError):
+                    tidy(store)
             for _ in range(ATTEMPTS - 1):
                 try:
                     return action(store)
@@ -38,11 +43,11 @@ class Writer:
 
 @contextmanager
 def taking_a_turn(repository: Repository) -> Iterator[Store]:
-    with turn_at(repository) as recovered:
-        store = Store(repository)
-        require_identity(store)
-        if recovered:
-            # The command that was killed may not have got to this, and given again it may find nothing to do.
-            with suppress(KbError):
-                tidy(store)
-        yield store
+    with turn_at(repository):
+        yield _store_to_write(repository)
+
+
+def _store_to_write(repository: Repository) -> Store:
+    store = Store(repository)
+    require_identity(store)
+    return store

@@ -21,6 +21,10 @@ def install(repository: Repository) -> list[str]:
         raise KbError("There is no working tree here to commit from.", "Run this in a checkout.")
     with taking_turns(repository.common_dir / "kb.lock"):
         folder = folder_in_use(repository)
+        draft = folder.path / "pre-commit.kb-draft"
+        if draft.exists() and folder.framework.exists() and not os.path.lexists(folder.hook):
+            # An install was killed between its renames.
+            folder.framework.rename(folder.hook)
         if why_not_kbs_to_change(folder) or _runs_kb_unaided(folder, repository.top):
             return []
         content = script.render()
@@ -28,7 +32,6 @@ def install(repository: Repository) -> list[str]:
             return _mirror(folder)
         folder.path.mkdir(parents=True, exist_ok=True)
         # Written first, so that a full disk leaves every hook where it was.
-        draft = folder.path / "pre-commit.kb-draft"
         try:
             draft.write_bytes(content)
             draft.chmod(_EXECUTABLE)
@@ -84,7 +87,9 @@ def _mirror(folder: Folder) -> list[str]:
     link = folder.mirror / folder.hook.name
     if not os.path.lexists(folder.earlier) or link.is_symlink():
         return []
-    targets = {file.name: file.name for file in folder.path.iterdir()} | {link.name: folder.earlier.name}
+    targets = {file.name: file.name for file in folder.path.iterdir() if file.name != link.name}
+    # Made last, since it stands for all being done.
+    targets[link.name] = folder.earlier.name
     try:
         folder.mirror.mkdir(exist_ok=True)
         for name, target in targets.items():
