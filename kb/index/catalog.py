@@ -115,7 +115,7 @@ class Catalog:
         for record_id, header in headers.items():
             record = self.snapshot.records[record_id]
             # A spec says which services it concerns, and goes on to name all their neighbours.
-            named = () if header.kind == "spec" and header.services else mentions.services(record)
+            named = () if header.kind == "spec" and header.services else mentions.sure_services(record)
             summaries[record_id] = replace(
                 header,
                 services=tuple(dict.fromkeys([*header.services, *named])),

@@ -17,14 +17,23 @@ class Mentions:
     def __init__(self, nodes: Iterable[Node]) -> None:
         self._names: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         self._folders: dict[str, str] = {}
+        self._with_code: dict[str, list[str]] = defaultdict(list)
         for node in nodes:
             self._names[node.kind][node.short_name.casefold()].append(node.name)
             if node.kind == "service" and node.repo is None and node.folder not in (None, WHOLE_REPOSITORY):
                 self._folders[f"{node.folder}/"] = node.name
+                self._with_code[node.short_name.casefold()].append(node.name)
 
     def services(self, record: Record) -> list[str]:
+        """A title says what a record is about, so there an ordinary word counts, for a service with code of its own."""
+        words = re.findall(_NAME, record.header.title.casefold())
+        return sorted({*self.sure_services(record), *(name for one in words for name in self._with_code.get(one, ()))})
+
+    def sure_services(self, record: Record) -> list[str]:
+        """Without those that only a word of the title gives, which is too little to hold the code against it."""
         paths = [*record.header.applies_to, *(source.path for source in record.header.sources)]
-        housed = (name for folder, name in self._folders.items() if any(f"{p}/".startswith(folder) for p in paths))
+        above = (f"{path}/"[: slash.end()] for path in paths for slash in re.finditer("/", f"{path}/"))
+        housed = (self._folders[folder] for folder in above if folder in self._folders)
         return sorted({*housed, *self._named(record, "service", "service")})
 
     def entities(self, record: Record) -> list[str]:

@@ -17,7 +17,7 @@ _SHOWN = 20
 
 
 @click.command("impact")
-@click.argument("target", metavar="PATH|SYMBOL", shell_complete=completing.files)
+@click.argument("target", metavar="PATH|SYMBOL|NODE", shell_complete=completing.files)
 @click.option("--depth", type=click.IntRange(1, 50), default=3, metavar="N", help="Callers of callers to follow.")
 @options.scope_options
 @options.json_option
@@ -26,6 +26,7 @@ def command(context: click.Context, target: str, depth: int, pending: bool, at: 
     """Show what a change to a file or a function would touch.
 
     That is its callers, the services concerned, the files that change with it in git's history, and the decisions.
+    For a service, store or queue of the graph, it is the services that lean on it.
     """
     with open_workspace(options.repository(), with_progress, Scope(pending, at)) as workspace:
         result = impact(workspace, target, context.obj, depth)

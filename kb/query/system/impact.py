@@ -3,15 +3,19 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from kb.base.errors import KbError
 from kb.index.mentions import names_in_code
 from kb.index.symbols import End
 from kb.query.calls import Step, follow, starting_points
 from kb.query.checkouts import Checkout
 from kb.query.governance.patterns import Patterns
 from kb.query.system.coupling import Coupled, coupled_files
+from kb.query.system.dependants import decisions_about, dependants
 from kb.query.system.graph import System
 from kb.query.system.workspace import Workspace
+from kb.records.graph import Node
 from kb.records.summary import Summary
+from kb.records.vocabulary import SYSTEM_KINDS
 from kb.sources.ownership import is_test
 
 
@@ -32,10 +36,15 @@ class Impact(NamedTuple):
 
 
 def impact(workspace: Workspace, target: str, folder: Path, depth: int) -> Impact:
-    """`target` is a file or a folder, as seen from `folder` or from the top of a checkout; or else a symbol."""
+    """`target` is a file or a folder, as seen from `folder` or from the top of a checkout; else a symbol, or a node."""
     checkout, path = _as_path(workspace, target, folder)
     if path is None:
-        checkout, symbols = workspace.checkouts.symbols_named(target)
+        try:
+            checkout, symbols = workspace.checkouts.symbols_named(target)
+        except KbError:
+            if workspace.system and (node := workspace.system.find(target)) and node.kind in SYSTEM_KINDS:
+                return _of_node(workspace.system, node, depth)
+            raise
         paths, importers = sorted({symbol.path for symbol in symbols}), []
         starts = starting_points(checkout.symbols, symbols)
     else:
@@ -52,6 +61,12 @@ def impact(workspace: Workspace, target: str, folder: Path, depth: int) -> Impac
     services = _services(system, checkout.name, paths, [step.edge.source.path for step in callers]) if system else []
     decisions = _decisions(system, checkout.name, paths, {end.name for end in starts}) if system else []
     return Impact(checkout.name, paths, callers, importers, services, coupled, decisions)
+
+
+def _of_node(system: System, node: Node, depth: int) -> Impact:
+    services = [Touched(*item) for item in dependants(system, node, depth).items()]
+    decisions = [(summary, f"concerns {node.name}") for summary in decisions_about(system, node)]
+    return Impact(node.repo, [], [], [], services, [], decisions)
 
 
 def _as_path(workspace: Workspace, target: str, folder: Path) -> tuple[Checkout, str | None]:

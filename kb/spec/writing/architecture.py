@@ -120,7 +120,10 @@ def _data(survey: Survey) -> Iterator[str]:
             verb = {"publishes": "publishes to", "consumes": "consumes from"}.get(link.edge.kind, link.edge.kind)
             yield f"{code(link.source.name)} {verb} {code(link.target.name)}{technology}{topics}."
     for one in survey.concerned:
-        tables = tables_of(survey.system, one.node)
+        # Several scripts may each create the same table.
+        tables = list(
+            {(table.short_name, table.columns): table for table in tables_of(survey.system, one.node)}.values()
+        )
         for entity in tables[:_MOST_TABLES]:
             columns = f", with {names(entity.columns, 12)}" if entity.columns else ""
             yield f"{code(one.node.name)} has the table {code(entity.short_name)}{columns}."
