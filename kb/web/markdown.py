@@ -7,6 +7,8 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from kb.base.bullets import without_bullets
+
 # Text, or [tag, attributes, *children].
 Tree = str | list[Any]
 # Gives the site's own address for a relative link, if it has one.
@@ -77,7 +79,7 @@ def _leaves(token: Token, resolve: Resolver) -> list[Tree]:
 def plain_opening(text: str, title: str) -> str:
     """The first paragraph without its markup or a sentence that repeats the title, cut to what a list has room for."""
     paragraphs = (part for part in text.split("\n\n") if part.strip() and not part.lstrip().startswith(("#", "```")))
-    opening = next(paragraphs, "")[: _OPENING * 4].lstrip("-*> \n")
+    opening = without_bullets(next(paragraphs, "")[: _OPENING * 4].lstrip("> \n"))
     if _MARKUP.search(opening):
         tokens = _PARSER.parseInline(opening)[0].children or []
         opening = "".join(" " if token.type.endswith("break") else token.content for token in tokens)

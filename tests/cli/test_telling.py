@@ -8,6 +8,7 @@ from kb.base.text import clipped
 from kb.store.authoring import Draft
 from kb.store.suggestions import suggest
 from kb.store.transaction import Writer
+from kb.web.markdown import plain_opening
 from tests.support.repos import Repo
 from tests.support.samples import SAMPLES
 from tests.support.shop import SHOP
@@ -55,3 +56,7 @@ def test_a_flow_asked_of_a_service_offers_commands_that_work(tmp_path):
 )
 def test_a_list_reads_as_a_sentence_on_one_line(passage, line):
     assert clipped(without_bullets(passage), 100) == line
+
+
+def test_an_opening_in_bold_loses_both_of_its_marks():
+    assert plain_opening("**The form wins.** Always:\n- here\n- there", "Forms") == "The form wins. Always: here; there"

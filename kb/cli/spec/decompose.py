@@ -25,6 +25,7 @@ def command(
     Contracts and schemas come before providers, and providers before their callers. A FILE is only read.
     """
     from kb.agents.runtime import open_runtime
+    from kb.cli.written import write
     from kb.index.catalog import Catalog
     from kb.index.scope import REVIEWED
     from kb.spec.checking.draft import failure, open_draft
@@ -32,7 +33,6 @@ def command(
     from kb.spec.tasks.decomposing import decompose, store_tasks
     from kb.spec.tasks.planning import as_yaml
     from kb.store.store import Store
-    from kb.store.transaction import Writer
 
     repository, name, out = options.repository(), spec_or_file(name), out and located(out)
     catalog = Catalog(Store(repository), REVIEWED)
@@ -47,7 +47,7 @@ def command(
             done = decompose(draft, reality, runtime, force=force)
         spec, yaml, stored = draft.spec, done.yaml, False
         if spec and yaml and not dry_run:
-            stored = Writer(repository).run(lambda store: store_tasks(store, spec, yaml))
+            stored = write(repository, lambda store: store_tasks(store, spec, yaml))
     except Unreadable as error:
         raise failure(name, error) from error
     output.warn([*done.notes, *catalog.problems])

@@ -40,7 +40,8 @@ def record_item(section: str, summary: Summary, *lines: str) -> Item:
         source=source.place if source else summary.file,
         stale=summary.stale,
         # One that calls itself superseded points to whatever it names, adopted or not.
-        replaced_by=summary.replaced_by or (() if summary.current else summary.superseded_by),
+        replaced_by=(*summary.replaced_by, *summary.replaced_by_broken)
+        or (() if summary.current else summary.superseded_by),
         pending=summary.pending,
         text="\n".join(filter(None, [*lines, *stale])),
     )
