@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from platformdirs import PlatformDirs
 
 from kb.base.errors import KbError, Unreadable
+from kb.base.limits import MAX_RECORD_BYTES, read_up_to
 from kb.base.text import decode_text
 
 _PROVIDERS = ("openai", "anthropic", "ollama")
@@ -86,7 +87,7 @@ def audit_path() -> Path:
 def load_user_settings() -> UserSettings:
     """Variables such as `KB_MODEL` and `KB_EMBEDDING_URL` win over the file."""
     path = settings_path()
-    settings = parse_user_settings(path.read_bytes()) if path.exists() else UserSettings()
+    settings = parse_user_settings(read_up_to(path, MAX_RECORD_BYTES)) if path.exists() else UserSettings()
     variables = {key: os.environ.get(f"KB_{key.upper()}") for key in _VARIABLES}
     if (provider := variables["model_provider"]) and provider not in _PROVIDERS:
         raise KbError(f"KB_MODEL_PROVIDER is {provider!r}, but must be one of: {', '.join(_PROVIDERS)}.")
@@ -98,6 +99,8 @@ def parse_user_settings(data: bytes) -> UserSettings:
     from kb.base.typed import convert
     from kb.base.yaml_reading import read_mapping
 
+    if len(data) > MAX_RECORD_BYTES:
+        raise KbError(f"{settings_path()} is larger than {MAX_RECORD_BYTES // 1024:,} KiB.", "Mend it, or delete it.")
     try:
         return convert(*read_mapping(decode_text(data)), UserSettings)
     except Unreadable as error:

@@ -14,6 +14,7 @@ from kb.base.limits import MAX_NESTING
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+_NO_BREAK_SPACE = "this line has a no-break space where YAML needs a plain one; type its spaces again"
 
 Events = Iterator[Any]
 
@@ -24,10 +25,11 @@ def read_mapping(text: str, first_line: int = 1) -> tuple[dict[str, Any], dict[s
     try:
         values = _document(yaml.parse(text, Loader=_LOADER), lines)
     except Unreadable as error:
-        raise Unreadable(error.message, error.line + first_line) from None
+        raise Unreadable(_pasted(text, error.line) or error.message, error.line + first_line) from None
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark or error.problem_mark
-        raise Unreadable(_explain(error), (mark.line if mark else 0) + first_line) from error
+        line = mark.line if mark else 0
+        raise Unreadable(_pasted(text, line) or _explain(error), line + first_line) from error
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + first_line
         raise Unreadable("a control character is not allowed in YAML", line) from error
@@ -53,6 +55,8 @@ def _mapping(events: Events, depth: int, lines: dict[str, int]) -> dict[str, Any
     while not isinstance(key := next(events), yaml.MappingEndEvent):
         if not isinstance(key, yaml.ScalarEvent):
             raise Unreadable("a key must be plain text", key.start_mark.line)
+        if not key.style and key.value.startswith("\xa0"):
+            raise Unreadable(_NO_BREAK_SPACE, key.start_mark.line if key.start_mark else 0)
         if key.value in values:
             raise Unreadable(f"`{key.value}` is given twice", key.start_mark.line if key.start_mark else 0)
         lines[key.value] = key.start_mark.line if key.start_mark else 0
@@ -76,8 +80,19 @@ def _value(event: Any, events: Events, depth: int) -> Any:
     return items
 
 
+def _pasted(text: str, row: int) -> str:
+    """The cause, where it is what copying from a web page leaves on that line."""
+    line = "".join(text.split("\n")[row : row + 1])
+    if line.startswith("```"):
+        return "invalid YAML: remove the ``` lines around it"
+    return _NO_BREAK_SPACE if ":\xa0" in line or line.lstrip(" -").startswith("\xa0") else ""
+
+
 def _explain(error: yaml.MarkedYAMLError) -> str:
     problem = error.problem or "cannot be parsed"
+    if "nesting depth" in problem:
+        # libyaml looks ahead, and may meet its own, higher limit first.
+        return f"values are nested more than {MAX_NESTING} deep"
     if "mapping values are not allowed" in problem:
         return "invalid YAML: put quotes around a value that contains `: `"
     if error.context and "alias" in error.context:

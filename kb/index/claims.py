@@ -18,7 +18,7 @@ _DENIAL = re.compile(
     r"|deprecat\w+|skip|off|nicht|kein\w*|pas|jamais|nunca|não|не)\b|\b\w+n['’]t\b|不|ない",
     re.IGNORECASE,
 )
-_NAME = re.compile(r"(?<=[a-z,:] )[A-Z][\w.+#-]*|`[^`]+`|\w+(?:[_./]\w+)+")
+_NAME = re.compile(r"(?<=[a-z,:] )[A-Z][\w.+#-]*|`[^`]+`|\b\w+(?:[_./]\w+)+")
 _QUALIFIER = re.compile(r"\b(?:\w{2,}ly|except|unless|before|after|over|under)\b", re.IGNORECASE)
 # Verbs and fillers that one wording has and the next lacks.
 _GENERIC = """

@@ -9,7 +9,7 @@ _SHORTEST_PASSAGE = 60
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _FENCE = re.compile(r"\s*(```|~~~)")
 _LINK = re.compile(r"!?\[([^\[\]\n]*)\]\([^()\n]*\)")
-_NOISE = re.compile(r"https?://\S+|</?\w[^<>\n]*>|^[ \t]*(?:[#=>*|+-]+ |[-=~^*|: ]{3,}$)|[*`|]", re.MULTILINE)
+_NOISE = re.compile(r"https?://\S+|</?\w[^<>\n]*>|^[ \t]*+(?:[#=>*|+-]+ |[-=~^*|: ]{3,}$)|[*`|]", re.MULTILINE)
 _HEADING = re.compile(r"#{1,6} |={1,6} |.*\n[-=~^]{3,}")
 _CONTENTS_LINE = re.compile(r"^[ \t]*(?:[-*]|\d+\.) \[[^\n]*\]\(#[^\n]*$", re.MULTILINE)
 _SENTENCE_END = re.compile(r"(?<=[.!?;:。])\s")

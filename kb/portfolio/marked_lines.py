@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from kb.records.ids import origin_digest
 
-_MARKED = re.compile(r"(?P<text>.*?)\s*<!-- kb (?P<key>[0-9a-f]{8}) (?P<hash>[0-9a-f]{6}) -->(?P<after>.*)")
+_MARKED = re.compile(r"^(?P<text>.*?)(?<!\s)\s*+<!-- kb (?P<key>[0-9a-f]{8}) (?P<hash>[0-9a-f]{6}) -->(?P<after>.*)")
 _WRITTEN = re.compile(r"\s*<!-- kb has written:(?P<keys>[0-9a-f ]*)-->\s*")
 _GONE = "gone"
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from kb.base.errors import KbError, Unreadable
+from kb.base.limits import MAX_RECORD_BYTES, read_up_to
 from kb.records.fields import hash_of, is_edited, label
 from kb.records.ids import Known, NotFound, resolve
 from kb.records.layout import Placer
@@ -90,7 +91,7 @@ def broken_specs(store: Store) -> list[Problem]:
 
 def read_spec_file(store: Store, path: Path) -> Spec:
     try:
-        data = path.read_bytes()
+        data = read_up_to(path, MAX_RECORD_BYTES)
         header = parse_record(data).header
     except OSError as error:
         raise KbError(f"Cannot read {path}: {error.strerror}.") from error

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from kb.base.errors import Unreadable
-from kb.sources.chats.lines import zstd
+from kb.sources.chats.archives import zstd
 from kb.sources.chats.project import Project
 from kb.sources.chats.reading import find_chats
 from tests.support.chats import START, CodexThread, said, turns_of

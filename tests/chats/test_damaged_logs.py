@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kb.base.errors import Unreadable
+from kb.sources.chats.archives import zstd
 from kb.sources.chats.conversation import ACTS, TURN_LETTERS
-from kb.sources.chats.lines import zstd
 from kb.sources.chats.reading import open_chats, read_turns
 from tests.support.chats import ClaudeSession, CodexThread, said, turns_of
 

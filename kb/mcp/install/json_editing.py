@@ -15,7 +15,7 @@ _COMMENT = re.compile(rf"({_STRING})|//[^\r\n]*|/\*[\s\S]*?\*/")
 _TRAILING_COMMA = re.compile(rf"({_STRING}|[\[{{]\s*,)|,(?=\s*[\]}}])")
 _BETWEEN = re.compile(r"[\s,:]*")
 _COMMA = re.compile(r"\s*,")
-_REST_OF_LINE = re.compile(r"(?:[ \t]*(?://[^\r\n]*|/\*[\s\S]*?\*/))*[ \t]*(?=[\r\n])")
+_REST_OF_LINE = re.compile(r"(?:[ \t]*+(?>//[^\r\n]*|/\*[\s\S]*?\*/))*+[ \t]*(?=[\r\n])")
 _DECODER = json.JSONDecoder()
 
 

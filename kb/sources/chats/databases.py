@@ -59,7 +59,9 @@ class Database:
                 self._report_damage(error)
                 break
             if content is None:
-                self.report(f"{key} is too large, and was skipped")
+                self.report(
+                    f"{key} is too large (over {_CUT_VALUE_BYTES >> 20} MiB with its texts cut), and was skipped"
+                )
             return content or b""
         return b""
 

@@ -14,8 +14,8 @@ from kb.sources.chats.lines import parse_json
 from kb.sources.chats.values import Json, objects_at, text_at
 
 _SMALL_FILE_BYTES = 1 << 20
-_STRING = rb'("(?:[^"\\]|\\.)*+")'
-_COMMENT = re.compile(_STRING + rb"|//[^\n]*|/\*.*?\*/", re.DOTALL)
+_STRING = rb'("(?:[^"\\]|\\.)*+"?)'
+_COMMENT = re.compile(_STRING + rb"|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _LAST_COMMA = re.compile(_STRING + rb"|,(?=\s*[]}])")
 
 

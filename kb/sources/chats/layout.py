@@ -8,8 +8,9 @@ from pathlib import Path
 
 from kb.base.errors import Unreadable
 from kb.records.types import Problem
+from kb.sources.chats.archives import open_bytes
 from kb.sources.chats.conversation import Chat, Turn
-from kb.sources.chats.lines import first_records, open_bytes
+from kb.sources.chats.lines import first_records
 from kb.sources.chats.project import Project
 from kb.sources.chats.values import Json
 

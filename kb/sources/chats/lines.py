@@ -4,7 +4,6 @@ import codecs
 import io
 import json
 import re
-import sys
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from itertools import islice
@@ -15,18 +14,12 @@ import msgspec
 
 from kb.base.errors import Unreadable
 from kb.records.types import Problem
+from kb.sources.chats.archives import DAMAGED_ARCHIVE, archive_fault, is_packed, open_bytes
 from kb.sources.chats.conversation import TURN_LETTERS
 from kb.sources.chats.values import Json
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
-
-DAMAGED_ARCHIVE = (EOFError, zstd.ZstdError)
 FIRST_RECORDS = 50
 
-_ZSTD_MARK = b"\x28\xb5\x2f\xfd"
 _PIECE_BYTES = 1 << 16
 _END_BYTES = 1 << 17
 # A longer line has its strings cut. An escaped letter takes six bytes, so a whole turn still fits in each.
@@ -47,7 +40,11 @@ def read_lines(path: Path | str, problems: list[Problem]) -> Generator[tuple[int
                 ended, fault = line.endswith(b"\n"), "this line is not a JSON object"
                 if not ended and len(line) == _PLAIN_LINE_BYTES:
                     line, ended = _cut_line(line, file)
-                    fault = fault if line else "this line is too large"
+                    fault = (
+                        fault
+                        if line
+                        else f"this line is too large (over {_CUT_LINE_BYTES >> 20} MiB with its texts cut)"
+                    )
                 elif line.isspace():
                     continue
                 if isinstance(record := parse_json(line), dict):
@@ -56,8 +53,8 @@ def read_lines(path: Path | str, problems: list[Problem]) -> Generator[tuple[int
                     yield from ((number, record) for record in records)
                 elif (ended or not line) and (damaged := damaged + 1) <= _DAMAGE_REPORTED:
                     problems.append(Problem(str(path), number, f"{fault}, and was skipped"))
-    except DAMAGED_ARCHIVE:
-        problems.append(Problem(str(path), number + 1, "the compressed file is damaged or cut off here"))
+    except DAMAGED_ARCHIVE as error:
+        problems.append(Problem(str(path), number + 1, f"{archive_fault(error)} here"))
     except OSError as error:
         raise Unreadable(f"{path} cannot be read: {error.strerror or error}.") from error
     if damaged > _DAMAGE_REPORTED:
@@ -72,18 +69,11 @@ def first_records(path: Path | str, count: int = FIRST_RECORDS) -> list[Json]:
 
 def last_records(path: Path) -> list[Json]:
     """The objects at the end of a file. A compressed one gives none, since all of it would have to be unpacked."""
+    if is_packed(path):
+        return []
     with path.open("rb") as file:
-        if file.read(len(_ZSTD_MARK)) == _ZSTD_MARK:
-            return []
         file.seek(max(0, file.seek(0, io.SEEK_END) - _END_BYTES))
         return [record for line in file.read(_END_BYTES).split(b"\n") if isinstance(record := parse_json(line), dict)]
-
-
-def open_bytes(path: Path | str) -> io.BufferedIOBase:
-    """The file's content, unpacked if it is compressed."""
-    with Path(path).open("rb") as file:
-        packed = file.read(len(_ZSTD_MARK)) == _ZSTD_MARK
-    return zstd.ZstdFile(path) if packed else Path(path).open("rb")
 
 
 def parse_json(data: bytes | str) -> Any:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from kb.base.errors import Unreadable
 from kb.records.types import Problem
+from kb.sources.chats.archives import DAMAGED_ARCHIVE, archive_fault
 from kb.sources.chats.claude_code import store as claude_code
 from kb.sources.chats.codex import store as codex
 from kb.sources.chats.conversation import Chat, Turn
 from kb.sources.chats.copilot import COPILOT
 from kb.sources.chats.cursor import CURSOR
 from kb.sources.chats.layout import Found, Layout, Project, Sample, problem_with
-from kb.sources.chats.lines import DAMAGED_ARCHIVE
 
 # Of a tool's layouts, the fullest comes first.
 LAYOUTS: tuple[Layout, ...] = (
@@ -43,6 +43,8 @@ def open_chats(path: Path, project: Project | None = None) -> list[Chat]:
             return layout.open(path.absolute(), project)
         except OSError as error:
             raise _cannot_read(path, error) from error
+        except DAMAGED_ARCHIVE as error:
+            raise Unreadable(f"{path} cannot be read: {archive_fault(error)}.") from error
     raise Unreadable(f"{path} is unsupported: it is no conversation of Claude Code, Codex, Copilot or Cursor.")
 
 
@@ -69,6 +71,8 @@ def read_turns(chat: Chat, problems: list[Problem]) -> Iterator[Turn]:
             yield turn
     except OSError as error:
         raise _cannot_read(chat.path, error) from error
+    except DAMAGED_ARCHIVE as error:
+        raise Unreadable(f"{chat.path} cannot be read: {archive_fault(error)}.") from error
     if turn is None:
         raise Unreadable(f"unsupported: {chat.path} holds no message in a form that kb knows.")
 

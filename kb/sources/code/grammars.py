@@ -5,6 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from kb.base.errors import Unreadable
+from kb.sources.code.patience import parse_in_time
 
 if TYPE_CHECKING:
     import tree_sitter
@@ -57,7 +58,5 @@ def load_language(name: str) -> "tree_sitter.Language":
 
 
 def parse(name: str, source: bytes) -> "tree_sitter.Tree":
-    """`source` must be UTF-8."""
-    import tree_sitter
-
-    return tree_sitter.Parser(load_language(name)).parse(source)
+    """`source` must be UTF-8. Raises `Unreadable`."""
+    return parse_in_time(load_language(name), source)

@@ -14,7 +14,8 @@ from kb.sources.code.languages.language import Language
 
 Statement = tuple[str, str]
 
-_STRING = r'("(?:\\.|[^"\\\n])*")'
+# One that is never closed is taken too, or each quote in it would begin a new search.
+_STRING = r'("(?:\\.|[^"\\\n])*+"?)'
 _JSON_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _LAST_COMMA = re.compile(_STRING + r"|,(?=\s*[}\]])")
 _GO_MODULE = re.compile(r'^[ \t]*module\s+(?:\(\s*)?["`]?([^\s"`]+)', re.MULTILINE)

@@ -16,7 +16,7 @@ from kb.sources.documents.words import slug, words
 
 _Key = TypeVar("_Key")
 _DISCUSSION = re.compile(r"/(?:pull|issues|merge_requests|discussions)/\d")
-_PAGE_ENDING = re.compile(r"(?:\.html)?/*$")
+_PAGE_ENDING = re.compile(r"(?:\.html)?/{0,9}$")
 
 
 def find_predecessors(entries: Mapping[Place, Entry]) -> tuple[dict[Place, tuple[Place, ...]], list[Remark]]:
@@ -67,12 +67,12 @@ class _Catalogue:
             for path in (posixpath.join(folder_of(origin.path), target), target):
                 yield self._by_identity.get(identity(posixpath.normpath(path).lstrip("/")), [])
             yield _nearest(origin, self._by_name.get(_last_part(target), []))
-            if not is_address:
+            if not is_address or reference.series:
                 # The file may have been renumbered since.
                 yield _nearest(origin, self._by_subject.get(slug(name_of(target).subject), []))
         if reference.number is not None and (reference.series or not is_address):
             yield self._numbered(origin, reference.series, reference.number)
-        elif not is_address:
+        elif not is_address or reference.series:
             yield _nearest(origin, self._by_name.get(slug(reference.text), []))
             yield _nearest(origin, self._by_subject.get(slug(reference.text), []))
 

@@ -59,9 +59,13 @@ class _Roster:
         self.components: list[Component] = []
         self._named: dict[str, Component] = {}
         self._made_from: dict[str, list[Component]] = defaultdict(list)
+        self._by_stem: dict[tuple[str, str], Component] = {}
+        # As it stood before this deployment, whose own components are all taken.
+        self._made_earlier: dict[str, list[Component]] = {}
 
     def add(self, deployment: list[Placed]) -> None:
         self._named = {letters(alias): each for each in self.components for alias in each.aliases} | self._named
+        self._made_earlier = {make: list(made) for make, made in self._made_from.items() if make}
         deployment = self._without_release_name(deployment)
         # What one deployment runs side by side stays apart.
         taken = {self._named.get(letters(workload.name)) for workload, _ in deployment}
@@ -78,6 +82,7 @@ class _Roster:
                 component = self._named[letters(workload.name)] = Component(workload.name, [])
                 self.components.append(component)
                 self._made_from[make].append(component)
+                self._by_stem.setdefault((make, stem(component.name)), component)
             taken.add(component)
             component.folder = component.folder or folder
             component.workloads.append(workload)
@@ -109,11 +114,12 @@ class _Roster:
         return None if found in taken else found
 
     def _twin(self, workload: Workload, make: str, is_alone: bool, taken: set[Component | None]) -> Component | None:
-        alike = self._made_from[make] if make else []
+        alike = (each for each in self._made_earlier.get(make, ()) if each not in taken)
+        is_sole = is_alone and len(self._made_from[make]) == 1
         name = letters(workload.name)
         candidates = [
             *(self._named.get(letters(alias)) for alias in workload.aliases),
-            *(each for each in alike if name.endswith(letters(each.name)) or (is_alone and len(alike) == 1)),
+            *(each for each in alike if is_sole or name.endswith(letters(each.name))),
         ]
-        renamed = (each for each in alike if make.endswith("/") and stem(each.name) == stem(workload.name))
-        return next((each for each in candidates if each and each not in taken), None) or next(renamed, None)
+        renamed = self._by_stem.get((make, stem(workload.name))) if make.endswith("/") else None
+        return next((each for each in candidates if each and each not in taken), None) or renamed

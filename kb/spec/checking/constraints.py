@@ -10,7 +10,7 @@ from kb.spec.checking.reality import Reality
 _CHANGE = r"(?:chang|touch|modif|edit|alter)\w*"
 _HANDS_OFF = re.compile(
     rf"(?i)(?:not|n['’]t|never|no|without) {_CHANGE}(?: to| in)? (?P<after>[^;]+)"
-    rf"|(?P<before>[^;]+?) (?:(?:must|may|shall|should|will|does|is|can) ?not (?:to )?(?:be )?{_CHANGE}"
+    rf"|(?<![^;])(?P<before>[^;]+?) (?:(?:must|may|shall|should|will|does|is|can) ?not (?:to )?(?:be )?{_CHANGE}"
     r"|(?:must )?(?:is|are|stays?|remains?) (?:frozen|unchanged|untouched|as it is))\W*$"
 )
 

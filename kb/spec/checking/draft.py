@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from kb.base.errors import KbError, Unreadable
+from kb.base.limits import MAX_DOCUMENT_BYTES, read_up_to
 from kb.base.text import decode_text
 from kb.base.yaml_reading import read_mapping
 from kb.sources.documents.fields.prose import sentences
@@ -158,7 +159,7 @@ def open_draft(store: Store, name: str) -> Draft:
             raise KbError(f"There is no file {name}.", "Name a Markdown file, or a spec that `kb spec list` shows.")
         return Draft.of(open_spec(store, name))
     try:
-        return Draft(name, readable_text(path.read_bytes()))
+        return Draft(name, readable_text(read_up_to(path, MAX_DOCUMENT_BYTES)))
     except OSError as error:
         raise KbError(f"Cannot read {name}: {error.strerror}.") from error
 
@@ -181,10 +182,12 @@ def _role(heading: str, inherited: Role | None) -> Role:
 
 def _sentences(passage: Passage, within: int) -> Iterator[Sentence]:
     text, position = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), passage.text), 0
+    line, counted = passage.block.line, 0
     for sentence in sentences(" ".join(text.split())):
         opening = re.compile(r"\s+".join(map(re.escape, sentence.split()[:4]))).search(text, position)
         position = opening.start() if opening else position
         is_quoted = passage.block.aside and passage.role not in ("constraints", "acceptance")
         role: Role = "questions" if is_open(sentence) else "cited" if is_quoted else passage.role
-        yield Sentence(sentence, passage.block.line + text.count("\n", 0, position), role, within)
+        line, counted = line + text.count("\n", counted, position), position
+        yield Sentence(sentence, line, role, within)
         position += len(sentence) // 2

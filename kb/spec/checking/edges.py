@@ -15,9 +15,13 @@ _VERB = re.compile(
 )
 _AND = re.compile(r"(?:,|,? ?and|,? ?or)(?: the)?")
 _NEW = re.compile(r"(?i)\b(?:new|proposed|planned)\b")
-_DIAGRAM = re.compile(r"(?m)^\s*(flowchart|graph|sequenceDiagram)\b")
-_SHAPE = re.compile(r"(\w[\w-]*?)\s*[\[({]+[/\\]?(?:\"([^\"]*)\"|([^\])}]*?))[/\\]?[\])}]+(:::\w+)?")
-_ARROW = re.compile(r"\s*((?:(?:--|==|-\.)\s[^>|]*?\s)?(?:-{2,}|={2,}|-?\.+-)>(?:\s*\|[^|]*\|)?)\s*")
+_DIAGRAM = re.compile(r"(?m)^[ \t]*(flowchart|graph|sequenceDiagram)\b")
+_SHAPE = re.compile(
+    r"\b(\w[\w-]{0,100}+)\s*+[\[({]{1,4}+[/\\]?(?:\"([^\"]{0,500})\"|([^\])}]{0,500}?))[/\\]?[\])}]+(:::\w+)?"
+)
+_ARROW = re.compile(
+    r"\s{0,80}+((?:(?:--|==|-\.)\s[^>|]{0,200}?\s)?(?:-{2,20}|={2,20}|-?\.{1,20}-)>(?:\s*\|[^|]*\|)?)\s*"
+)
 _PARTICIPANT = re.compile(r"\s*(?:participant|actor)\s+(\S+)\s+as\s+(.+)")
 # A dotted arrow in a sequence is a reply.
 _MESSAGE = re.compile(r"\s*(\w[\w-]*?)\s*(?<!-)-(?:>>?|\))[+-]?\s*([\w-]+)\s*:(.*)")

@@ -20,6 +20,7 @@ from kb.spec.citable import Citable
 _WORD = re.compile(r"[^\W_]+(?:[-_][^\W_]+)*")
 _LONGEST_NAME = 4
 _DOCUMENTS = ("md", "markdown", "mdx", "rst", "adoc")
+_FILE_NAME = re.compile(r"(?<![\w./:@#-])[\w./:@#-]*\w\.\w[\w./:#-]*")
 _PARAMETER = re.compile(r"\{[^}]*\}|<[^>]*>|(?<=/):\w+")
 _PLACE_IN_FILE = re.compile(r"(?::[\w.-]+|#L\d+(?:-L?\d+)?)$")
 _ORDINARY = re.compile(r"(?i)(?:micro|web|self|customer|in|per|cross|inter|multi|single|\w+-to|\w+-[ao]\w*)-?service")
@@ -119,7 +120,7 @@ class Reality:
     @cached_property
     def sees_all_code(self) -> bool:
         repos = {node.repo for node in self.parts if node.folder}
-        return bool(self.files) and all(map(self.workspace.checkouts.get, repos))
+        return bool(self.files) and not self.citable.linked.missing and all(map(self.workspace.checkouts.get, repos))
 
     def files_called(self, name: str) -> list[str]:
         """By its whole path, or else by its end. A line or a symbol may follow it."""
@@ -136,7 +137,7 @@ class Reality:
 
     def files_in(self, text: str) -> list[str]:
         """Only those that it names beyond doubt."""
-        found = (self.files_called(name.rstrip(".:")) for name in re.findall(r"[\w./:@#-]*\w\.\w[\w./:#-]*", text))
+        found = (self.files_called(name.rstrip(".:")) for name in _FILE_NAME.findall(text))
         return list(dict.fromkeys(paths[0] for paths in found if len(paths) == 1))
 
     def holders(self, file: str) -> list[Node]:

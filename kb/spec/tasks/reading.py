@@ -57,9 +57,10 @@ def placed_tasks(block: Block) -> list[Placed]:
     values, lines = read_mapping(block.text, block.line)
     if "tasks" not in values or not isinstance(items := values["tasks"] or [], list):
         raise Unreadable("the block must hold a list under `tasks:`", lines.get("tasks", block.line))
-    document = yaml.compose(block.text, Loader=yaml.BaseLoader)
+    # The same parser as above, since PyYAML's own refuses some of what libyaml reads.
+    document = yaml.compose(block.text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
     assert document
-    nodes = next(value for key, value in document.value if key.value == "tasks").value or []
+    nodes = next(value for key, value in document.value if key.value == "tasks").value if items else []
     return [_placed(item, node, block.line) for item, node in zip(items, nodes, strict=True)]
 
 

@@ -15,7 +15,7 @@ from kb.sources.chats.values import Json, object_at, text_at, time_at, title_fro
 NAME = "codex"
 
 _MOST_ENTRIES = 200
-_FOLDER = re.compile(r"<cwd>(.+?)</cwd>|^Current working directory: (.+)", re.MULTILINE)
+_FOLDER = re.compile(r"<cwd>(.{1,4096}?)</cwd>|^Current working directory: (.+)", re.MULTILINE)
 _UUID_7 = re.compile(r"([0-9a-f]{8})-([0-9a-f]{4})-7[0-9a-f]{3}-")
 
 

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kb.records.types import Problem
+from kb.sources.chats.archives import open_bytes
 from kb.sources.chats.big_json import Broken, Read, values_at
-from kb.sources.chats.lines import open_bytes, read_lines
+from kb.sources.chats.lines import read_lines
 from kb.sources.chats.values import list_at, number_at
 
 SNAPSHOT, SET, PUSH, DELETE = range(4)

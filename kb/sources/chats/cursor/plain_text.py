@@ -6,8 +6,8 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
+from kb.sources.chats.archives import open_bytes
 from kb.sources.chats.conversation import TURN_LETTERS
-from kb.sources.chats.lines import open_bytes
 from kb.sources.chats.values import Json
 
 _SPEAKERS = {"user:": "user", "assistant:": "assistant", "A:": "assistant"}

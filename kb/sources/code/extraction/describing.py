@@ -13,7 +13,7 @@ from kb.sources.code.symbol import Symbol
 
 _SIGNATURE_CHARACTERS = 300
 _DOCSTRING_CHARACTERS = 2000
-_COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+!?|//[/!]?|#|\*(?!/)) ?|[ \t]*\*+/\s*$", re.MULTILINE)
+_COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+!?|//[/!]?|#|\*(?!/)) ?|[ \t]{0,200}+\*{1,200}+/\s*$", re.MULTILINE)
 
 
 class Describer:

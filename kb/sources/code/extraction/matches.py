@@ -8,6 +8,7 @@ from tree_sitter import Node, Query, QueryCursor
 
 from kb.sources.code.grammars import load_language
 from kb.sources.code.languages import LANGUAGES
+from kb.sources.code.patience import Patience
 
 _QUERIES = Path(__file__).parent.parent / "queries"
 
@@ -65,7 +66,9 @@ class Matches:
         }
         query = _query(grammar)
         known: dict[int, tuple[str, str, str, dict[str, str | None], dict[int, Match] | None]] = {}
-        for index, captures in QueryCursor(query).matches(root):
+        found = QueryCursor(query).matches(root, progress_callback=(patience := Patience()))
+        patience.check()
+        for index, captures in found:
             if index not in known:
                 main = next(name for name in captures if name.partition(".")[0] in (*tables, *_STATEMENTS))
                 role, _, variant = main.partition(".")

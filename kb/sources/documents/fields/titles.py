@@ -33,7 +33,7 @@ _UNNUMBERED_PREFIX = re.compile(
     r"(?:[- ]?[nx?]{3,5})?(?:\s*[:\]]\s*|\s+[-–—]\s+)",
     re.I,
 )
-_CLOSING_REMARK = re.compile(r"\s*[(\[]([^()\[\]]{1,200})[)\]]$")
+_CLOSING_REMARK = re.compile(r"(?<!\s)\s*[(\[]([^()\[\]]{1,200})[)\]]$")
 _ORNAMENT = re.compile(r"^[^\w\[(#\"'`“„«<{.@$/-]+")
 _PUNCTUATION = " -–—:|·[](),"
 

@@ -22,8 +22,8 @@ from kb.sources.documents.words import fold
 
 _MOST_HEADINGS = 80
 _PLACEHOLDER = re.compile(r"[\[{<]|\.\.\.|…")
-_OPTIONAL = re.compile(r"(?i)\s*[(\[]optional[)\]]|\s*<!--\s*optional\s*-->")
-_NOT_PROSE = re.compile(r"`[^`]*`|\]\([^)]*\)|\S*[/@_]\S*")
+_OPTIONAL = re.compile(r"(?i)(?<!\s)\s*+(?:[(\[]optional[)\]]|<!--\s*optional\s*-->)")
+_NOT_PROSE = re.compile(r"`[^`]*`|\]\([^)]*\)|(?<!\S)\S*[/@_]\S*")
 # An acronym, a word with an inner capital, or a capitalised word in the middle of a sentence.
 _TERM = re.compile(r"\b[A-Z][a-z]*[A-Z\d][A-Za-z\d]{0,20}\b|(?<=[a-z,] )[A-Z][a-z]{2,20}(?: [A-Z][a-z]{2,20})?\b")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from kb.sources.inventory.dependencies.manifest import Declared, Manifest, named
 
-_STRING_OR_COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|//.*|/\*[\s\S]*?(?:\*/|\Z)""")
+_STRING_OR_COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?)|//.*|/\*[\s\S]*?(?:\*/|\Z)""")
 _DECLARATION = re.compile(
     r"\b(?P<use>\w*(?:[iI]mplementation|[aA]pi|[cC]ompile(?:Only)?|[rR]untime(?:Only)?|[aA]nnotationProcessor)"
     r"|developmentOnly|classpath|kapt|ksp|alias)[ (]\s*(?P<what>(?:.*,[ \t]*\n)*[^\n;}]*)"
@@ -15,7 +15,7 @@ _COORDINATES = re.compile(r"""["']([\w.-]+):([\w.-]+)[:"']""")
 _NAMED_COORDINATES = re.compile(r"""group\s*[:=]\s*["']([\w.-]+)["']\s*,\s*name\s*[:=]\s*["']([\w.-]+)["']""")
 _ACCESSOR = re.compile(r"(?:^|[(,]\s*)(\w*[lL]ibs\.[\w.]+?)(?:\.get\(\))?(?![\w.])")
 _PLUGIN = re.compile(r"""\b(?:id[ (]\s*|apply[ (]\s*plugin\s*[:=]\s*)["']([\w-]+\.[\w.-]+)["']""")
-_KOTLIN_PLUGIN = re.compile(r"""^\s*kotlin\("([\w.-]+)"\)""", re.MULTILINE)
+_KOTLIN_PLUGIN = re.compile(r"""^[ \t]*kotlin\("([\w.-]+)"\)""", re.MULTILINE)
 
 
 def _read(text: str) -> Iterator[Declared]:

@@ -27,7 +27,7 @@ def file_routes(code: Codebase) -> Iterator[tuple[str, Route]]:
 
 def _url_path(folders: str) -> str:
     without_groups = re.sub(r"\([^/]*\)/", "", folders)
-    return re.sub(r"\[+(?:\.\.\.)?([^\]]+)\]+", r"{\1}", without_groups)
+    return re.sub(r"\[{1,2}(?:\.\.\.)?([^\[\]]+)\]+", r"{\1}", without_groups)
 
 
 def _exports(path: str, data: bytes) -> Reading[tuple[str, str]]:

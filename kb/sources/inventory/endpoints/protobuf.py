@@ -8,7 +8,7 @@ from kb.base.text import decode_text
 from kb.sources.inventory.reading import Flaw, Reading, line_at
 
 _TOKEN = re.compile(
-    r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[{}]"""
+    r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|[{}]"""
     r"|\b(?P<word>package|service|rpc)\s+(?P<name>[\w.]+)(?=\s*[;{(])"
 )
 

@@ -11,7 +11,7 @@ from kb.sources.inventory.trees import is_tree, quote_key, read_trees
 from kb.sources.systems.formats.yaml_trees import Scalar, mapping, text
 
 _SIGN = re.compile(rb"""Type["']? *: *["']?AWS::""")
-_SUBSTITUTION = re.compile(r"\$\{(\w+)[\w.]*\}")
+_SUBSTITUTION = re.compile(r"\$\{(\w++)[\w.]*\}")
 _FUNCTIONS = frozenset({"Ref", "Fn::GetAtt"})
 
 

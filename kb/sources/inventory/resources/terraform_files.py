@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from kb.base.text import decode_text
 from kb.sources.code.grammars import MissingParser
+from kb.sources.code.patience import parse_in_time
 from kb.sources.inventory.reading import Reading
 from kb.sources.inventory.resources.parts import Reference
 from kb.sources.inventory.syntax.nodes import descendants, parts, quote, syntax_flaw, written
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _TRAVERSAL = re.compile(rb"[\w-]+(?:\.[\w*-]+|\[[^\]\n]{0,200}\])*")
-_INDEX = re.compile(r"\[.*?\]|\.\*|\.\d+")
+_INDEX = re.compile(r"\[.{0,200}?\]|\.\*|\.\d+")
 # They order the work, and say nothing of what uses what.
 _IGNORED_KEYS = frozenset({"depends_on", "count", "lifecycle", "provider", "providers"})
 
@@ -46,7 +47,7 @@ def _parse(data: bytes) -> Node:
         import tree_sitter_hcl
     except ImportError as error:
         raise MissingParser("the parser for Terraform is not installed (tree_sitter_hcl)") from error
-    return tree_sitter.Parser(tree_sitter.Language(tree_sitter_hcl.language())).parse(data).root_node
+    return parse_in_time(tree_sitter.Language(tree_sitter_hcl.language()), data).root_node
 
 
 def _body(node: Node) -> list[Node]:

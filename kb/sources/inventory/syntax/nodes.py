@@ -44,7 +44,7 @@ def descendants(root: Node) -> Iterator[Node]:
     while stack:
         node, depth = stack.pop()
         if depth > _MAX_DEPTH:
-            raise Unreadable("the code is nested too deeply", node.start_point.row + 1)
+            raise Unreadable(f"the code is nested too deeply (over {_MAX_DEPTH} levels)", node.start_point.row + 1)
         yield node
         stack.extend((part, depth + 1) for part in reversed(node.named_children))
 

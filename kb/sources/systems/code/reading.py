@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from kb.base.text import decode_text
 from kb.sources.code.grammars import language_of, load_language, parse
+from kb.sources.code.patience import Patience
 from kb.sources.codebase import FileReader
 from kb.sources.ownership import says_it_is_generated
 from kb.sources.systems.code.calls import is_worth_keeping
@@ -86,7 +87,8 @@ class _File:
         self._source = text.encode("utf-8", "replace")
         self._root = parse(language, self._source).root_node
         self._is_broken = self._root.has_error and language not in _PARSED_LOOSELY
-        captured = QueryCursor(_query(language)).captures(self._root)
+        captured = QueryCursor(_query(language)).captures(self._root, progress_callback=(patience := Patience()))
+        patience.check()
         strings = list(lineages(captured.get("string", []), self._root))
         self._strings = [lineage for lineage in strings if not _is_docstring(lineage)]
         self._written = text.split("\n")

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from kb.base.errors import Unreadable
-from kb.base.limits import MAX_CODE_BYTES, MAX_NESTING
+from kb.base.limits import MAX_NESTING
 from kb.sources.systems.formats.template_functions import FUNCTIONS, field_of, is_true, shown
 from kb.sources.systems.formats.template_syntax import Action, Template, parse_template
 
 _MAX_STEPS = 200_000
+_MAX_OPERAND_LETTERS = 200_000
 _MAX_DEPTH = 3 * MAX_NESTING
 _WORDS = {"true": True, "false": False, "nil": None}
 Scope = ChainMap[str, Any]
@@ -36,7 +37,8 @@ class Renderer:
             item, level = waiting.pop()
             self._steps += 1 + (len(item) // 100 if isinstance(item, str) else 0)
             if self._steps > _MAX_STEPS or max(depth, level) > _MAX_DEPTH:
-                raise Unreadable("the template repeats or nests too much to be filled in")
+                limits = f"over {_MAX_STEPS:,} steps or {_MAX_DEPTH} levels"
+                raise Unreadable(f"the template repeats or nests too much to be filled in ({limits})")
             if isinstance(item, dict | list):
                 waiting += ((inner, level + 1) for inner in (item.values() if isinstance(item, dict) else item))
 
@@ -104,11 +106,13 @@ class Renderer:
             name, context = shown(operands[0]), operands[1] if len(operands) > 1 else None
             template = parse_template(name) if function == "tpl" else self._defined.get(name, [])
             return self._run(template, ChainMap({"$": context, ".": context}), depth + 1)
-        if sum(len(operand) for operand in operands if isinstance(operand, str)) > MAX_CODE_BYTES // 10:
-            raise Unreadable("the template makes too much text to be filled in")
+        if sum(len(operand) for operand in operands if isinstance(operand, str)) > _MAX_OPERAND_LETTERS:
+            raise Unreadable(
+                f"the template makes too much text to be filled in (over {_MAX_OPERAND_LETTERS:,} letters)"
+            )
         try:
             value = FUNCTIONS[function](*operands)
-        except (TypeError, ValueError, LookupError, AttributeError):
+        except (TypeError, ValueError, LookupError, AttributeError, OverflowError):
             # An unknown function, or a value that is given only when the chart is installed.
             return None
         self._spend(depth, value if function in ("list", "dict", "merge", "mergeOverwrite") else shown(value))

@@ -26,6 +26,9 @@ def read_documents(text: str) -> list[Any]:
         return _Builder(text).documents(yaml.parse(text, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
+        if "nesting depth" in (error.problem or ""):
+            # libyaml looks ahead, and may meet its own, higher limit first.
+            raise Unreadable(f"values are nested more than {_MAX_DEPTH} deep", line) from error
         raise Unreadable(
             _TEMPLATE if "{{" in text or "{%" in text else f"invalid YAML: {error.problem}", line
         ) from error
@@ -52,7 +55,8 @@ class _Builder:
             self._count(size, depth + height, line)
             return value
         before, deepest, self._deepest = self._values, self._deepest, depth
-        self._count(1, depth, line)
+        # A long text counts as several values, since each alias of it is copied and searched again.
+        self._count(1 + len(getattr(event, "value", "")) // 100, depth, line)
         value = self._scalar(event) if _kind(event) == "Scalar" else self._collection(event, events, depth + 1)
         if event.anchor:
             self._anchors[event.anchor] = value, self._values - before, self._deepest - depth

@@ -13,7 +13,7 @@ from kb.sources.inventory.syntax.values import text_of, texts_of
 
 _MAKER = re.compile(r"express|fastify|\w*router|\w*hono|createServer|polka|elysia", re.IGNORECASE)
 _ROUTER_NAME = re.compile(r"(?:\w+\.)?\w*(?:app|router|routes?|server|fastify)", re.IGNORECASE)
-_TAKES_A_REQUEST = re.compile(r"(?:async\s*)?(?:function\s*\w*\s*)?\(?\s*_?(?:req|request|ctx)\b")
+_TAKES_A_REQUEST = re.compile(r"(?:async\s*+)?(?:function\s*+\w*\s*+)?\(?\s*+_?(?:req|request|ctx)\b")
 
 
 def _routes(source: Source) -> Iterator[Route]:
