@@ -45,10 +45,10 @@ def _days_of_the_map(store: Store) -> list[str]:
     """In local time, as `--at` reads a date."""
     if not store.reviewed:
         return []
-    options = ("--first-parent", "--no-commit-header", "--format=%cd", "--date=short-local")
-    return sorted(
-        set(store.repository.git.run("rev-list", *options, store.reviewed, "--", f":(top){layout.GRAPH}").split())
-    )
+    options = ("--first-parent", "--format=%cd", "--date=short-local")
+    listing = store.repository.git.run("rev-list", *options, store.reviewed, "--", f":(top){layout.GRAPH}")
+    # Only git 2.33 can leave out the line that names each commit.
+    return sorted({line for line in listing.splitlines() if not line.startswith("commit ")})
 
 
 def _map_on(edition: Edition, day: str) -> dict[str, Any]:
