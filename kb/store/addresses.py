@@ -49,7 +49,9 @@ def without_password(address: str) -> str:
 def identity_of(address: str) -> str:
     """The same for each way to write one repository's address."""
     if is_local(address):
-        return str(Path(address if is_path(address) else _path_in(address)).expanduser().resolve())
+        path = Path(address if is_path(address) else _path_in(address)).expanduser()
+        # Anyone may have written it. To resolve a share would sign in at its host, and a NUL is in no path.
+        return str(path if "\0" in str(path) or path.drive.startswith("\\\\") else path.resolve())
     return "/".join(_parts(re.sub(r"^(\w+://[^/]*):\d+/", r"\1/", address))).casefold()
 
 
