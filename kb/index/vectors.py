@@ -13,11 +13,11 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from kb.base.files import replace_file
+from kb.base.files import remove, replace_cache
 from kb.base.memo import Memo
 from kb.base.progress import Progress
-from kb.index.embedders import Embedder, Unavailable
-from kb.index.embedders.embedder import Vectors
+from kb.index.embedders import Embedder
+from kb.index.embedders.embedder import Vectors, changed_size, unit_length
 from kb.index.lexical import Stored, WordIndex
 from kb.index.passages import passages, plain
 
@@ -35,11 +35,9 @@ Table = NDArray[Any]
 
 
 class Sidecar(Generic[T]):
-    def __init__(
-        self, cache_dir: Path, embedder: Embedder, texts: Callable[[T], list[str]], label: str, *, saves_table: bool
-    ) -> None:
+    def __init__(self, cache_dir: Path, embedder: Embedder, texts: Callable[[T], list[str]], label: str) -> None:
         """`texts` gives what is embedded of a document, and `label` names that work while it goes on."""
-        self._embedder, self._texts, self._label, self._saves_table = embedder, texts, label, saves_table
+        self._embedder, self._texts, self._label = embedder, texts, label
         self._model = hashlib.sha256(f"{VERSION} {embedder.identity}".encode()).hexdigest()[:16]
         self._tables = cache_dir / "vectors"
         self._memo = Memo(cache_dir, f"vectors-{self._model}", list[bytes])
@@ -63,7 +61,7 @@ class Sidecar(Generic[T]):
     def forget(self) -> None:
         self._memo.forget()
         for path in self._tables.glob("*.npy"):
-            path.unlink(missing_ok=True)
+            remove(path)
 
     def saved_table(self, index: WordIndex[T, Any]) -> Table | None:
         """All vectors of this very state in one mapped file, so that a search need not gather them."""
@@ -81,20 +79,20 @@ class Sidecar(Generic[T]):
         if not rows:
             return None
         if len(sizes := set(map(len, rows))) > 1:
-            raise _changed_size()
+            raise changed_size()
         size = sizes.pop() // 2
         table = np.empty(len(rows), dtype=[("content", "<i8"), ("vector", "<f4", size)])
         table["content"] = np.repeat(list(map(int, known)), list(map(len, known.values())))
         table["vector"] = np.frombuffer(b"".join(rows), "<f2").reshape(-1, size)
-        if self._saves_table and len(known) == len(contents):
+        if len(known) == len(contents):
             self._save(index, table)
         return table
 
     def closeness(self, table: Table, question: str) -> dict[int, float]:
         """Nearest first, each content with the mean cosine of its two nearest texts: one may be a passing remark."""
-        (asked,) = _unit_length(self._embedder.embed([question[:_LONGEST_TEXT]], patient=False))
+        (asked,) = unit_length(self._embedder.embed([question[:_LONGEST_TEXT]], patient=False))
         if asked.shape != table["vector"].shape[1:]:
-            raise _changed_size()
+            raise changed_size()
         cosines, owners = _products(table["vector"], asked), np.ascontiguousarray(table["content"])
         starts = np.flatnonzero(np.r_[True, owners[1:] != owners[:-1]])
         counts = np.diff(np.r_[starts, len(owners)])
@@ -105,7 +103,7 @@ class Sidecar(Generic[T]):
         return dict(zip(owners[starts[order]].tolist(), means[order].tolist(), strict=True))
 
     def _embed(self, batch: dict[int, list[str]], patient: bool) -> None:
-        vectors = _unit_length(
+        vectors = unit_length(
             self._embedder.embed([text for texts in batch.values() for text in texts], patient=patient)
         )
         rows = (row.astype("<f2").tobytes() for row in vectors)
@@ -118,14 +116,14 @@ class Sidecar(Generic[T]):
         """Windows lets nobody remove or replace a table that a server has mapped. A later save clears it away."""
         for outdated in self._tables.glob(f"{index.scope_name}-*.npy"):
             with suppress(PermissionError):
-                outdated.unlink(missing_ok=True)
+                remove(outdated)
         np.save(data := io.BytesIO(), table)
         with suppress(PermissionError):
-            replace_file(self._table_path(index), data.getvalue())
+            replace_cache(self._table_path(index), data.getvalue())
 
 
 def record_sidecar(cache_dir: Path, embedder: Embedder) -> Sidecar[Stored]:
-    return Sidecar(cache_dir, embedder, texts_of, "Embedding records", saves_table=True)
+    return Sidecar(cache_dir, embedder, texts_of, "Embedding records")
 
 
 def texts_of(stored: Stored) -> list[str]:
@@ -150,12 +148,3 @@ def _products(vectors: Vectors, asked: Vectors) -> Vectors:
         first = pool.submit(np.vecdot, vectors[:half], asked)
         second = np.vecdot(vectors[half:], asked)
         return np.concatenate([first.result(), second])
-
-
-def _unit_length(vectors: Vectors) -> Vectors:
-    scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
-    return scaled
-
-
-def _changed_size() -> Unavailable:
-    return Unavailable("The model now gives vectors of another size.", "Run `kb index --rebuild --only vectors`.")
