@@ -20,7 +20,7 @@ from tests.support.repos import isolate
 SNAPSHOT = Path(__file__).with_name("surface.txt")
 
 # The keys inside these are data, such as the name of a service. A flow's steps hold more of the same.
-_KEYED_BY_DATA = ("by_kind", "by_status", "counts", "grounding", "scope", "tracks")
+_KEYED_BY_DATA = ("kind", "status", "grounding", "scope", "tracks")
 _REPEATING = "steps[].steps[]"
 
 

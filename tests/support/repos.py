@@ -145,7 +145,7 @@ class Repo:
     def pending(self):
         changes = self.json("review")["changes"]
         return {
-            change["source"]["path"] if change["source"] else change["title"]: change["action"] for change in changes
+            change["source"]["path"] if change["source"] else change["title"]: change["change"] for change in changes
         }
 
     def rescan(self):

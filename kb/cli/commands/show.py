@@ -1,5 +1,4 @@
 import click
-import msgspec
 from rich.console import Console
 from rich.markdown import Markdown
 from rich.segment import Segments
@@ -33,8 +32,7 @@ def command(name: str, pending: bool, at: str | None, raw: bool, as_json: bool) 
     shown = show_record(store, inside if colon else name, Scope(pending, at))
     output.warn([*shown.catalog.problems, *shown.catalog.notes])
     if as_json:
-        details = {"body": shown.body, "edited": shown.edited, "problems": shown.catalog.problems}
-        output.print_json(msgspec.to_builtins(shown.summary) | details)
+        output.print_json(shown.as_json())
     elif raw:
         output.say(decode_text(shown.text).rstrip("\n"))
     else:
