@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from kb.base.files import replace_file
+from kb.base.files import remove, replace_cache
 from kb.base.locks import taking_turns
 from kb.base.progress import Progress
 from kb.index.embedders import Embedder
@@ -55,7 +55,7 @@ class WordVectors:
             self._add(step, patient)
 
     def forget(self) -> None:
-        self._path.unlink(missing_ok=True)
+        remove(self._path)
         self._load()
 
     def _add(self, words: list[str], patient: bool) -> None:
@@ -70,14 +70,14 @@ class WordVectors:
             kept = [*self._places, *(words[place] for place in new)]
             rows = np.concatenate([self._rows, rows[new]]) if self._places else rows
             data = msgspec.msgpack.encode(_Saved(kept, rows.data))
-            replace_file(self._path, zlib.crc32(data).to_bytes(4) + data)
+            replace_cache(self._path, zlib.crc32(data).to_bytes(4) + data)
         self._hold(kept, rows)
 
     def _load(self) -> None:
         """A damaged file counts as none."""
         try:
             data = memoryview(self._path.read_bytes())
-        except FileNotFoundError:
+        except (FileNotFoundError, IsADirectoryError):
             data = memoryview(b"")
         if len(data) > 4 and data[:4] == zlib.crc32(data[4:]).to_bytes(4):
             saved = msgspec.msgpack.decode(data[4:], type=_Saved)
