@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import closing, suppress
 
+from kb.base.errors import Unreadable
 from kb.sources.chats.archives import zstd
 from kb.sources.chats.project import Project
 from kb.sources.chats.reading import LAYOUTS, find_chats, layout_of
@@ -61,3 +62,12 @@ def test_damaged_conversations_of_every_layout_are_read_or_refused(home, tmp_pat
             path.write_bytes(data)
 
     fuzz(100, attempt, tmp_path)
+
+
+def test_a_log_of_any_layout_that_is_compressed_and_cut_off_is_reported(home, tmp_path):
+    project = tmp_path / "shop"
+    for path in (path for path in write_chats(home, project) if path.suffix in (".json", ".jsonl", ".txt")):
+        path.write_bytes(zstd.compress(path.read_bytes()) + zstd.compress(b"\n" * 99)[:-3])
+        with suppress(Unreadable):
+            assert any("cut off" in problem.message for problem in read_chats(path)), path
+    assert find_chats(Project((project,))).chats

@@ -13,6 +13,9 @@ from kb.sources.systems.technologies import technology_of_image
 # A folder directly in one of these may be a service's, even with no manifest of its own.
 _SERVICE_PARENTS = frozenset({".", "services", "microservices", "apps", "cmd", "src", "packages"})
 
+# No registry takes a longer one.
+_MAX_IMAGE_NAME = 255
+
 
 class Folders:
     def __init__(self, paths: Iterable[str], projects: Projects, workloads: Iterable[Workload]) -> None:
@@ -122,7 +125,7 @@ class Folders:
     def _by_any_name(self, workload: Workload) -> str | None:
         names = list(filter(letters, (*self.missing(workload), workload.name, image_name(workload.image))))
         # An image's name often begins with the product's, as in `shop-orders`.
-        image = words(image_name(workload.image))
+        image = words(image_name(workload.image)[-_MAX_IMAGE_NAME:])
         endings = ["-".join(image[start:]) for start in range(1, len(image)) if stem(image[-1]) in stem(workload.name)]
         candidates = [
             *(self._by_letters.get(letters(name), []) for name in names),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kb.records.types import Problem
-from kb.sources.chats.archives import open_bytes
+from kb.sources.chats.archives import DAMAGED_ARCHIVE, archive_fault, open_bytes
 from kb.sources.chats.big_json import Broken, Read, values_at
 from kb.sources.chats.lines import read_lines
 from kb.sources.chats.values import list_at, number_at
@@ -42,6 +42,8 @@ def changes_in(path: Path | str, problems: list[Problem], *, is_log: bool) -> Ge
             yield from _snapshot(_first_line(file), "v.") if is_log else _snapshot(file.read, "")
         except Broken:
             problems.append(Problem(str(path), 1 if is_log else None, "the session is cut off or damaged part way"))
+        except DAMAGED_ARCHIVE as error:
+            problems.append(Problem(str(path), None, archive_fault(error)))
     if not is_log:
         return
     skipped: list[Problem] = []

@@ -6,7 +6,8 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-from kb.sources.chats.archives import open_bytes
+from kb.base.errors import Unreadable
+from kb.sources.chats.archives import DAMAGED_ARCHIVE, archive_fault, open_bytes
 from kb.sources.chats.conversation import TURN_LETTERS
 from kb.sources.chats.values import Json
 
@@ -34,19 +35,28 @@ def messages_in(path: Path | str) -> Iterator[Json]:
 
 def _sections(path: Path | str) -> Iterator[tuple[str, str]]:
     kind, held, in_query = "", io.StringIO(), False
-    with io.TextIOWrapper(open_bytes(path), encoding="utf-8-sig", errors="replace") as file:  # type: ignore[type-var]
-        starts_line = True
-        while line := file.readline(TURN_LETTERS):
-            opened, rest = _opening(line, kind) if starts_line and not in_query else ("", line)
-            if opened:
-                yield kind, held.getvalue()
-                kind, held = opened, io.StringIO()
-            if held.tell() < _SECTION_LETTERS:
-                held.write(rest)
-            if kind == "user":
-                in_query = (in_query or line.startswith("<user_query>")) and "</user_query>" not in line
-            starts_line = line.endswith("\n")
+    starts_line = True
+    for line in _lines(path):
+        opened, rest = _opening(line, kind) if starts_line and not in_query else ("", line)
+        if opened:
+            yield kind, held.getvalue()
+            kind, held = opened, io.StringIO()
+        if held.tell() < _SECTION_LETTERS:
+            held.write(rest)
+        if kind == "user":
+            in_query = (in_query or line.startswith("<user_query>")) and "</user_query>" not in line
+        starts_line = line.endswith("\n")
     yield kind, held.getvalue()
+
+
+def _lines(path: Path | str) -> Iterator[str]:
+    """A long one comes in pieces."""
+    with io.TextIOWrapper(open_bytes(path), encoding="utf-8-sig", errors="replace") as file:  # type: ignore[type-var]
+        try:
+            while line := file.readline(TURN_LETTERS):
+                yield line
+        except DAMAGED_ARCHIVE as error:
+            raise Unreadable(f"{path} cannot be read: {archive_fault(error)}.") from error
 
 
 def _opening(line: str, kind: str) -> tuple[str, str]:
