@@ -13,6 +13,7 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
 
 from kb.base.text import printable
+from kb.base.yaml_plain import plain_mapping
 
 # ruamel.yaml quotes what YAML 1.2 would misread. These are what only YAML 1.1 readers, such as forges, misread.
 _MISREAD = re.compile(r"(?i:y|n|yes|no|on|off)|[-+]?\d[\d_]*(:[0-5]?\d)+(\.[\d_]*)?|(?s:.*[\n\x85\u2028\u2029].*)")
@@ -27,9 +28,8 @@ class _Emitter(RoundTripEmitter):
 
 
 def write_mapping(values: Mapping[str, Any]) -> str:
-    stream = io.StringIO()
-    _yaml().dump(_guarded(values), stream)
-    return stream.getvalue()
+    guarded = _guarded(values)
+    return plain_mapping(guarded) or _dumped(guarded)
 
 
 def rewrite_value(text: str, key: str, value: Any) -> str:
@@ -40,9 +40,7 @@ def rewrite_value(text: str, key: str, value: Any) -> str:
     except (YAMLError, ValueError):
         # Text such as an impossible date is fine for kb's reader, but not for a typed one. It is being replaced anyway.
         return write_mapping({key: value})
-    stream = io.StringIO()
-    _yaml().dump(document, stream)
-    return stream.getvalue()
+    return _dumped(document)
 
 
 def as_read(value: Any) -> Any:
@@ -54,6 +52,12 @@ def as_read(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [as_read(item) for item in value]
     return value.isoformat() if isinstance(value, datetime.date) else str(value).lower()
+
+
+def _dumped(document: Any) -> str:
+    stream = io.StringIO()
+    _yaml().dump(document, stream)
+    return stream.getvalue()
 
 
 @cache
