@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from kb.index.catalog import Catalog
 from kb.index.mentions import Mentions
@@ -41,19 +42,37 @@ class Services:
     def _decisions_about(self, node: Node) -> list[str]:
         if node.id not in self._about:
             listing = (record_id for name in _names(node) for record_id in self._listing.get(name, ()))
-            self._about[node.id] = [*listing, *(one.id for one in self._headers if self._is_about(one, node))]
+            self._about[node.id] = [*listing, *self._filed_in_or_naming(node)]
         return self._about[node.id]
 
-    def _is_about(self, header: Summary, node: Node) -> bool:
-        """It is filed in the service's folder; or it names the service, and does not say which paths it means."""
-        if any(source.path.startswith(f"{node.folder}/") for source in header.sources):
-            return True
-        if header.applies_to or header.services:
-            return False
-        record = self._records[header.id]
-        if node.short_name.casefold() not in f"{header.title}\n{record.body}".casefold():
-            return False
-        return node.name in self._mentions.services(record)
+    def _filed_in_or_naming(self, node: Node) -> list[str]:
+        name = node.short_name.casefold()
+        candidates = (place for place, text in self._unplaced if name in text)
+        naming = (
+            one for one in candidates if node.name in self._mentions.services(self._records[self._headers[one].id])
+        )
+        return [self._headers[place].id for place in sorted({*self._filed.get(f"{node.folder}/", ()), *naming})]
+
+    @cached_property
+    def _filed(self) -> dict[str, list[int]]:
+        """By a service's folder, the places among the headers of the decisions whose source lies in it."""
+        filed = defaultdict(list)
+        for place, header in enumerate(self._headers):
+            for source in header.sources:
+                end = 0
+                while end := source.path.find("/", end) + 1:
+                    if source.path[:end] in self._by_folder:
+                        filed[source.path[:end]].append(place)
+        return filed
+
+    @cached_property
+    def _unplaced(self) -> list[tuple[int, str]]:
+        """The place and the text of each decision that does not say which paths or services it means."""
+        return [
+            (place, f"{header.title}\n{self._records[header.id].body}".casefold())
+            for place, header in enumerate(self._headers)
+            if not (header.applies_to or header.services)
+        ]
 
 
 def _names(node: Node) -> set[str]:
