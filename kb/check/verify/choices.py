@@ -1,6 +1,8 @@
 """Holds what decisions chose and turned down against what the code uses."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -12,7 +14,7 @@ from kb.check.verify.purposes import serves_purpose
 from kb.check.verify.stances import Stance, turned_down_with
 from kb.check.verify.subjects import Subject, drift
 from kb.check.verify.technologies import ANY, NONE, Technology, known_names
-from kb.check.verify.territory import Territory
+from kb.check.verify.territory import Land, Territory
 from kb.check.verify.usage import Usage, Use
 from kb.index.catalog import Catalog
 
@@ -39,6 +41,13 @@ class Choices:
     ) -> None:
         self._catalog, self._subjects, self._stances, self._usage, self._past = catalog, subjects, stances, usage, past
         self._binding = [subject for subject in subjects.values() if subject.binds]
+        self._land, self._territories = Land(usage), dict[tuple[str, Technology], Territory]()
+        self._declared: dict[Technology, list[Declaration]] = {}
+        # What the binding decisions say of each technology.
+        self._voices: dict[Technology, list[tuple[Subject, Stance]]] = defaultdict(list)
+        for subject in self._binding:
+            for stance in stances[subject.header.id]:
+                self._voices[stance.technology].append((subject, stance))
 
     def findings(self) -> Iterator[Finding]:
         refusals = list(self.refusals())
@@ -56,7 +65,9 @@ class Choices:
         return [stance for stance in self._stances[subject.header.id] if stance.verdict == "chosen"]
 
     def territory(self, subject: Subject, technology: Technology) -> Territory:
-        return Territory(self._catalog, subject, self._usage, technology)
+        if (key := (subject.header.id, technology)) not in self._territories:
+            self._territories[key] = Territory(self._catalog, subject, self._land, technology)
+        return self._territories[key]
 
     def refusals(self) -> Iterator[Refusal]:
         for subject in self._binding:
@@ -83,9 +94,9 @@ class Choices:
         subject, stance, _ = refusal
         return [
             other
-            for other in self._binding
+            for other, one in self._voices.get(stance.technology, ())
             if other is not subject
-            and any(one.is_for and one.technology == stance.technology for one in self._stances[other.header.id])
+            and one.is_for
             and not (stance.verdict == "banned" and not stance.is_limited and _is_older(other, subject))
         ]
 
@@ -97,11 +108,11 @@ class Choices:
         subject, stance, old = refusal
         technology = stance.technology
         territory = self.territory(subject, technology)
-        uses = territory.uses()
-        for theirs in (self.territory(other, technology) for other in self.champions(refusal)):
+        uses = territory.uses
+        for theirs in (self.territory(other, technology) for other in self.champions(refusal) if uses):
             # The narrower of two decisions has the say.
             if theirs.patterns or not territory.patterns or technology.has_many_purposes:
-                excused = theirs.uses()
+                excused = theirs.uses
                 uses = [use for use in uses if use not in excused]
         if uses and not self.is_outright(refusal):
             chosen = [one.technology for one in self.chosen(subject) if one.technology.family]
@@ -129,9 +140,9 @@ class Choices:
             return
         territory = self.territory(subject, technology)
         unread = set(self._usage.manifests) & self._usage.code.problems.keys() & self._usage.running
-        if unread or not any(map(territory.covers, self._usage.running)):
+        if unread or not territory.running:
             return
-        rivals = [use for rival in _rivals(technology) for use in self.territory(subject, rival).uses()]
+        rivals = [use for rival in _rivals(technology) for use in self.territory(subject, rival).uses]
         had = self._declarations(technology)
         if stance.verdict == "assumed" and not (had and self._is_after(self._past.leaving(had[0]), subject)):
             return
@@ -159,13 +170,13 @@ class Choices:
             return
         if technology.ecosystem == ANY and stance.is_limited and not self.territory(subject, technology).patterns:
             return
-        stances = ((other, one) for other in self._binding for one in self._stances[other.header.id])
-        known = {one.technology for other, one in stances if other is not subject or one.is_for} | refused
-        for rival in (rival for rival in _rivals(technology) if rival not in known):
+        for rival in (rival for rival in _rivals(technology) if rival not in refused):
+            if any(other is not subject or one.is_for for other, one in self._voices.get(rival, ())):
+                continue
             came = [one for one in self._declarations(rival) if one.path in {each.path for each in had}]
             if not (came and came[-1].commit.age < had[-1].commit.age and self._is_after(came[-1].commit, subject)):
                 continue
-            uses = self.territory(subject, rival).uses()
+            uses = self.territory(subject, rival).uses
             if uses:
                 message = f"{_claim(subject, stance)}, and {rival.name} has since come in for the same job."
                 sides = [subject.quoting(stance.words), *self._sides(uses)]
@@ -183,8 +194,12 @@ class Choices:
         return any(server.is_package(one.ecosystem, one.name) for one in running for server in servers)
 
     def _declarations(self, technology: Technology) -> list[Declaration]:
-        packages = {one for one in self._past.packages if technology.is_package(*one)}
-        return [one for one in self._past.declarations if (one.ecosystem, one.name) in packages]
+        if technology not in self._declared:
+            packages = {one for one in self._past.packages if technology.is_package(*one)}
+            self._declared[technology] = [
+                one for one in self._past.declarations if (one.ecosystem, one.name) in packages
+            ]
+        return self._declared[technology]
 
     def _came_after(self, technology: Technology, subject: Subject) -> bool:
         return bool(had := self._declarations(technology)) and self._is_after(had[-1].commit, subject)
@@ -201,6 +216,7 @@ def _claim(subject: Subject, stance: Stance) -> str:
     return f"{subject.name} {_VERBS[stance.verdict]} {stance.technology.name}"
 
 
+@cache
 def _rivals(technology: Technology) -> list[Technology]:
     return sorted({name.technology for name in known_names().values() if technology.rivals(name.technology)})
 

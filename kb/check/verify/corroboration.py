@@ -3,7 +3,8 @@
 A record's ledger entry keeps the links that kb last proposed. Where the record has others, a person chose them.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
 from typing import NamedTuple
 
 from kb.check.verify.dismissal import TOPIC
@@ -32,6 +33,8 @@ VERSION = 1
 _MOST_LINKS = 12
 
 Links = tuple[str, ...]
+# Each record's links, by the tips of the knowledge and of the code that they were found at.
+Found = dict[tuple[str | None, str | None], dict[str, Links]]
 
 
 class Corroboration(NamedTuple):
@@ -46,8 +49,8 @@ class Corroboration(NamedTuple):
         return self.proposal.changes
 
 
-def corroborate(store: Store) -> Corroboration:
-    """Amends the proposal in memory, for the caller to save."""
+def corroborate(store: Store, found: Found | None = None) -> Corroboration:
+    """Amends the proposal in memory, for the caller to save. Runs that share `found` read the records only once."""
     proposal, others = Proposal(store, TOPIC), [one for one in proposals(store) if one.topic != TOPIC]
     proposal.require_agreement()
     mark = mark_of(store, store.require_source_tip(), VERSION)
@@ -56,8 +59,11 @@ def corroborate(store: Store) -> Corroboration:
     if held := reason_to_hold(store, last[0], last, mark):
         return Corroboration(proposal, held=held.partition(", or pass")[0])
     reviewed, waiting = proposal.reviewed, {change.id for other in others for change in other.changes}
+    found = {} if found is None else found
+    if (tips := (store.tip, store.source_tip)) not in found:
+        found[tips] = dict(_links(Catalog(store, REVIEWED, reviewed)))
     units = {}
-    for record_id, links in _links(Catalog(store, REVIEWED, reviewed)):
+    for record_id, links in found[tips].items():
         before, now = reviewed.unit(record_id), proposal.proposed.unit(record_id)
         is_judged = now != before and (
             shows_judgement(store.shelf, before, now) and not _is_as_kb_left(proposal.proposed, record_id, before)
@@ -75,7 +81,8 @@ def corroborate(store: Store) -> Corroboration:
 def _is_as_kb_left(proposed: Snapshot, record_id: str, before: Unit) -> bool:
     """A record that a person wrote has no hashes to tell by, so kb's own change to it is made again and compared."""
     record, now = proposed.records.get(record_id), proposed.unit(record_id)
-    base = proposed.changed(now.changes_to(before))
+    # Only placing a new entry takes the other files, and reading them all for each record would be quadratic.
+    base = (Snapshot(proposed.shelf, {}) if before.entry else proposed).changed(now.changes_to(before))
     return record is not None and _linked(base, record_id, record.header.same_as) == now
 
 
@@ -103,18 +110,21 @@ def _linked(snapshot: Snapshot, record_id: str, links: Links) -> Unit:
 def _links(catalog: Catalog) -> Iterator[tuple[str, Links]]:
     nodes, subjects = list(catalog.snapshot.nodes.values()), subjects_in(catalog)
     names = names_with(package for node in nodes for package in _packages(node))
+    showing = cache(partial(_showing, nodes=nodes))
     for record_id, header in catalog.summaries.items():
         if header.is_the_teams:
             subject = subjects.get(record_id) or Subject(header, catalog.snapshot.records[record_id].body)
-            found = _confirming(subject, nodes, names) if subject.binds else []
+            found = _confirming(subject, nodes, names, showing) if subject.binds else []
             yield record_id, tuple(sorted(list(dict.fromkeys(node.id for node in found))[:_MOST_LINKS]))
 
 
-def _confirming(subject: Subject, nodes: list[Node], names: Mapping[str, Name]) -> list[Node]:
+def _confirming(
+    subject: Subject, nodes: list[Node], names: Mapping[str, Name], showing: Callable[[Technology], list[Node]]
+) -> list[Node]:
     header = subject.header
     stances = [stance for stance in stances_of(subject, names) if stance.is_for]
     chosen = [stance.technology for stance in stances if stance.verdict == "chosen"]
-    found = [node for one in chosen or [stance.technology for stance in stances] for node in _showing(one, nodes)]
+    found = [node for one in chosen or [stance.technology for stance in stances] for node in showing(one)]
     if not found and any(technology.family and technology.packages for technology in chosen):
         # That its service exists does not bear out a choice that the graph knows nothing of.
         return []

@@ -89,7 +89,11 @@ class Past:
         return max(later, default=last.commit)
 
     def arrival(self, path: str) -> Commit | None:
-        return next((edit.commit for edit in self.edits if edit.path == path and edit.status == "A"), None)
+        return self._arrivals.get(path)
+
+    @cached_property
+    def _arrivals(self) -> dict[str, Commit]:
+        return {edit.path: edit.commit for edit in reversed(self.edits) if edit.status == "A"}
 
     def _declared_by(self, edit: Edit) -> list[Declaration]:
         code = Codebase([edit.path], lambda _: Blob(self._store.objects, edit.blob).read())

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import accumulate
 from typing import Literal, NamedTuple, get_args
 
 from kb.check.verify.subjects import Subject
@@ -179,10 +180,15 @@ def _plain(text: str) -> str:
 
 def _mentions(text: str, names: Mapping[str, Name]) -> Iterator[_Mention]:
     words, reached = list(_words(text, names)), 0
+    keys = [key_of(text[start:end]) for start, end in words]
     for index, (start, _) in enumerate(words):
-        for _, end in reversed(words[index : index + _LONGEST_NAME] if start >= reached else []):
+        # A run's key is those of its words, joined.
+        runs = list(accumulate(keys[index : index + _LONGEST_NAME]))
+        if start < reached or not any(map(names.__contains__, runs)):
+            continue
+        for key, (_, end) in reversed(list(zip(runs, words[index : index + _LONGEST_NAME], strict=True))):
             written = text[start:end]
-            if (name := names.get(key_of(written))) and not re.search(r"[^\w@./ -]|[./] ", written):
+            if (name := names.get(key)) and not re.search(r"[^\w@./ -]|[./] ", written):
                 is_marked = (
                     text[start - 1 : start] == "`" == text[end : end + 1] or not written.replace(" ", "").isalpha()
                 )
@@ -196,8 +202,8 @@ def _mentions(text: str, names: Mapping[str, Name]) -> Iterator[_Mention]:
 def _words(text: str, names: Mapping[str, Name]) -> Iterator[tuple[int, int]]:
     """A slash may join two names, as in "Redux/MobX", or be a part of one."""
     for word in _WORD.finditer(text):
-        parts = list(re.finditer("[^/]+", word[0]))
-        if key_of(word[0]) not in names and all(key_of(part[0]) in names for part in parts):
+        parts = list(re.finditer("[^/]+", word[0])) if "/" in word[0] else []
+        if parts and key_of(word[0]) not in names and all(key_of(part[0]) in names for part in parts):
             yield from ((word.start() + part.start(), word.start() + part.end()) for part in parts)
         else:
             yield word.span()

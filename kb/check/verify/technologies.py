@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -54,6 +54,7 @@ class Name(NamedTuple):
     is_ordinary_word: bool
 
 
+@lru_cache(maxsize=1 << 15)
 def key_of(name: str) -> str:
     return re.sub("[^a-z0-9]", "", name.lower())
 

@@ -2,7 +2,9 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Callable
+from functools import cached_property, lru_cache
 
 from kb.base.errors import KbError
 from kb.base.patterns import compile_patterns
@@ -17,14 +19,56 @@ from kb.records.rules import bans_of
 from kb.sources.code.grammars import language_of
 
 
+class Land:
+    """What all territories ask of the repository, worked out once. There may be thousands of them."""
+
+    def __init__(self, usage: Usage) -> None:
+        self.usage = usage
+        self.services = [node for node in usage.nodes if node.kind == "service" and node.folder]
+        self._packages = {posixpath.dirname(path) for path in usage.manifests}
+        self._packages |= {node.folder for node in self.services if node.folder and node.folder != WHOLE_REPOSITORY}
+        self._running: dict[tuple[str, ...], list[str]] = {}
+
+    def package_of(self, path: str) -> str:
+        while (path := posixpath.dirname(path).rstrip("/")) and path not in self._packages:
+            pass
+        return path
+
+    def running_in(self, patterns: list[str]) -> list[str]:
+        """No patterns means all of it."""
+        if (key := tuple(patterns)) not in self._running:
+            self._running[key] = list(filter(matcher(patterns) if patterns else None, self.usage.running))
+        return self._running[key]
+
+    @cached_property
+    def running_folders(self) -> set[str]:
+        return {path[: slash.start()] for path in self.usage.running for slash in re.finditer("/", path)}
+
+    @cached_property
+    def service_folders(self) -> dict[str, set[str]]:
+        """By each word that a title may call the service."""
+        folders = defaultdict(set)
+        for node in self.services:
+            name = node.short_name.casefold()
+            if node.folder and node.folder != WHOLE_REPOSITORY:
+                for word in (re.sub(r"s?(?:[-_]?(?:service|svc))?$", "", name, count=1), name.removesuffix("s")):
+                    folders[word].add(node.folder)
+        return folders
+
+    @cached_property
+    def code_folders(self) -> dict[str, set[str]]:
+        """By their own name, in the singular."""
+        folders = defaultdict(set)
+        for folder in {posixpath.dirname(path) for path in self.usage.running if language_of(path)}:
+            folders[posixpath.basename(folder).casefold().removesuffix("s")].add(folder)
+        return folders
+
+
 class Territory:
     """No `patterns` means all of it."""
 
-    def __init__(self, catalog: Catalog, subject: Subject, usage: Usage, technology: Technology) -> None:
-        self._usage, self._technology = usage, technology
-        self._services = [node for node in usage.nodes if node.kind == "service" and node.folder]
-        self._packages = {posixpath.dirname(path) for path in usage.manifests}
-        self._packages |= {node.folder for node in self._services if node.folder and node.folder != WHOLE_REPOSITORY}
+    def __init__(self, catalog: Catalog, subject: Subject, land: Land, technology: Technology) -> None:
+        self._land, self._usage, self._technology = land, land.usage, technology
         header = subject.header
         # Paths that the prose happens to name are a hint at its package, and no limit within it.
         is_stated = (subject.entry and subject.entry.applies_to) or was_edited(catalog, header.id, "applies_to")
@@ -41,16 +85,21 @@ class Territory:
     def covers(self, path: str) -> bool:
         return not self.patterns or self._covers(path)
 
+    @property
+    def running(self) -> list[str]:
+        return self._land.running_in(self.patterns)
+
+    @cached_property
     def uses(self) -> list[Use]:
         """A manifest or a deployment above the territory counts too, unless it is there for code outside."""
         if not (uses := [use for use in self._usage.of(self._technology) if use.counts]):
             return []
         inside = [use for use in uses if self.covers(use.path) and not self._is_allowed(use)]
         stores = {node.name for node in self._usage.nodes if technology_of(node) == self._technology}
-        users = [node for node in self._services if any(edge.to in stores for edge in node.edges)]
+        users = [node for node in self._land.services if any(edge.to in stores for edge in node.edges)]
         folders = [f"{node.folder}/" for node in users if node.folder != WHOLE_REPOSITORY]
-        own = [path for path in self._usage.running if self.covers(path)]
-        packages = set(map(self._package_of, own))
+        own = self.running
+        packages = set(map(self._land.package_of, own)) if self.patterns else set()
         above = [
             use
             for use in uses
@@ -72,28 +121,20 @@ class Territory:
         header, title = subject.header, subject.header.title.casefold()
         purposes = re.findall(r"\b(?:for|in|keep|store|move) (?:the )?([\w-]+)|([\w-]+) service\b", title)
         wanted = {word.casefold().removesuffix("s") for word in (*listed, *(a or b for a, b in purposes))}
-        named = {
-            node.folder
-            for node in self._services
-            if re.sub(r"s?(?:[-_]?(?:service|svc))?$", "", node.short_name.casefold(), count=1) in wanted
-            or node.short_name.casefold().removesuffix("s") in wanted
-        }
-        folders = {folder for folder in named if folder and folder != WHOLE_REPOSITORY}
+        folders = {folder for word in wanted for folder in self._land.service_folders.get(word, ())}
         if not folders and (listed or self._technology.ecosystem == ANY):
             # Each module of one program may have a store of its own.
-            holders = {posixpath.dirname(path) for path in self._usage.running if language_of(path)}
-            folders = {one for one in holders if posixpath.basename(one).casefold().removesuffix("s") in wanted}
-        filed = {self._package_of(source.path) for source in header.sources if source.is_file} - {""}
-        filed = {folder for folder in filed if any(path.startswith(f"{folder}/") for path in self._usage.running)}
-        return folders or filed or set(map(self._package_of, header.applies_to))
-
-    def _package_of(self, path: str) -> str:
-        while (path := posixpath.dirname(path).rstrip("/")) and path not in self._packages:
-            pass
-        return path
+            folders = {folder for word in wanted for folder in self._land.code_folders.get(word, ())}
+        filed = {self._land.package_of(source.path) for source in header.sources if source.is_file} - {""}
+        return folders or (filed & self._land.running_folders) or set(map(self._land.package_of, header.applies_to))
 
 
 def matcher(patterns: list[str]) -> Callable[[str], bool]:
+    return _matcher(tuple(patterns))
+
+
+@lru_cache(maxsize=1024)
+def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
     try:
         return compile_patterns(patterns).match_file
     except KbError:

@@ -7,7 +7,7 @@ from kb.agents.runtime import open_runtime
 from kb.base.errors import KbError
 from kb.base.repository import Repository
 from kb.base.text import counted
-from kb.check.verify.corroboration import Corroboration, corroborate
+from kb.check.verify.corroboration import Corroboration, Found, corroborate
 from kb.check.verify.verifying import verify
 from kb.cli import options, output
 from kb.cli.findings import print_report
@@ -33,10 +33,11 @@ def command(pending: bool, dismissed: bool, no_propose: bool, no_model: bool, as
     the graph bears out are proposed as corroborated.
     """
     repository, dry = options.repository(), spending["dry_run"]
-    store = Store(repository, dry=dry)
-    catalog = Catalog(store, Scope(pending))
+    catalog = Catalog(Store(repository, dry=dry), Scope(pending))
     runtime = None if no_model else open_runtime(repository, command="verify", **spending)
     report = verify(catalog, runtime, with_progress)
+    # Proposing reads the records for itself, and a second copy would double the memory.
+    del catalog
     links = None if dry or no_propose else _propose(repository, report.notes)
     output.warn([*report.problems, *report.notes])
     if as_json:
@@ -57,22 +58,25 @@ def command(pending: bool, dismissed: bool, no_propose: bool, no_model: bool, as
         print_report(report, with_dismissed=dismissed)
         if links and links.changes:
             output.say(f"On {links.proposal.branch}: links to the graph for {counted(len(links.changes), 'record')}.")
-            output.say(next_step(store))
+            output.say(next_step(links.proposal.store))
         print_usage(runtime)
     return int(bool(report.findings))
 
 
 def _propose(repository: Repository, notes: list[str]) -> Corroboration | None:
     """A clone that cannot write, such as one with no identity in CI, still gets its findings."""
+    found: Found = {}
 
     def saved(store: Store) -> Corroboration:
-        links = corroborate(store)
+        links = corroborate(store, found)
         links.proposal.save()
         return links
 
     try:
-        links = corroborate(Store(repository, dry=True))
-        links = write(repository, saved) if links.changed else links
+        links = corroborate(Store(repository, dry=True), found)
+        if links.changed:
+            del links
+            links = write(repository, saved)
     except (KbError, OSError) as error:
         notes.append(f"No links to the graph were proposed: {error}")
         return None
