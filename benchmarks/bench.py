@@ -38,13 +38,13 @@ class Bench:
         self.run("git", "init", "--quiet", "--initial-branch", branch)
 
     def cost(self, *command: str, status: int = 0) -> Cost:
-        return cost_of(command, self.repository, self.environment, status)
+        return cost_of(command, self.repository, self.environment, status, sampled=True)
 
     def run(self, *command: str) -> str:
-        return self.cost(*command).output
+        return cost_of(command, self.repository, self.environment).output
 
     def seconds(self, *command: str, status: int = 0) -> float:
-        return self.cost(*command, status=status).seconds
+        return cost_of(command, self.repository, self.environment, status).seconds
 
     def answer(self, *arguments: str) -> Any:
         """What a command of kb gives with `--json`."""

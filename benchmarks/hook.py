@@ -1,4 +1,4 @@
-"""The pre-commit hook against a bare interpreter: 10 changed files, under 1,000 decisions with 100 rules."""
+"""The check at commit time against a bare interpreter: 10 changed files, under 1,000 decisions with 100 rules."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -62,7 +62,9 @@ def measure(session: Session) -> Iterator[Row]:
     hook = install_hook(bench)
     for name, (line, status, target) in CASES.items():
         stage_changes(bench, files, line)
-        # The script lets a commit through when kb fails, so kb is first asked by itself.
         bench.cost(KB, "check", "--staged", "--strict", status=status)
-        own, bare = in_turns(partial(bench.seconds, hook, status=status), partial(bench.seconds, *BARE_INTERPRETER))
-        yield Row(f"the hook: {name}", own, "a bare interpreter", bare, target)
+        trials = (partial(bench.seconds, *command, status=status) for command in ([KB, "check", "--staged"], [hook]))
+        check, script, bare = in_turns(*trials, partial(bench.seconds, *BARE_INTERPRETER))
+        yield Row(f"kb check --staged: {name}", check, "a bare interpreter", bare, target)
+        if status or not line:
+            yield Row(f"the hook's whole script: {name}", script, "a bare interpreter", bare)

@@ -10,16 +10,17 @@ from pathlib import Path
 
 from benchmarks.bench import KB, Bench
 from benchmarks.corpus import QUESTION, documents, write_files
-from benchmarks.hook import RULES, install_hook, stage_changes
+from benchmarks.hook import install_hook, stage_changes
 from benchmarks.peer import ADRKIT, LOG4BRAINS, REPOWISE, unless_it_fails, without_telemetry
 from benchmarks.rows import Row, Unmeasured
 from benchmarks.session import Session
 from benchmarks.timing import Failed, in_turns
 
 DECISIONS = 200
+RULES = 8
 ROUNDS = 5
 FOLDER = "docs/adr"
-CODE = {f"shop/module_{number}.py": f"def price():\n    return {number}\n" for number in range(10)}
+CODE = {f"services/service-0/module_{number}.py": f"def price():\n    return {number}\n" for number in range(10)}
 LOG4BRAINS_SETTINGS = f"project:\n  name: shop\n  tz: UTC\n  adrFolder: ./{FOLDER}\n"
 REPOWISE_POLICY = "version: 1\nrules:\n  - name: decisions\n    when:\n      decision_crossed: true\n    action: warn\n"
 

@@ -17,6 +17,8 @@ import psutil
 
 ROUNDS = 21
 _SAMPLE_SECONDS = 0.05
+# Looking at a large process takes a while, and must not slow it.
+_MOST_SAMPLING_SHARE = 0.05
 _MAXRSS_BYTES = 1 if sys.platform == "darwin" else 2**10
 
 
@@ -26,19 +28,23 @@ class Failed(Exception):
 
 class Cost(NamedTuple):
     seconds: float
-    # The peak of all the command's processes together. Pages that they share count once for each.
+    # The peak of all the command's processes together. On Linux, a page that they share counts once.
     mebibytes: float
     output: str = ""
 
 
-def cost_of(command: Sequence[str], folder: Path, environment: Mapping[str, str], status: int = 0) -> Cost:
+def cost_of(
+    command: Sequence[str], folder: Path, environment: Mapping[str, str], status: int = 0, *, sampled: bool = False
+) -> Cost:
+    """Unless it is `sampled`, only the time and the output mean anything."""
     # Files, since nobody is there to drain a pipe.
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         started = time.perf_counter()
         streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": errors}
         process = subprocess.Popen(command, cwd=folder, env=environment, **streams)
         samples, ended = [0], threading.Event()
-        threading.Thread(target=_sample, args=(process.pid, samples, ended), daemon=True).start()
+        if sampled:
+            threading.Thread(target=_sample, args=(process.pid, samples, ended), daemon=True).start()
         _, outcome, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         ended.set()
@@ -62,7 +68,17 @@ def in_turns(*trials: Callable[[], float], rounds: int = ROUNDS) -> list[float]:
 
 
 def _sample(pid: int, samples: list[int], ended: threading.Event) -> None:
-    while not ended.wait(_SAMPLE_SECONDS):
+    pause = _SAMPLE_SECONDS
+    while not ended.wait(pause):
+        started = time.thread_time()
         with suppress(psutil.Error):
             root = psutil.Process(pid)
-            samples.append(sum(process.memory_info().rss for process in (root, *root.children(recursive=True))))
+            samples.append(sum(map(_bytes_held, (root, *root.children(recursive=True)))))
+        pause = max(_SAMPLE_SECONDS, (time.thread_time() - started) / _MOST_SAMPLING_SHARE)
+
+
+def _bytes_held(process: psutil.Process) -> int:
+    try:
+        return process.memory_full_info().pss if sys.platform == "linux" else process.memory_info().rss
+    except psutil.NoSuchProcess:
+        return 0
