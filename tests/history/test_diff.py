@@ -70,3 +70,9 @@ def test_a_broken_record_is_a_problem_and_not_a_removal(approved):
     approved.edit_record(QUEUE, "status: accepted", "status: [")
     answer = approved.json("diff")
     assert answer["decisions"] == [] and len(answer["problems"]) == 1
+
+
+def test_a_record_of_another_kind_is_not_called_a_decision(approved):
+    approved.knowledge.commit({"specs/refunds.md": "---\nid: refunds\nkind: spec\ntitle: Add refunds\n---\n"})
+    assert [one["kind"] for one in approved.json("diff")["decisions"]] == ["spec"]
+    assert approved.kb("diff").out.splitlines() == ["Other records", "  added      Add refunds  spec · refunds"]

@@ -30,7 +30,8 @@ def command(first: str | None, second: str | None, pending: bool, as_json: bool)
     span = f"from {_moment(result.before)} to {_moment(result.after)}"
     titles = {one.id: one.number or one.title for one in result.decisions}
     sections = {
-        "Decisions": [_decision(one, titles) for one in result.decisions],
+        "Decisions": [_decision(one, titles) for one in result.decisions if one.kind == "decision"],
+        "Other records": [_decision(one, titles) for one in result.decisions if one.kind != "decision"],
         "Nodes": [_node(one) for one in result.nodes],
         "Edges": [_edge(one) for one in result.edges],
     }
@@ -54,7 +55,8 @@ def _decision(one: DecisionChange, titles: dict[str, str]) -> str:
         *(f"now forbids {rule}" for rule in one.rules_added),
         *filter(None, [one.reason]),
     ]
-    return _row(one.change, one.title, " · ".join([one.status, one.number or one.id]), details)
+    standing = one.status if one.kind == "decision" else one.kind
+    return _row(one.change, one.title, " · ".join([standing, one.number or one.id]), details)
 
 
 def _node(one: NodeChange) -> str:

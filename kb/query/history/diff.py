@@ -32,6 +32,8 @@ class Side(Struct):
 
 class DecisionChange(Struct, kw_only=True):
     id: str
+    # Facts, concepts and specs are listed too.
+    kind: str
     title: str
     number: str | None
     status: str
@@ -131,6 +133,7 @@ def _decisions(was: Catalog, now: Catalog, unknown: set[str]) -> Iterator[Decisi
         old_rules, new_rules = (rules_in_words(one) if one else [] for one in (old, new))
         yield DecisionChange(
             id=record_id,
+            kind=header.kind,
             title=header.title,
             number=header.number,
             status=header.status,
