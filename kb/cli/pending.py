@@ -19,7 +19,6 @@ def change_as_json(change: Change) -> dict[str, Any]:
     return {
         "id": change.id,
         "change": change.action,
-        "action": change.action,
         "kind": change.kind,
         "title": change.title,
         "topic": change.topic,

@@ -103,4 +103,4 @@ def test_its_rules_hold_for_its_own_services_and_for_those_that_they_name(web, p
     assert "pickle" in tasks["build-payments"] and "pickle" not in tasks["build-web"]
 
     pay.path.rename(pay.path.with_name("moved"))
-    assert "rules of pay were not checked" in web.kb("spec", "review", written["id"], status=None).err
+    assert "rules of pay were not checked" in web.kb("spec", "review", written["id"]).err
