@@ -74,7 +74,7 @@ def show_record(store: Store, name: str, scope: Scope) -> Shown:
     version = version_of(store.shelf, unit)
     edited = [label(field) for field in edited_fields(version.page, version.extracted)] if version.extracted else []
     body, text = snapshot.records[record_id].body, store.shelf.read(unit.record.blob)
-    return Shown(catalog.summaries[record_id], body, text, edited, catalog)
+    return Shown(catalog.summaries_of([record_id])[record_id], body, text, edited, catalog)
 
 
 def _explain_absence(store: Store, name: str, scope: Scope) -> KbError | None:
