@@ -19,6 +19,7 @@ _TRACED_A_SERVICE = 40
 _MOST_PATHS, _MOST_PATHS_OF_EXISTING = 3, 8
 # Of the best path's or passage's score.
 _STILL_RELEVANT = 0.5
+_FOR_THE_LEADER = 0.5
 _MOST_LINES = 30
 # Of one service.
 _MOST_FUNCTIONS, _MOST_TYPES = 5, 2
@@ -59,7 +60,7 @@ def trace(workspace: Workspace, concerned: list[Concerned], request: Request) ->
         found = (worth.get((step.repo, step.path or "", step.name), 0) for step in steps if step.kind == "function")
         reached = [step for step in steps if step.kind == "endpoint"]
         named = max(shared(step.name) for step in reached)
-        return sum(found) + named + 0.5 * any(step.service == leader for step in reached)
+        return sum(found) + named + _FOR_THE_LEADER * any(step.service == leader for step in reached)
 
     traced = [
         _within(flow_of(workspace, one.node, endpoint, _CALL_DEPTH), inside)
@@ -68,7 +69,11 @@ def trace(workspace: Workspace, concerned: list[Concerned], request: Request) ->
     ]
     # Of equals the longest first, since it holds the others.
     ranked = sorted(traced, key=lambda root: (-score(root), -len(list(_walk(root)))))
-    least = 0 if request.existing else _STILL_RELEVANT * max(map(score, ranked), default=0)
+    best = max(map(score, ranked), default=0)
+    if best <= _FOR_THE_LEADER and len(ranked) > _MOST_PATHS_OF_EXISTING and not request.existing:
+        # No route bears on the feature, and a few out of many would be an arbitrary choice.
+        ranked = []
+    least = 0 if request.existing else _STILL_RELEVANT * best
     paths = Paths([], [])
     for root in (root for root in ranked if score(root) >= least):
         shown = {(step.service, step.name) for step in paths.endpoints}

@@ -103,7 +103,7 @@ class Chooser:
         return [(store, other) for other in ranked for store in own if (other.node.name, store) in uses]
 
     def _weigh(self, words: dict[str, str], share: float) -> None:
-        if not words:
+        if not (words := self._without_product_name(words)):
             return
         offered = {name: _stems(self._interface(one.node)) & words.keys() for name, one in self._all.items()}
         rarity = Counter(stem for stems in offered.values() for stem in stems)
@@ -120,6 +120,12 @@ class Chooser:
             for place, found in (places | {"code": sorted(words[stem] for stem in in_code)}).items():
                 if found and not any(reason.startswith(f"its {place}") for reason in one.reasons):
                     one.reasons.append(f"its {place} speaks of {', '.join(f'“{word.lower()}”' for word in found[:4])}")
+
+    def _without_product_name(self, words: dict[str, str]) -> dict[str, str]:
+        """A word in every service's name tells none apart. It stays only if there is no other."""
+        nodes = [one.node for one in self._all.values() if _may_be_chosen(one)]
+        others = {stem: word for stem, word in words.items() if not all(_is_named(node, stem) for node in nodes)}
+        return others if others and len(nodes) > 1 else words
 
     def _weigh_meaning(self) -> None:
         """Finds `payments` for "Add refunds". Each service is a name, and that name with its interface."""
