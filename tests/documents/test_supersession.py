@@ -120,3 +120,14 @@ def test_a_mention_near_the_word_is_no_successor(header):
 def test_a_successor_behind_a_named_link():
     text = "Files\n=====\n\nStatus\n------\n\nSuperseded by `the new store`_\n\n.. _the new store: 0005-redis.md\n"
     assert replaced_by_redis(text, "adr/0002-files.rst") == ("superseded", True)
+
+
+def test_an_address_finds_a_successor_that_was_renumbered():
+    status = "Superseded by [ADR 16](https://example.org/o/r/blob/main/docs/adr/0016-compliance.md)"
+    files = {
+        "0014-compliance": record("Compliance", status=status),
+        "0016-uploads": record("Uploads"),
+        "0025-compliance": record("Compliance"),
+    }
+    found = scan({f"docs/adr/{name}.md": text for name, text in files.items()}).decisions
+    assert [one.number for one in found if one.supersedes] == ["ADR-25"]
