@@ -72,7 +72,7 @@ class _Catalogue:
                 yield _nearest(origin, self._by_subject.get(slug(name_of(target).subject), []))
         if reference.number is not None and (reference.series or not is_address):
             yield self._numbered(origin, reference.series, reference.number)
-        elif not is_address or reference.series:
+        elif not is_address:
             yield _nearest(origin, self._by_name.get(slug(reference.text), []))
             yield _nearest(origin, self._by_subject.get(slug(reference.text), []))
 
