@@ -111,9 +111,12 @@ def test_impact_gives_callers_services_coupled_files_and_decisions(shop):
     shop.settle()
     for result in (shop.json("impact", "save"), Repo(shop.path / "orders").json("impact", "storage.py")):
         assert [caller["from"] for caller in result["callers"]] == [{"path": "orders/app.py", "name": "create_order"}]
-        assert result["services"] == [{"name": "orders", "why": "holds it"}, {"name": "web", "why": "calls orders"}]
+        assert result["services"] == [
+            {"name": "orders", "reason": "holds it"},
+            {"name": "web", "reason": "calls orders"},
+        ]
         assert result["coupled"] == [{"path": "web/app.py", "together": 4, "of": 4}]
-        assert [decision["why"] for decision in result["decisions"]] == ["applies to it", "names save"]
+        assert [decision["reason"] for decision in result["decisions"]] == ["applies to it", "names save"]
     assert "web/app.py (4 of 4 commits)" in shop.kb("impact", "orders/storage.py").out
 
 

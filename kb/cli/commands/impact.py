@@ -57,9 +57,9 @@ def command(context: click.Context, target: str, depth: int, pending: bool, at: 
 def _as_json(result: Impact) -> dict[str, Any]:
     return result._asdict() | {
         "callers": [edge_as_json(step.edge) | {"depth": step.depth} for step in result.callers],
-        "services": [service._asdict() for service in result.services],
+        "services": [{"name": name, "reason": why} for name, why in result.services],
         "coupled": [file._asdict() for file in result.coupled],
-        "decisions": [msgspec.to_builtins(summary) | {"why": why} for summary, why in result.decisions],
+        "decisions": [msgspec.to_builtins(summary) | {"reason": why} for summary, why in result.decisions],
     }
 
 
