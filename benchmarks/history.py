@@ -44,7 +44,7 @@ def spread_approval(bench: Bench, commits: int) -> None:
         holder.append(f"M 644 {blob} {path}\n".encode())
     approvals = (
         (str(Message("approve", f"Approve {len(ids)} records", records=ids)), [f for one in ids for f in units[one]])
-        for ids in _shares(list(units), commits - 1)
+        for ids in _shares(list(units), max(1, commits - 1))
     )
     tree = bench.run("git", "rev-parse", "knowledge^{tree}")
     _import(bench, "knowledge", [(str(Message("init", "Start the knowledge")), others), *approvals])

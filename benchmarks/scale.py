@@ -44,9 +44,9 @@ class Repository:
         assert indexed["records"] >= self.records and indexed["symbols"] and not indexed["problems"], indexed
         self.code = sorted(self.bench.repository.glob("services/service-0/service0/*/*.py"))
 
-    def step(self, name: str, *arguments: str, label: str = "") -> Cost:
+    def step(self, name: str, *arguments: str, label: str = "", status: int = 0) -> Cost:
         """Runs a command of kb, and notes its cost."""
-        cost = self.costs[name + label] = self.bench.cost(KB, *name.split(), *arguments)
+        cost = self.costs[name + label] = self.bench.cost(KB, *name.split(), *arguments, status=status)
         progress(f"  kb {name}{label}: {cost.seconds:.2f} s, {cost.mebibytes:.0f} MiB")
         return cost
 
@@ -57,15 +57,21 @@ class Repository:
         self.step("show", found[0]["id"])
         self.step("why", path)
         self.step("context", QUESTION)
-        for name in ("list", "status", "log", "verify"):
+        for name in ("list", "status", "log"):
             self.step(name)
+        self.bench.run("git", "reset", "--hard", "--quiet")
         deprecate(self.bench.repository / self.last_document)
         self.bench.commit()
         for name in BUILD:
             self.step(name, label=", one document changed")
-        install_hook(self.bench)
+        # The replaced decisions do not say that they are, which is a finding.
+        self.step("verify", status=1)
+
+    def ready_hook(self) -> str:
+        """The script lets a commit through when kb fails, so kb is first asked by itself."""
         stage_changes(self.bench, self.code)
         self.step("check --staged", label=", compiling the rules")
+        return install_hook(self.bench)
 
 
 @cache
@@ -78,16 +84,17 @@ def measure(session: Session) -> Iterator[Row]:
     large, small = both = repositories(session)
     builds = [sum(one.costs[name].seconds for name in BUILD) for one in both]
     yield Row(f"{large.size}: full build, without vectors", builds[0], _TENTH, builds[1], 12)
-    for one in both:
-        one.work_a_day()
+    assert all(one.bench.answer("search", "--lexical", QUESTION)["results"] for one in both)
     searches = in_turns(*(partial(one.bench.seconds, KB, "search", "--lexical", QUESTION) for one in both))
     yield Row("at scale: kb search --lexical", searches[0], _TENTH, searches[1], 2)
-    hooks = in_turns(*(partial(one.bench.seconds, install_hook(one.bench)) for one in both))
+    hooks = in_turns(*(partial(one.bench.seconds, one.ready_hook()) for one in both))
     yield Row(f"at scale: the hook, {RULES} rules", hooks[0], _TENTH, hooks[1], 2)
     for name in BUILD:
         yield Row(f"at scale: kb {name}", large.costs[name].seconds, _TENTH, small.costs[name].seconds)
-    for name, cost in large.costs.items():
-        yield memory_row(name, cost)
+    try:
+        large.work_a_day()
+    finally:
+        yield from (memory_row(name, cost) for name, cost in large.costs.items())
 
 
 def measure_vectors(session: Session) -> Iterator[Row]:
