@@ -50,7 +50,7 @@ def marked(git_dir: Path, locks: Callable[[], list[Path]], top: Path | None = No
             _clear_after(mark, locks, git_locks.folders_of(git_dir, top))
         yield bool(marks)
     except KbError as error:
-        if not _git_was_killed(error):
+        if _is_a_refusal(error):
             own.unlink(missing_ok=True)
         raise
     else:
@@ -83,7 +83,9 @@ def _kbs_locks(repository: Repository) -> list[Path]:
     return locks
 
 
-def _git_was_killed(error: BaseException | None) -> bool:
-    while error and not isinstance(error, GitFailed):
-        error = error.__cause__
-    return isinstance(error, GitFailed) and error.status < 0
+def _is_a_refusal(error: KbError) -> bool:
+    """kb declines at a point where all is in order. A git that is killed or runs out of room stops anywhere."""
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, GitFailed):
+        cause = cause.__cause__
+    return not isinstance(cause, GitFailed) or (cause is not error and cause.status >= 0)

@@ -68,14 +68,18 @@ def choose_kill(steps, random):
 
 
 def run(folder, arguments, kill=None, key=None):
-    """With `key`, kb has a terminal at which somebody keeps pressing that."""
+    """With `key`, kb has a terminal at which somebody keeps pressing that, and quits on seeing an error."""
     steps_in, steps_out = os.pipe()
     keyboard, terminal = pty.openpty() if key else (None, None)
     with tempfile.TemporaryFile() as output:
         if not (pid := os.fork()):
             _be_kb(folder, arguments, steps_out, output.fileno(), terminal)
         os.close(steps_out)
-        steps = _watch(pid, steps_in, kill, keyboard, key)
+
+        def press():
+            os.write(keyboard, b"q" if b"error: " in os.pread(output.fileno(), 1 << 16, 0) else key.encode())
+
+        steps = _watch(pid, steps_in, kill, keyboard, press if key else None)
         status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
         for descriptor in filter(None, (steps_in, keyboard, terminal)):
             os.close(descriptor)
@@ -83,16 +87,16 @@ def run(folder, arguments, kill=None, key=None):
         return Outcome(status, output.read().decode(errors="replace"), steps, pid)
 
 
-def _watch(pid, steps_in, kill, keyboard, key):
+def _watch(pid, steps_in, kill, keyboard, press):
     starts, kinds = [time.monotonic()], [False]
     deadline = starts[0] + _HANG_SECONDS
     due = starts[0] + kill.delay if kill and not kill.step else deadline
     while (left := due - time.monotonic()) > 0:
-        ready = select.select(list(filter(None, (steps_in, keyboard))), [], [], min(left, 0.02) if key else left)[0]
+        ready = select.select(list(filter(None, (steps_in, keyboard))), [], [], min(left, 0.02) if press else left)[0]
         if keyboard in ready:
             os.read(keyboard, 1 << 16)
-        elif key and not ready:
-            os.write(keyboard, key.encode())
+        elif press and not ready:
+            press()
         if steps_in in ready:
             if not (news := os.read(steps_in, 1 << 16)):
                 break

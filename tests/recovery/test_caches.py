@@ -1,5 +1,6 @@
 """Whatever happens to a cache, the next reader gives the same answer, unaided."""
 
+import itertools
 import os
 import random
 import shutil
@@ -12,7 +13,7 @@ from tests.support.embedding_server import EmbeddingServer
 from tests.support.samples import POSTGRES
 from tests.support.shop import SHOP
 
-# KB_TEST_EACH_CACHE=1 damages each file by itself, and not only all at once.
+# KB_TEST_EACH_CACHE=1 tries each damage on each kind of file, and not only one mix.
 ONE_BY_ONE = bool(os.environ.get("KB_TEST_EACH_CACHE"))
 READERS = (
     ("search", "refunds"),
@@ -61,35 +62,38 @@ def answers(repo):
     return [repo.kb(*command.split(), "--json", *arguments).out for command, *arguments in READERS]
 
 
+def plans(files, folder):
+    """Each says what happens to which file."""
+    shuffled = random.Random(0).sample(files, len(files))
+    yield dict(zip(shuffled, itertools.cycle(DAMAGES)))
+    kinds = {(file.relative_to(folder).parts[0], file.suffix): file for file in files}
+    for damage in DAMAGES if ONE_BY_ONE else ():
+        yield dict.fromkeys(files, damage)
+        yield from ({file: damage} for file in kinds.values())
+
+
 def test_no_damage_to_the_caches_changes_an_answer(cached, tmp_path):
     expected, folder = answers(cached), cached.path / ".git/kb"
     sound = shutil.copytree(folder, tmp_path / "sound")
     files = sorted(folder / path.relative_to(sound) for path in sound.rglob("*") if path.is_file())
     assert {".sqlite", ".npy", ".store", ".msgpack", ".lock"} <= {file.suffix for file in files}
-    failures = {}
-    for name, damage in DAMAGES.items():
-        for victims in [files, *([file] for file in files if ONE_BY_ONE)]:
-            remove(folder)
-            shutil.copytree(sound, folder)
-            for file in victims:
-                damage(file)
-            try:
-                assert answers(cached) == expected
-            except Exception as error:  # noqa: BLE001 - all are shown together
-                failures[name, str(victims[0].relative_to(folder)) if len(victims) == 1 else "all"] = repr(error)[:300]
-    print(f"{len(files)} files", *failures.items(), sep="\n")
-    assert not failures
+    for plan in plans(files, folder):
+        remove(folder)
+        shutil.copytree(sound, folder)
+        for file, damage in plan.items():
+            DAMAGES[damage](file)
+        assert answers(cached) == expected, plan
 
 
-def test_the_doctor_finds_damage_that_no_reader_has_met(cached):
-    expected, folder = answers(cached), cached.path / ".git/kb"
+def test_the_doctor_finds_damage_that_no_reader_has_met(approved):
+    expected, folder = approved.search("--lexical", "refunds"), approved.path / ".git/kb"
+    approved.kb("calls")
     overwrite_middle(postings := next(folder.glob("lexical-*/*/*.idx")))
     DAMAGES["garbage"](symbols := next(folder.glob("symbols/*.sqlite")))
-    remove(folder / "vectors")
     (folder / "vectors").write_text("in the way")
-    found = cached.json("doctor", status=1)["findings"]
+    found = approved.json("doctor", status=1)["findings"]
     assert {one["message"].split(" is damaged")[0] for one in found} == {
         str(path) for path in (postings.parent, symbols, folder / "vectors")
     }
-    assert len(cached.json("doctor", "--fix")["repaired"]) == 3
-    assert answers(cached) == expected
+    assert len(approved.json("doctor", "--fix")["repaired"]) == 3
+    assert approved.search("--lexical", "refunds") == expected

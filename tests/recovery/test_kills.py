@@ -31,7 +31,7 @@ def run(module, folder, arguments, prefix=()):
 
 
 def test_a_command_that_was_killed_works_the_next_time(tmp_path):
-    report = run("campaign", tmp_path, [KILLS] if KILLS else ["2", "init", "sync-push"])
+    report = run("campaign", tmp_path, [KILLS] if KILLS else ["2", "approve"])
     assert report.splitlines()[-1].startswith(f"{KILLS or 2} kills of each")
 
 
@@ -40,5 +40,5 @@ def test_a_command_that_ran_out_of_room_works_once_there_is_some(tmp_path):
     prefix = [*ON_A_SMALL_DISK, tmp_path / "live"]
     if not shutil.which("unshare") or subprocess.run([*prefix, "true"], capture_output=True).returncode:
         pytest.skip("this user may not mount a file system")
-    report = run("full_disk", tmp_path, [LEVELS] if LEVELS else ["2", "approve"], prefix)
+    report = run("full_disk", tmp_path, [LEVELS] if LEVELS else ["2", "init"], prefix)
     assert "No space left on device" in report
