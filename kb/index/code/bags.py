@@ -10,7 +10,7 @@ from kb.index.terms import SMALL_WORDS
 # Each word, with its weight.
 Bag = Counter[str]
 
-_NAME_WEIGHT = 12
+_NAME_WEIGHT = 4
 _FILE_WEIGHT = 2
 _LETTERS_READ = 4000
 # Identifiers fall into their parts.
