@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -77,6 +78,11 @@ def remove(path: Path) -> None:
 
     with contextlib.suppress(FileNotFoundError, NotADirectoryError):
         if path.is_dir() and not path.is_symlink():
+            if sys.platform == "win32":
+                # git's objects are read-only, and Windows deletes no such file.
+                for file in path.rglob("*"):
+                    if not file.is_symlink():
+                        file.chmod(0o700)
             shutil.rmtree(path)
         else:
             path.unlink()

@@ -23,7 +23,7 @@ _LOCATION_VARIABLES = frozenset(
 # The repository's hooks are written for its code, and kb runs none of that.
 _SETTINGS = (
     *("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false"),
-    *("-c", "log.showSignature=false", "-c", "submodule.recurse=false"),
+    *("-c", "log.showSignature=false", "-c", "submodule.recurse=false", "-c", "core.longpaths=true"),
 )
 _UNATTENDED = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never", "SSH_ASKPASS_REQUIRE": "never"}
 # ssh opens the terminal itself, unless it is made to ask a program.

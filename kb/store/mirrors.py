@@ -3,8 +3,8 @@
 import glob
 import hashlib
 import os
-import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from kb.base.errors import KbError
@@ -55,7 +55,8 @@ def _sound_tip(folder: Path) -> str | None:
 def _start(folder: Path, source: str, settings: Sequence[str]) -> None:
     """Built aside, so that a reader never meets half of a copy."""
     for abandoned in folder.parent.glob(f"{glob.escape(folder.stem)}.new-*"):
-        shutil.rmtree(abandoned, ignore_errors=True)
+        with suppress(OSError):
+            remove(abandoned)
     # The git of a kb that was killed may still be writing to its own draft.
     draft = folder.with_suffix(f".new-{os.getpid()}")
     try:
@@ -65,7 +66,7 @@ def _start(folder: Path, source: str, settings: Sequence[str]) -> None:
         remove(folder)
         draft.rename(folder)
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
+        remove(draft)
 
 
 def _fetch_into(folder: Path, source: str, settings: Sequence[str]) -> None:
