@@ -24,14 +24,15 @@ def split_name(name: str) -> tuple[str | None, str]:
     return repo or None, own
 
 
-def full_name(repo: str | None, name: str) -> str:
+def qualified(repo: str | None, name: str) -> str:
+    """What a record or a file of that repository goes by in a spec."""
     return f"{repo}:{name}" if repo else name
 
 
 def as_cited(repo: str | None, summary: Summary) -> Summary:
     """With the ids that it and its successors go by here."""
-    heirs = tuple(full_name(repo, key) for key in summary.replaced_by)
-    return replace(summary, id=full_name(repo, summary.id), replaced_by=heirs)
+    heirs = tuple(qualified(repo, key) for key in summary.replaced_by)
+    return replace(summary, id=qualified(repo, summary.id), replaced_by=heirs)
 
 
 class Citable:

@@ -11,7 +11,7 @@ from kb.records.ids import Known, NotFound, resolve
 from kb.records.summary import Summary
 from kb.spec.checking.draft import Draft
 from kb.spec.checking.finding import Finding
-from kb.spec.citable import Citable, full_name, may_bind, split_name, why_not_the_teams
+from kb.spec.citable import Citable, may_bind, qualified, split_name, why_not_the_teams
 from kb.spec.document import cited_in
 from kb.store.proposal import proposals
 
@@ -46,7 +46,8 @@ def faulty_citations(cited: Sequence[Cited], catalog: Catalog) -> Iterator[Findi
     for one in cited:
         repo, name = split_name(one.name)
         # In plain text, the word before a colon need not be a repository.
-        repo = None if one.is_loose and repo and repo not in (*citable.linked.stores, *citable.linked.missing) else repo
+        if one.is_loose and repo and repo not in (*citable.linked.stores, *citable.linked.missing):
+            repo = None
         by_repo[repo].append(one._replace(name=name))
     for repo, theirs in by_repo.items():
         if home := citable.catalog_of(repo):
@@ -68,7 +69,8 @@ def _faulty(cited: Sequence[Cited], catalog: Catalog, repo: str | None) -> Itera
         try:
             ids[one] = resolve(one.name, known)
         except KbError as error:
-            yield from () if one.is_loose else [_unknown(one, error, catalog)]
+            if not one.is_loose:
+                yield _unknown(one, error, catalog)
     summaries = catalog.summaries_of({key for key in ids.values() if key in catalog.headers})
     for one, key in ids.items():
         if summary := summaries.get(key):
@@ -91,7 +93,7 @@ def _outdated(
     cited: Cited, summary: Summary, catalog: Catalog, repo: str | None, all_cited: set[str]
 ) -> Iterator[Finding]:
     line, name, heirs = cited.line, _name(summary), _heirs(summary, catalog)
-    records = tuple(full_name(repo, one.id) for one in (summary, *heirs))
+    records = tuple(qualified(repo, one.id) for one in (summary, *heirs))
     if heirs and not (cited.as_history and all_cited.intersection(heir.id for heir in heirs)):
         message = f"{name} is superseded by {' and '.join(map(_name, heirs))}."
         hint = f"Check the design against it, and cite [kb:{records[1]}]."

@@ -12,7 +12,7 @@ from kb.records.graph import Node
 from kb.spec.checking.finding import Finding
 from kb.spec.checking.proposals import Proposals
 from kb.spec.checking.reality import Mention, Reality, folder_of
-from kb.spec.citable import full_name, split_name
+from kb.spec.citable import qualified, split_name
 
 _BRINGS_IN = (
     r"(?i:\b(?:us(?:e|es|ing)|import\w*|add(?:s|ing)?|install\w*|require\w*|depends? on|adopt\w*|with|through|via))"
@@ -36,7 +36,7 @@ def rulebook_for(reality: Reality) -> Rulebook:
 
 def _of_linked(repo: str, rule: Rule) -> Rule:
     """Its number would be taken for one of this repository's."""
-    return rule._replace(decision=rule.decision._replace(id=full_name(repo, rule.decision.id), number=None))
+    return rule._replace(decision=rule.decision._replace(id=qualified(repo, rule.decision.id), number=None))
 
 
 def _home(rule: Rule) -> str | None:
@@ -78,8 +78,9 @@ def reaches(rule: Rule, service: Node) -> bool:
 def _edges(rule: Rule, proposals: Proposals) -> Iterator[int]:
     for line, edge in proposals.edges:
         sources = edge.source.nodes or [Node(id="new", kind="service", name=edge.source.name)]
-        if _answers_to(_all_names(edge.target), rule.target.rpartition("->")[2]):
-            yield from [line] * any(reaches(rule, source) for source in sources)
+        is_its_target = _answers_to(_all_names(edge.target), rule.target.rpartition("->")[2])
+        if is_its_target and any(reaches(rule, source) for source in sources):
+            yield line
 
 
 def _uses(rule: Rule, proposals: Proposals) -> Iterator[int]:

@@ -9,7 +9,7 @@ from kb.query.history.rules import rules_in_words
 from kb.records.fields import REJECTED, WHY
 from kb.records.page import BODY
 from kb.records.summary import Summary
-from kb.spec.citable import full_name, may_bind, split_name
+from kb.spec.citable import may_bind, qualified, split_name
 from kb.spec.document import citation
 from kb.spec.writing.markup import bullets, paragraphs, prose, titled
 from kb.spec.writing.precedents import Precedent
@@ -21,8 +21,10 @@ _PASSAGE_LETTERS = 400
 def binding_decisions(survey: Survey) -> str:
     found = survey.precedents
     more = f"{counted(found.left_out, 'more decision')} on these services, less near the subject: `kb why PATH`."
+    general = bullets(map(_in_brief, found.general))
     return paragraphs(
-        bullets(map(described, found.binding)) or "No reviewed decision bears on this.",
+        bullets(map(described, found.leading)) if found.binding else "No reviewed decision bears on this.",
+        titled("Binding too, but further from the subject", general) if found.leading else general,
         more if found.left_out else "",
         titled("Only proposed, and not binding", bullets(_name(one.summary) for one in found.proposed)),
     )
@@ -30,9 +32,12 @@ def binding_decisions(survey: Survey) -> str:
 
 def rejected_options(survey: Survey) -> str:
     found = survey.precedents
-    options = [f"{option} ({cited(one.summary)})" for one in found.binding for option in options_in(one)]
+    options = [f"{option} ({cited(one.summary)})" for one in found.leading for option in options_in(one)]
     retired = [_retired(one, survey) for one in found.retired]
-    return paragraphs(bullets(options), titled("No longer in force", bullets(retired))) or "None is on record."
+    others = [cited(one.summary) for one in found.general if options_in(one)]
+    elsewhere = f"Further from the subject, options are also rejected in {', '.join(others)}." if others else ""
+    text = paragraphs(bullets(options), elsewhere, titled("No longer in force", bullets(retired)))
+    return text or "None is on record."
 
 
 def cited(summary: Summary) -> str:
@@ -44,7 +49,7 @@ def described(one: Precedent) -> str:
     summary = one.summary
     standing = ", ".join(map(str, filter(None, [summary.standing.replace("unknown", "no status"), summary.date])))
     place = summary.sources[0].place if summary.sources else ""
-    source = place and f" Source: {code(full_name(split_name(summary.id)[0], place))}."
+    source = place and f" Source: {code(qualified(split_name(summary.id)[0], place))}."
     lines = [
         f"**{_name(summary)}** ({standing}) {cited(summary)}",
         _passage(one, BODY),
@@ -54,6 +59,10 @@ def described(one: Precedent) -> str:
         f"**Stale:** {prose(summary.stale_reason or '')}." if summary.stale else "",
     ]
     return "\n  - ".join(filter(None, lines))
+
+
+def _in_brief(one: Precedent) -> str:
+    return f"{_name(one.summary)} {cited(one.summary)}{' **Stale.**' if one.summary.stale else ''}"
 
 
 def options_in(one: Precedent) -> list[str]:
@@ -74,7 +83,7 @@ def _retired(one: Precedent, survey: Survey) -> str:
 def _name(summary: Summary) -> str:
     repo = split_name(summary.id)[0]
     if repo and summary.number:
-        return f"{code(full_name(repo, summary.number))}: {prose(summary.title)}"
+        return f"{code(qualified(repo, summary.number))}: {prose(summary.title)}"
     return prose(f"{summary.number}: {summary.title}" if summary.number else summary.title)
 
 

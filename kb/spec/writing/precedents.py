@@ -26,6 +26,8 @@ _STILL_RELEVANT = 0.6
 # A team with no more general decisions than this is shown them all. One with more, those near the subject.
 _FEW = 8
 _MOST_BINDING, _MOST_OTHERS = 15, 6
+# So many of the best matches are given in full. Where no more bind, all are.
+_NEAREST = 5
 
 
 class Precedent(NamedTuple):
@@ -38,12 +40,18 @@ class Precedent(NamedTuple):
 
 @dataclass
 class Precedents:
-    binding: list[Precedent] = field(default_factory=list)
+    # Both bind. The first bear on this feature, and the others only on its services or on everything.
+    leading: list[Precedent] = field(default_factory=list)
+    general: list[Precedent] = field(default_factory=list)
     proposed: list[Precedent] = field(default_factory=list)
     retired: list[Precedent] = field(default_factory=list)
     # How many more bind the services than are listed.
     left_out: int = 0
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def binding(self) -> list[Precedent]:
+        return [*self.leading, *self.general]
 
 
 def precedents_for(
@@ -101,9 +109,9 @@ def _add(
 ) -> None:
     ranked = [key for key in dict.fromkeys([*near, *reasons]) if key in reasons]
     binding = [key for key in ranked if may_bind(records[key])]
-    # A rule is enforced, so it is never left out.
-    shown = [key for place, key in enumerate(binding) if place < _MOST_BINDING or records[key].rules]
-    replaced = [old for key in shown for old in records[key].supersedes if old in records]
+    leading = _leading(binding, records, near)
+    general = [key for key in binding[:_MOST_BINDING] if key not in leading]
+    replaced = [old for key in leading for old in records[key].supersedes if old in records]
 
     def listed(keys: list[str]) -> list[Precedent]:
         """In an order that does not depend on the search."""
@@ -117,10 +125,20 @@ def _add(
             for key, page in pages.items()
         ]
 
-    found.binding += listed(shown)
-    found.left_out += len(binding) - len(shown)
+    found.leading += listed(leading)
+    found.general += listed(general)
+    found.left_out += len(binding) - len(leading) - len(general)
     found.proposed += listed([key for key in ranked if records[key].current and key not in binding][:_MOST_OTHERS])
     found.retired += listed([k for k in dict.fromkeys([*replaced, *ranked]) if not records[k].current][:_MOST_OTHERS])
+
+
+def _leading(binding: list[str], records: dict[str, Summary], near: list[str]) -> list[str]:
+    """Those that match the feature best, name paths, or have a rule. A rule is enforced, so it is never left out."""
+    if len(binding) <= _NEAREST:
+        return binding
+    nearest = [key for key in binding if key in near][:_NEAREST]
+    with_paths = [key for key in binding if records[key].applies_to][:_MOST_BINDING]
+    return [key for key in binding if key in nearest or key in with_paths or records[key].rules]
 
 
 def _shares_a_word(request: Request, record: Summary) -> bool:
