@@ -19,7 +19,7 @@ from kb.base.errors import KbError
 from kb.records.parsing import parse_record
 from kb.sources.code.grammars import GRAMMARS, language_of, load_language
 from kb.spec.checking.draft import Draft
-from kb.spec.tasks.reading import read_tasks
+from kb.spec.task_block import read_tasks
 from tests.fuzz import readers
 
 PATIENCE_SECONDS = 3

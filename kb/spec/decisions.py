@@ -16,8 +16,7 @@ from kb.sources.documents.designs import Statement, read_design
 from kb.sources.documents.fields.prose import sentences
 from kb.sources.documents.markup import inline
 from kb.spec.checking.draft import Draft, Passage, is_open
-from kb.spec.document import KIND, spec_in
-from kb.spec.writing.drafting import DRAFTED
+from kb.spec.document import DRAFTED, KIND, spec_in
 from kb.store.changes import Change
 from kb.store.proposal import Proposal
 from kb.store.store import Store

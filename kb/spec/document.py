@@ -21,6 +21,8 @@ from kb.store.store import Store
 
 KIND = "spec"
 CONSTRAINTS = "## Constraints"
+# How a section begins that no person has checked yet.
+DRAFTED = "_Drafted by a model"
 _CITATION = re.compile(r"\[kb:([^\[\]\s]+)\]")
 
 

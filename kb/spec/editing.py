@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from kb.base.errors import KbError, Unreadable
+from kb.base.errors import KbError
 from kb.base.files import replace_file
 from kb.records.fields import differing_fields, label
 from kb.records.page import Page
@@ -76,6 +76,7 @@ def _is_stored(store: Store, spec: Spec, path: Path) -> bool:
     try:
         copy = read_spec_file(store, path)
         base, mine = _base_of(store, copy) or spec.page, copy.page.with_value(_BASE, None)
-    except (KbError, Unreadable):
+    except KbError:
+        # It is no copy that kb can compare, so only an empty file may go.
         return not path.read_bytes().strip()
     return all(mine.values.get(name) == spec.page.values.get(name) for name in differing_fields(base, mine))

@@ -14,7 +14,7 @@ from kb.records.types import LedgerEntry, Mark
 from kb.sources.documents.forms.pages import read_form
 from kb.sources.documents.guards import readable_text
 from kb.spec.checking.draft import Draft
-from kb.spec.tasks.reading import read_tasks
+from kb.spec.task_block import read_tasks
 from tests.fuzz.campaign import files_in, fuzz
 from tests.fuzz.mutations import mutated
 from tests.fuzz.readers import run_kb

@@ -3,7 +3,7 @@
 import pytest
 
 from kb.base.errors import Unreadable
-from kb.spec.tasks.reading import read_tasks
+from kb.spec.task_block import read_tasks
 from tests.spec.designs import ADRS, decided_shop, spec_json, write_spec
 from tests.support.model_server import PROSE, ModelServer
 

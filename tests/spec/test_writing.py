@@ -147,6 +147,12 @@ def test_bad_requests_write_nothing(shop):
     assert shop.refs() == refs
 
 
+def test_what_got_in_the_way_of_the_branch_is_told(shop):
+    shop.git("worktree", "remove", "--force", ".knowledge")
+    shop.write({".knowledge/mine.txt": "Not kb's.\n"})
+    assert "is not checked out there" in shop.kb("spec", "new", TITLE).err
+
+
 def test_without_a_reviewed_graph_it_says_what_to_do(tmp_path):
     repo = Repo.create(tmp_path / "bare")
     repo.commit({SQL: adr("2. Use PostgreSQL", "Accepted", "All data is in SQL.")})

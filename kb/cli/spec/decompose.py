@@ -3,12 +3,21 @@ from pathlib import Path
 import click
 from msgspec.structs import asdict
 
+from kb.agents.runtime import open_runtime
 from kb.base.errors import KbError, Unreadable
 from kb.base.text import counted
 from kb.cli import options, output
 from kb.cli.progress import with_progress
 from kb.cli.spec.places import located, spec_or_file
 from kb.cli.spending import print_usage, spending_options, usage_json
+from kb.cli.written import write
+from kb.index.catalog import Catalog
+from kb.index.scope import REVIEWED
+from kb.spec.checking.draft import failure, open_draft
+from kb.spec.checking.reality import open_reality
+from kb.spec.tasks.decomposing import decompose, store_tasks
+from kb.spec.tasks.planning import as_yaml
+from kb.store.store import Store
 
 
 @click.command("decompose")
@@ -24,16 +33,6 @@ def command(
 
     Contracts and schemas come before providers, and providers before their callers. A FILE is only read.
     """
-    from kb.agents.runtime import open_runtime
-    from kb.cli.written import write
-    from kb.index.catalog import Catalog
-    from kb.index.scope import REVIEWED
-    from kb.spec.checking.draft import failure, open_draft
-    from kb.spec.checking.reality import open_reality
-    from kb.spec.tasks.decomposing import decompose, store_tasks
-    from kb.spec.tasks.planning import as_yaml
-    from kb.store.store import Store
-
     repository, name, out = options.repository(), spec_or_file(name), out and located(out)
     catalog = Catalog(Store(repository), REVIEWED)
     if out and out.resolve() == Path(name).resolve():
@@ -57,7 +56,8 @@ def command(
         try:
             out.write_text(as_yaml(done.tasks), encoding="utf-8")
         except OSError as error:
-            raise KbError(f"Cannot write {out}: {error.strerror}.", *["The spec has the tasks."] * stored) from error
+            hints = ["The spec has the tasks."] if stored else []
+            raise KbError(f"Cannot write {out}: {error.strerror}.", *hints) from error
     if as_json:
         listed = {"tasks": list(map(asdict, done.tasks)), "tracks": tracks, "stored": stored, "notes": done.notes}
         output.print_json({"id": spec and spec.id, **listed, "usage": usage_json(runtime)})

@@ -1,7 +1,7 @@
 """Prints what `kb spec lint` and `kb spec review` found."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from msgspec.structs import asdict
@@ -9,12 +9,10 @@ from msgspec.structs import asdict
 from kb.base.text import counted
 from kb.cli import output
 from kb.cli.output import styled
-
-if TYPE_CHECKING:
-    from kb.spec.checking.finding import Finding
+from kb.spec.checking.finding import Finding
 
 
-def report(by_file: Mapping[str, Sequence["Finding"]], as_json: bool, **more: Any) -> int:
+def report(by_file: Mapping[str, Sequence[Finding]], as_json: bool, **more: Any) -> int:
     """Returns the exit status."""
     found = [(file, finding) for file, findings in by_file.items() for finding in findings]
     errors = sum(finding.severity == "error" for _, finding in found)

@@ -3,6 +3,10 @@ import click
 from kb.cli import options, output
 from kb.cli.spec.findings import report
 from kb.cli.spec.places import spec_or_file
+from kb.index.catalog import Catalog
+from kb.index.scope import REVIEWED
+from kb.spec.checking.lint import lint_all
+from kb.store.store import Store
 
 
 @click.command("lint")
@@ -14,11 +18,6 @@ def command(names: tuple[str, ...], pattern: str | None, as_json: bool) -> int:
 
     With no name, every spec is checked. The exit status is 1 if there is an error. Open questions are warnings.
     """
-    from kb.index.catalog import Catalog
-    from kb.index.scope import REVIEWED
-    from kb.spec.checking.lint import lint_all
-    from kb.store.store import Store
-
     catalog = Catalog(Store(options.repository()), REVIEWED)
     output.warn([*catalog.notes, *catalog.problems])
     return report(lint_all(catalog, list(map(spec_or_file, names)), pattern), as_json, problems=catalog.problems)

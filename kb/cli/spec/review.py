@@ -1,11 +1,18 @@
 import click
 
+from kb.agents.runtime import open_runtime
 from kb.base.errors import KbError, Unreadable
 from kb.cli import options, output
 from kb.cli.progress import with_progress
 from kb.cli.spec.findings import report
 from kb.cli.spec.places import spec_or_file
 from kb.cli.spending import print_usage, spending_options, usage_json
+from kb.index.catalog import Catalog
+from kb.index.scope import REVIEWED
+from kb.spec.checking.draft import failure, open_draft
+from kb.spec.checking.reality import open_reality
+from kb.spec.checking.review import review
+from kb.store.store import Store
 
 
 @click.command("review")
@@ -17,14 +24,6 @@ def command(name: str, dry_run: bool, max_cost: float | None, no_model: bool, as
 
     The exit status is 1 if it finds anything. A model, if one is set, adds findings whose quotes are checked.
     """
-    from kb.agents.runtime import open_runtime
-    from kb.index.catalog import Catalog
-    from kb.index.scope import REVIEWED
-    from kb.spec.checking.draft import failure, open_draft
-    from kb.spec.checking.reality import open_reality
-    from kb.spec.checking.review import review
-    from kb.store.store import Store
-
     repository = options.repository()
     catalog = Catalog(Store(repository), REVIEWED)
     runtime = None if no_model else open_runtime(repository, command="spec review", dry_run=dry_run, max_cost=max_cost)

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from kb.agents.agent import fenced
+from kb.agents.agent import fenced, share
 from kb.agents.prompts.spec_checking import SPEC_REVIEWER, Objection
-from kb.agents.prompts.triage import share
 from kb.agents.runtime import Runtime
 from kb.base.progress import silently
 from kb.base.text import clipped
@@ -32,7 +31,9 @@ def objections(proposals: Proposals, runtime: Runtime) -> tuple[list[Finding], l
     def checked(objection: Objection) -> Iterator[Finding]:
         key = objection.record.strip("[] ")
         theirs = located(objection.record_quote, records.get(key, ""))
-        for sentence in said if theirs and share(objection.confidence) >= _LEAST_CONFIDENCE else ():
+        if not theirs or share(objection.confidence) < _LEAST_CONFIDENCE:
+            return
+        for sentence in said:
             if ours := located(objection.spec_quote, sentence.text):
                 message = f"“{ours}” may go against {key}, which says “{theirs}”."
                 yield Finding(sentence.line, "model", message, clipped(objection.reason, 300), records=(key,))
@@ -65,4 +66,5 @@ def _parts(sentences: Iterable[str], letters: int) -> Iterator[str]:
             yield part
             part = ""
         part = f"{part}\n{sentence}".lstrip()
-    yield from [part] * bool(part)
+    if part:
+        yield part

@@ -17,8 +17,7 @@ from kb.sources.documents.guards import check_parsable, readable_text
 from kb.sources.documents.languages import role_of
 from kb.sources.documents.markup import inline, markdown
 from kb.sources.documents.markup.blocks import Block
-from kb.spec.document import Spec, open_spec
-from kb.spec.writing.drafting import DRAFTED
+from kb.spec.document import DRAFTED, Spec, open_spec
 from kb.store.store import Store
 
 # `present` describes the system as it is, `cited` repeats the team's records, and `aside` is what will not be done.
@@ -144,7 +143,8 @@ class Draft:
         for within, parts in groupby(stated, lambda one: one.within):
             *first, last = (re.sub(r"^\[[ xX]\] ", "", one.text) for one in parts)
             text = " ".join([*(one if one[-1:] in ".:!;," else f"{one}." for one in first), last])
-            points += [Sentence(text, within, role, within)] * (not text.endswith(":"))
+            if not text.endswith(":"):
+                points.append(Sentence(text, within, role, within))
         return points
 
     def line_at(self, offset: int) -> int:

@@ -15,7 +15,7 @@ from kb.spec.checking.citations import Cited, cited_by, faulty_citations
 from kb.spec.checking.draft import Draft, is_open, open_draft
 from kb.spec.checking.finding import Finding, in_line_order
 from kb.spec.document import KIND, all_specs
-from kb.spec.tasks.reading import find_block, in_order, placed_tasks
+from kb.spec.task_block import find_block, in_order, placed_tasks
 from kb.store.proposal import proposals
 from kb.store.store import Store
 
@@ -29,15 +29,15 @@ def lint_all(catalog: Catalog, names: Sequence[str], pattern: str | None = None)
     broken = _broken_specs(store)
     for name in names or [*(spec.id for spec in all_specs(store)), *broken]:
         keys = [key for key, problem in broken.items() if key.startswith(name) or problem.file == name]
-        for problem in map(broken.__getitem__, keys):
-            found[problem.file] = [unreadable(Unreadable(problem.message, problem.line or 1), "front-matter")]
+        for problem in (broken[key] for key in keys):
+            found[problem.file] = [_as_finding(Unreadable(problem.message, problem.line or 1), "front-matter")]
         try:
             if not keys:
                 draft = open_draft(store, name)
                 own = next(iter(draft.listed("pattern")), None) if _is_kbs(draft) else None
                 found[draft.file] = lint(draft, catalog, pattern_for(catalog, pattern or own))
         except Unreadable as error:
-            found[name] = [unreadable(error, "unreadable")]
+            found[name] = [_as_finding(error, "unreadable")]
     return found
 
 
@@ -55,14 +55,13 @@ def lint(draft: Draft, catalog: Catalog, form: Form | None) -> list[Finding]:
                 Finding(lines["id"], "tasks", f"The task {task.id} has no acceptance criteria.", "", "warning")
             )
     except Unreadable as error:
-        found.append(unreadable(error, "tasks"))
+        found.append(_as_finding(error, "tasks"))
     return in_line_order([*found, *faulty_citations(cited, catalog)])
 
 
-def unreadable(error: Unreadable, check: str) -> Finding:
-    return Finding(
-        error.line, check, error.message[0].upper() + error.message[1:].rstrip(".") + "." * (error.message[-1] != "?")
-    )
+def _as_finding(error: Unreadable, check: str) -> Finding:
+    message = error.message[0].upper() + error.message[1:]
+    return Finding(error.line, check, message if message.endswith("?") else f"{message.rstrip('.')}.")
 
 
 def _broken_specs(store: Store) -> dict[str, Problem]:
@@ -77,7 +76,7 @@ def _front_matter(draft: Draft, form: Form | None) -> Iterator[Finding]:
         try:
             parse_record(draft.text.encode())
         except Unreadable as error:
-            yield unreadable(error, "front-matter")
+            yield _as_finding(error, "front-matter")
     elif form:
         labels = [found["label"] for found in map(field_in, draft.body.split("\n")) if found]
         given = set(map(_folded, [*values, *labels, *(one.heading for one in draft.passages)]))
@@ -94,11 +93,13 @@ def _sections(draft: Draft, form: Form | None) -> Iterator[Finding]:
         if block.kind == "heading" and is_empty:
             yield Finding(block.line, "section", f"The section “{block.text}” is empty.", "", "warning")
     lines = {_folded(block.text): block.line for block in reversed(blocks) if block.kind == "heading"}
+    if form is None:
+        return
     line = 1
-    for heading in form.headings if form else ():
+    for heading in form.headings:
         line = lines.get(_folded(heading.text), line)
         is_wanted = heading.usual and heading.level == 1 and not (_is_kbs(draft) and heading.role in _KEPT_BY_KB)
-        if form and is_wanted and _folded(heading.text) not in lines:
+        if is_wanted and _folded(heading.text) not in lines:
             yield Finding(line, "section", f"The section “{heading.text}” is missing.", _as_in(form))
 
 

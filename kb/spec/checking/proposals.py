@@ -33,7 +33,8 @@ class Proposals:
             doubt = _NOT_SO.search(words)
             is_to_come = bool(_TO_COME.search(words))
             if sentence.role == "present" or (sentence.role in PROPOSING and _TODAY.search(words)):
-                self.present += [sentence] * (not is_to_come and not doubt)
+                if not (is_to_come or doubt):
+                    self.present.append(sentence)
                 is_proposed = is_to_come and sentence.role != "present"
             else:
                 is_proposed = sentence.role in PROPOSING and (is_to_come or sentence.role != "impact")

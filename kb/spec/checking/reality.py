@@ -15,7 +15,7 @@ from kb.query.system.graph import Link, System
 from kb.query.system.workspace import Workspace
 from kb.records.graph import WHOLE_REPOSITORY, Node
 from kb.records.vocabulary import SYSTEM_KINDS
-from kb.spec.citable import Citable
+from kb.spec.citable import Citable, qualified
 
 _WORD = re.compile(r"[^\W_]+(?:[-_][^\W_]+)*")
 _LONGEST_NAME = 4
@@ -49,7 +49,8 @@ class Reality:
             for key in {_key(name) for name in (node.name, *node.aliases)}:
                 self._names[key].append(node)
         for node in self.parts:
-            others = [f"{node.name} service", _key(node.name).removesuffix("service")] * (node.kind == "service")
+            spellings = [f"{node.name} service", _key(node.name).removesuffix("service")]
+            others = spellings if node.kind == "service" else []
             for key in map(_key, filter(None, [*others, node.technology])):
                 if all(_key(one.name) != key for one in self._names[key]):
                     self._names[key].append(node)
@@ -95,8 +96,9 @@ class Reality:
         for sent in (link for link in self.links(service) if link.edge.kind == "publishes"):
             for link in self.links(target=sent.target):
                 topics = set(sent.edge.topics), set(link.edge.topics)
-                if link.edge.kind == "consumes" and (not all(topics) or topics[0] & topics[1]):
-                    yield from [link] * (link.source.id != service.id)
+                shares_a_topic = not all(topics) or topics[0] & topics[1]
+                if link.edge.kind == "consumes" and shares_a_topic and link.source.id != service.id:
+                    yield link
 
     def routes_like(self, route: str) -> list[tuple[Node, str]]:
         """Those with its path, whatever their verb."""
@@ -176,10 +178,6 @@ class Reality:
 def open_reality(catalog: Catalog, progress: Progress = silently) -> Iterator[Reality]:
     with open_checkouts(catalog.store.repository, progress) as checkouts:
         yield Reality(Workspace(checkouts, System(catalog)))
-
-
-def qualified(repo: str | None, path: str) -> str:
-    return f"{repo}:{path}" if repo else path
 
 
 def folder_of(service: Node) -> str:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from kb.agents.runtime import Runtime
 from kb.records.types import Problem
+from kb.spec.checking.asking import objections
 from kb.spec.checking.claims import ROUTE, Claims
 from kb.spec.checking.draft import Draft
 from kb.spec.checking.finding import Finding, in_line_order
@@ -13,9 +14,6 @@ from kb.spec.checking.proposals import Proposals
 from kb.spec.checking.reality import Reality
 from kb.spec.checking.refusals import excluded, rejected
 from kb.spec.checking.rules import forbidden, rulebook_for
-
-if TYPE_CHECKING:
-    from kb.agents.runtime import Runtime
 
 _BREAKS = re.compile(r"(?i)\b(?:chang(?:e|es|ed|ing)|(?:renam|remov|replac|delet|deprecat)\w+|drops?|required)\b")
 _INTERFACE = re.compile(r"(?i)\b(?:API|endpoint|route|RPC|request|response|contract|interface)s?\b")
@@ -33,7 +31,7 @@ class Review:
     unread: list[str]
 
 
-def review(draft: Draft, reality: Reality, runtime: "Runtime | None" = None) -> Review:
+def review(draft: Draft, reality: Reality, runtime: Runtime | None = None) -> Review:
     """Raises `Unreadable`."""
     proposals, book = Proposals(draft, reality), rulebook_for(reality)
     found = [*forbidden(proposals, book.rules), *rejected(proposals), *excluded(proposals), *_unmentioned(proposals)]
@@ -45,8 +43,6 @@ def review(draft: Draft, reality: Reality, runtime: "Runtime | None" = None) -> 
     if not reality.sees_all_code:
         notes.append("Not all of the system's code is here, so files and symbols were not checked.")
     if runtime:
-        from kb.spec.checking.asking import objections
-
         raised, unread = objections(proposals, runtime)
         known = {(one.line, one.records) for one in found}
         found += [one for one in raised if (one.line, one.records) not in known]

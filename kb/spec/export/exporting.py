@@ -19,8 +19,8 @@ from kb.spec.export.drafts import page_draft, ticket_draft
 from kb.spec.export.grounds import Grounds
 from kb.spec.export.report import Outcome, Report
 from kb.spec.export.sending import send_page, send_tickets
-from kb.spec.tasks import tasks_of
-from kb.spec.tasks.reading import read_tasks
+from kb.spec.task_block import read_tasks
+from kb.spec.tasks.planning import tasks_of
 from kb.store.store import Store
 
 

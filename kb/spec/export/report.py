@@ -6,6 +6,14 @@ from msgspec import Struct
 
 from kb.remotes.trackers.protocol import Action, Ticket
 
+_LABELS: dict[Action, str] = {
+    "created": "Created",
+    "updated": "Updated",
+    "restored": "Restored",
+    "unfinished": "Begun, and perhaps not finished",
+    "planned": "Not created or updated",
+}
+
 
 class Outcome(Struct, omit_defaults=True):
     # The task's id, or for a page the spec's.
@@ -34,25 +42,15 @@ class Report(Struct):
 
     def progress(self) -> list[str]:
         """For an export that failed."""
-        labels = {
-            "created": "Created",
-            "updated": "Updated",
-            "restored": "Restored",
-            "unfinished": "Begun, and perhaps not finished",
-            "planned": "Not created or updated",
-        }
+        is_untouched = all(one.action in ("planned", "unchanged") for one in self.results)
+        if is_untouched and not (self.relations_added or self.relations_removed):
+            return ["Nothing was created or changed."]
         lines = []
-        for action, label in labels.items():
-            if names := [
-                f"{one.id} ({one.key or one.url})" if one.url else one.id
-                for one in self.results
-                if one.action == action
-            ]:
+        for action, label in _LABELS.items():
+            if names := [_named(one) for one in self.results if one.action == action]:
                 lines.append(f"{label}: {', '.join(names)}.")
-        if (
-            self.relations_added
-            or self.relations_removed
-            or any(one.action not in ("planned", "unchanged") for one in self.results)
-        ):
-            return [*lines, "Running it again finishes the rest, and creates nothing twice."]
-        return ["Nothing was created or changed."]
+        return [*lines, "Running it again finishes the rest, and creates nothing twice."]
+
+
+def _named(outcome: Outcome) -> str:
+    return f"{outcome.id} ({outcome.key or outcome.url})" if outcome.url else outcome.id

@@ -14,8 +14,10 @@ from kb.sources.documents.fields.prose import sentences
 from kb.sources.documents.markup import inline
 from kb.spec.checking.constraints import frozen
 from kb.spec.checking.draft import Draft, Role, Sentence
-from kb.spec.checking.reality import Reality, folder_of, qualified
-from kb.spec.tasks.surroundings import Surroundings
+from kb.spec.checking.reality import Reality
+from kb.spec.citable import qualified
+from kb.spec.tasks.surroundings import Surroundings, its_folder
+from kb.spec.writing.markup import and_joined
 
 CONTRACT, SCHEMA, BUILD, VERIFY = "contract", "schema", "build", "verify"
 GENERAL = "general"
@@ -23,6 +25,7 @@ _STORES_DATA = re.compile(r"(?i)\b(?:tables?|schemas?|migrations?|columns?)\b")
 _DESCRIBING: tuple[Role, ...] = ("proposal", "decisions")
 _PAPERWORK = re.compile(r"(?:Concerns|Describes) `|\W*(?i:authors?|owners?|status|date|reviewers?)\W*:")
 _MOST_SENTENCES = 8
+_MOST_TABLES = 5
 
 
 class Planner:
@@ -77,7 +80,8 @@ class Planner:
         for text, _, role, within in self.draft.sentences:
             if role in (*_DESCRIBING, "questions") and not _PAPERWORK.match(text):
                 about[within] = [one.name for one in self.reality.services_in(text)] or about.get(within, [])
-                yield from [(text, about[within])] * (role != "questions")
+                if role != "questions":
+                    yield text, about[within]
 
     def _services(self) -> list[Node]:
         """Those of its header and its steps. Without a header, those that its design names."""
@@ -95,9 +99,10 @@ class Planner:
             links += [link for link in self.reality.consumers(service) if link.source in self.services]
             if not links:
                 continue
-            callers = _listed(sorted({link.source.name for link in links}))
+            callers = and_joined(sorted({link.source.name for link in links}))
             today = sorted({route for link in links for route in (*link.edge.through, *link.edge.topics)})
             files = self.surroundings.contracts(service, [link.source for link in links])
+            copies = ["The copies of the contract agree, and the code that is generated from them is rebuilt."]
             yield Task(
                 id=task_id(CONTRACT, service.name),
                 title=f"Define what {service.name} offers to {callers}",
@@ -110,8 +115,7 @@ class Planner:
                 acceptance=(
                     f"The interface is written down, and suits both {service.name} and {callers}.",
                     "Today's requests stay valid, so that each side can be deployed alone.",
-                    *["The copies of the contract agree, and the code that is generated from them is rebuilt."]
-                    * (len(files) > 1),
+                    *(copies if len(files) > 1 else ()),
                 ),
             )
 
@@ -127,15 +131,15 @@ class Planner:
             named = [one for one in tables if re.search(rf"`{re.escape(one.short_name)}`", " ".join(said))]
             about = [text for text in said if service.name in self._design[text][:1]]
             if about or named or (said and len(self.services) == 1):
-                shown = (named or tables)[:5]
+                shown = (named or tables)[:_MOST_TABLES]
+                declaring = dict.fromkeys(qualified(item.repo, item.path) for one in shown for item in one.evidence[:1])
                 yield Task(
                     id=task_id(SCHEMA, service.name),
                     title=f"Change the schema of {service.name}",
                     track=service.name,
                     service=service.name,
                     description=" ".join((about or said)[:_MOST_SENTENCES]),
-                    files=tuple(dict.fromkeys(qualified(e.repo, e.path) for one in shown for e in one.evidence[:1]))
-                    or tuple(filter(None, [qualified(service.repo, folder_of(service))])),
+                    files=tuple(declaring) or its_folder(service),
                     signatures=tuple(f"{one.short_name}({', '.join(one.columns)})" for one in shown),
                     acceptance=("The migration runs on existing data, and today's code works with the new schema.",),
                 )
@@ -189,7 +193,7 @@ class Planner:
 
     def _verification(self, before: Sequence[Task]) -> Task:
         criteria = [one.text for one in self.draft.points("acceptance")]
-        names = _listed([one.name for one in self.services])
+        names = and_joined([one.name for one in self.services])
         task = Task(
             id=VERIFY,
             title=f"{self.draft.title}: try it end to end" if before else self.draft.title,
@@ -231,7 +235,3 @@ def _reduced(tasks: dict[str, Task]) -> Iterator[Task]:
     for task in tasks.values():
         implied = {name for one in task.depends_on for name in _before(tasks, one)}
         yield replace(task, depends_on=tuple(one for one in task.depends_on if one not in implied))
-
-
-def _listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

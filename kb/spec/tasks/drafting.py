@@ -16,7 +16,8 @@ from kb.sources.code.grammars import language_of
 from kb.sources.ownership import is_foreign
 from kb.spec.checking.asking import records_for
 from kb.spec.checking.draft import Role
-from kb.spec.checking.reality import folder_of, qualified
+from kb.spec.checking.reality import folder_of
+from kb.spec.citable import qualified
 from kb.spec.tasks.deriving import Planner, let_wait, task_id
 
 _MOST_TASKS = 30

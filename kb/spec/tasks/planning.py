@@ -15,8 +15,8 @@ from kb.records.tasks import Task
 from kb.spec.checking.draft import Draft, failure
 from kb.spec.checking.reality import open_reality
 from kb.spec.document import Spec
+from kb.spec.task_block import Placed, in_order, read_tasks
 from kb.spec.tasks.deriving import BUILD, CONTRACT, SCHEMA, Planner, task_id
-from kb.spec.tasks.reading import Placed, in_order, read_tasks
 
 _SAME_TITLE = 0.7
 

@@ -18,15 +18,16 @@ from kb.records.tasks import TASKS, Task
 from kb.sources.code.grammars import language_of
 from kb.sources.ownership import is_foreign, is_test
 from kb.spec.checking.draft import Draft
-from kb.spec.checking.reality import Reality, folder_of, qualified
+from kb.spec.checking.reality import Reality, folder_of
 from kb.spec.checking.rules import covers, reaches, rulebook_for
-from kb.spec.citable import may_bind, split_name
+from kb.spec.citable import may_bind, qualified, split_name
 from kb.spec.document import citation, cited_in
 from kb.spec.writing.paths import trace
 from kb.spec.writing.request import Request
 from kb.spec.writing.services import Chooser
 
 _MOST = 8
+_MOST_WAYS = 5
 _MOST_TRACED = 40
 _DEPTH = 6
 _TITLE_LETTERS = 200
@@ -67,7 +68,7 @@ class Surroundings:
         declared = [qualified(item.repo, item.path) for one in service.endpoints for item in one.evidence]
         code = [path for path in [*named, *passed] if language_of(path) and not is_foreign(path)]
         files = _once(code or filter(language_of, declared))[:_MOST]
-        return files or tuple(filter(None, [qualified(service.repo, folder_of(service))]))
+        return files or its_folder(service)
 
     def contracts(self, service: Node, callers: Sequence[Node]) -> tuple[str, ...]:
         """The files that define its interface: a shared one first, and then the copies that it and its callers keep."""
@@ -78,17 +79,14 @@ class Surroundings:
         declared = [qualified(item.repo, item.path) for one in service.endpoints for item in one.evidence]
         found = _once([*protos, *(path for path in declared if not language_of(path))])
         shared = [path for path in found if not self._reality.holders(path)]
-        return _once(
-            [*shared, *(one for one in found if any(map([service, *callers].__contains__, self._reality.holders(one))))]
-        )
+        copies = [path for path in found if any(one in (service, *callers) for one in self._reality.holders(path))]
+        return _once([*shared, *copies])
 
     def call_paths(self, service: Node | None) -> tuple[str, ...]:
         """The ways that end in it, then those that pass it. All of them, for None."""
         ways = [way for way in self._ways if service is None or any(one.service == service.name for one in way)]
         ways.sort(key=lambda way: service is None or way[-1].service != service.name)
-        return _once(
-            " → ".join(map(_step_name, (one for one in way if one.kind != "edge" or one is way[-1]))) for way in ways
-        )[:5]
+        return _once(map(_in_words, ways))[:_MOST_WAYS]
 
     @cached_property
     def _named_files(self) -> list[str]:
@@ -185,6 +183,12 @@ class Surroundings:
                 yield rule.decision.id, words.strip()
 
 
+def its_folder(service: Node) -> tuple[str, ...]:
+    """What a task names when none of the service's files is known. Nothing, if that is this whole repository."""
+    folder = qualified(service.repo, folder_of(service))
+    return (folder,) if folder else ()
+
+
 def rule_opening(label: str) -> str:
     """How a criterion begins that repeats a rule of that decision."""
     return f"`kb check` passes: {label} forbids"
@@ -194,16 +198,23 @@ def _ways_down(step: Step, services: set[str]) -> list[list[Step]]:
     """Each way from the step to a store, or to where it ends inside the services."""
     if step.service not in services or (step.kind == "edge" and not step.path):
         return []
-    below = [[step, *way] for inner in step.steps for way in _ways_down(inner, services)]
+    if below := [[step, *way] for inner in step.steps for way in _ways_down(inner, services)]:
+        return below
     if step.kind == "edge":
-        return below or [[step]] * (step.name.partition(" ")[2] in services or not step.name.startswith("calls "))
+        leaves_them = step.name.startswith("calls ") and step.name.partition(" ")[2] not in services
+        return [] if leaves_them else [[step]]
     handler = [one for one in step.steps if one.kind == "function"][:1]
-    return below or [[step, *handler]] * (step.kind == "endpoint")
+    return [[step, *handler]] if step.kind == "endpoint" else []
 
 
 def _lies_in(part: list[Step], whole: list[Step]) -> bool:
     inner, outer = ("\0".join(["", *map(_step_name, way), ""]) for way in (part, whole))
     return inner in outer
+
+
+def _in_words(way: list[Step]) -> str:
+    """An edge is named only at the end, since the step that it leads to says more."""
+    return " → ".join(_step_name(step) for step in way if step.kind != "edge" or step is way[-1])
 
 
 def _step_name(step: Step) -> str:

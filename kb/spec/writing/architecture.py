@@ -12,7 +12,8 @@ from kb.query.system.graph import Link
 from kb.query.system.pictures import as_mermaid
 from kb.query.system.view import view
 from kb.sources.ownership import is_foreign
-from kb.spec.writing.markup import block, bullets, names, paragraphs, place, table, titled
+from kb.spec.citable import qualified
+from kb.spec.writing.markup import block, bullets, names, paragraphs, table, titled
 from kb.spec.writing.paths import drawn
 from kb.spec.writing.services import tables_of
 from kb.spec.writing.survey import Survey
@@ -25,7 +26,7 @@ def current_architecture(survey: Survey) -> str:
     if not survey.concerned:
         return survey.why_no_services
     rows = [
-        (code(one.node.name), code(place(one.node.repo, one.node.folder or "")), _sentence("; ".join(one.reasons)))
+        (code(one.node.name), code(qualified(one.node.repo, one.node.folder or "")), _sentence("; ".join(one.reasons)))
         for one in survey.concerned
     ]
     services = table(("Service", "Code", "Why it is here"), rows)
@@ -36,7 +37,7 @@ def call_paths(survey: Survey) -> str:
     paths = survey.paths
     flows = [block(drawn(root)) for root in paths.flows] or ["No route was traced into these services."]
     signatures = [
-        f"In {code(place(*where))}:\n\n{block(one.text for one in found)}"
+        f"In {code(qualified(*where))}:\n\n{block(one.text for one in found)}"
         for where, found in groupby(
             sorted(paths.signatures, key=lambda one: (survey.services.index(one.service), one.symbol.path)),
             lambda one: (one.repo, one.symbol.path),

@@ -14,7 +14,7 @@ from kb.base.privacy import Redactor
 from kb.base.text import printable, unix_lines
 from kb.query.briefing.tokens import estimate
 from kb.records.tasks import TASKS
-from kb.spec.document import CONSTRAINTS, citation, cited_in
+from kb.spec.document import CONSTRAINTS, DRAFTED, citation, cited_in
 from kb.spec.writing import architecture
 from kb.spec.writing.decided import cited, described, options_in
 from kb.spec.writing.outline import Section
@@ -22,7 +22,6 @@ from kb.spec.writing.paths import drawn
 from kb.spec.writing.survey import REQUIREMENTS, Survey
 
 DEFAULT_TOKENS = 8000
-DRAFTED = "_Drafted by a model"
 _CODE = re.compile(r"(?ms)(^```[^\n`]*\n.*?^```[ \t]*$|`[^`\n]+`)")
 _CITATION_LINK = re.compile(r"(\[kb:[^\[\]\s]+\])\([^()]*\)")
 

@@ -50,13 +50,11 @@ def titled(heading: str, text: str) -> str:
 
 def names(found: Iterable[str], most: int = 8) -> str:
     shown = [code(name) for name in dict.fromkeys(found)]
-    shown[most:] = [f"{len(shown) - most} more"] if len(shown) > most else []
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return and_joined([*shown[:most], f"{len(shown) - most} more"] if len(shown) > most else shown)
 
 
-def place(repo: str | None, path: str) -> str:
-    """Without a line number, which any edit above it would change."""
-    return f"{repo}:{path}" if repo else path
+def and_joined(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def _spaced(piece: str) -> str:

@@ -87,7 +87,7 @@ def _groups(survey: Survey) -> list[list[Heading]]:
     if request.existing or any(heading.role == "design" for group in groups for heading in group):
         return groups
     # A team that has no section for the design describes it under the decision.
-    for group in (group for group in groups if group[0].role == "decision"):
+    if group := next((group for group in groups if group[0].role == "decision"), None):
         group[0] = Heading(group[0].text, role="design")
         return groups
     return [*groups, [_DESIGN]]

@@ -10,7 +10,7 @@ from kb.index.terms import name_words, phrase_terms
 from kb.query.system.flow import Step, flow_of
 from kb.query.system.workspace import Workspace
 from kb.records.graph import Endpoint
-from kb.spec.writing.markup import place
+from kb.spec.citable import qualified
 from kb.spec.writing.request import Request, telling_words
 from kb.spec.writing.services import Concerned
 
@@ -114,7 +114,7 @@ def _lines(step: Step, depth: int, file: str | None) -> Iterator[str]:
         return
     text = {
         "endpoint": f"{'-> ' * bool(depth)}{step.service}: {step.name}",
-        "function": step.name if step.path == file else f"{step.name}  ({place(step.repo, step.path or '')})",
+        "function": step.name if step.path == file else f"{step.name}  ({qualified(step.repo, step.path or '')})",
         "edge": f"-> {step.name}",
     }[step.kind]
     yield "  " * depth + " ".join(text.split("\n")) + (f"  ({step.note})" if step.note else "")

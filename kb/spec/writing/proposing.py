@@ -7,8 +7,8 @@ from kb.pipeline.derived import Derived, derive
 from kb.records.fields import Fields
 from kb.records.page import BODY
 from kb.records.tasks import TASKS
-from kb.spec.document import Spec, cited_in, spec_in, topic_of
-from kb.spec.writing.drafting import DRAFTED, draft, prompt_for, unsound_citations
+from kb.spec.document import DRAFTED, Spec, cited_in, spec_in, topic_of
+from kb.spec.writing.drafting import draft, prompt_for, unsound_citations
 from kb.spec.writing.outline import opening, outline
 from kb.spec.writing.survey import CHOSEN_BY, PATTERN, REQUIREMENTS, Survey
 from kb.store.proposal import Proposal
@@ -66,7 +66,9 @@ def write_spec(survey: Survey, runtime: Runtime | None, tokens: int, *, dry_run:
         return spec
 
     repository = survey.catalog.store.repository
-    spec = propose(Store(repository, dry=True)) if dry_run else Writer(repository).run(propose)
+    writer = Writer(repository)
+    spec = propose(Store(repository, dry=True)) if dry_run else writer.run(propose)
+    survey.notes += writer.prepared.warnings
     return Written(
         spec,
         is_changed=not earlier or earlier.text != spec.text,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from kb.base.markdown import code
 from kb.query.patterns import Role
+from kb.query.system.graph import Link
 from kb.spec.writing.architecture import consumers
 from kb.spec.writing.markup import names
 from kb.spec.writing.survey import Survey
@@ -42,7 +43,7 @@ def _design(survey: Survey) -> Iterator[str]:
         start = next((one.symbol.name for one in survey.paths.signatures if one.service == service), None)
         yield f"What changes in {code(service)}{f', starting from {code(start)}' if start else ''}?"
     reached = {step.name for step in survey.paths.endpoints}
-    for link in [one for one in survey.links_from(survey.services) if one.target.name in survey.services][:4]:
+    for link in _among_them(survey):
         routes = names(route for route in link.edge.through if route in reached)
         yield f"Does {code(link.source.name)} need more from {code(link.target.name)}{routes and f' than {routes}'}?"
     stores = [link.target.name for link in survey.links_from(survey.services) if link.target.kind == "datastore"]
@@ -57,8 +58,7 @@ def _design(survey: Survey) -> Iterator[str]:
 
 
 def _risks(survey: Survey) -> Iterator[str]:
-    between = (link for link in survey.links_from(survey.services) if link.target.name in survey.services)
-    for link in list(between)[:_MOST_OF_A_KIND]:
+    for link in _among_them(survey):
         yield f"What does {code(link.source.name)} do if {code(link.target.name)} fails or times out half-way?"
     for link in consumers(survey)[:_MOST_OF_A_KIND]:
         yield f"Can {code(link.source.name)} read both the old and the new messages on {code(link.target.name)}?"
@@ -74,3 +74,9 @@ def _rollout(survey: Survey) -> Iterator[str]:
 def _testing(survey: Survey) -> Iterator[str]:
     for root in survey.paths.flows[:2]:
         yield f"What must {code(root.name)} answer when it works, and when it is refused?"
+
+
+def _among_them(survey: Survey) -> list[Link]:
+    return [link for link in survey.links_from(survey.services) if link.target.name in survey.services][
+        :_MOST_OF_A_KIND
+    ]

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from kb.base.errors import KbError, Unreadable
+from kb.base.limits import read_up_to
 from kb.base.redaction import redact_tokens
 from kb.base.text import decode_text, printable
 from kb.index.terms import phrase_terms, small_terms
@@ -55,8 +56,7 @@ def telling_words(text: str) -> dict[str, str]:
 
 def read_prd(path: Path) -> str:
     try:
-        with path.open("rb") as file:
-            data = file.read(_MOST_PRD_BYTES + 1)
+        data = read_up_to(path, _MOST_PRD_BYTES)
         if len(data) > _MOST_PRD_BYTES:
             raise KbError(f"{path} is larger than {_MOST_PRD_BYTES // 1000} kB.", "Give the part on this feature.")
         text = printable(redact_tokens(decode_text(data))).strip()

@@ -107,10 +107,9 @@ def _as_asked_before(request: Request, earlier: Spec, edited: list[str]) -> Requ
 
 def _by_its_id(store: Store, request: Request) -> Request:
     """An id in place of a title means that spec."""
-    if " " not in request.title:
-        for spec in (spec for spec in all_specs(store) if spec.id == request.title):
-            ways = (replace(request, title=spec.header.title, existing=existing) for existing in (False, True))
-            if same := next((way for way in ways if way.id == spec.id), None):
-                return same
-            raise KbError(f"{spec.id} no longer has the title that it was made from.", "Give that title.")
-    return request
+    if " " in request.title or not (spec := next((one for one in all_specs(store) if one.id == request.title), None)):
+        return request
+    for existing in (False, True):
+        if (same := replace(request, title=spec.header.title, existing=existing)).id == spec.id:
+            return same
+    raise KbError(f"{spec.id} no longer has the title that it was made from.", "Give that title.")

@@ -72,7 +72,7 @@ def in_order(placed: Sequence[Placed]) -> list[Task]:
             message = f"the task `{one.task.id}` is given twice, first on line {first.lines.get('id', 1)}"
             raise Unreadable(message, one.lines.get("id", 1))
     for task, lines in placed:
-        for missing in (name for name in task.depends_on if name not in by_id):
+        if missing := next((name for name in task.depends_on if name not in by_id), None):
             message = f"the task `{task.id}` depends on `{missing}`, which is no task{_meant(missing, list(by_id))}"
             raise Unreadable(message, lines.get("depends_on", 1))
     sorter = TopologicalSorter({task.id: task.depends_on for task, _ in placed})
