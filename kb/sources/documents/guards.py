@@ -24,10 +24,14 @@ def readable_text(data: bytes) -> str:
 def check_parsable(text: str) -> None:
     if text.count("\n") > MAX_LINES:
         raise Unreadable(f"the document has more than {MAX_LINES:,} lines", MAX_LINES + 1)
-    if text.count("|") > MAX_TABLE_CELLS:
-        raise Unreadable(f"the document's tables have more than {MAX_TABLE_CELLS:,} cells")
+    check_cells(text.count("|"))
     if line := _conflict_line(text):
         raise Unreadable("the file has merge conflict markers left in it", line)
+
+
+def check_cells(count: int) -> None:
+    if count > MAX_TABLE_CELLS:
+        raise Unreadable(f"the document's tables have more than {MAX_TABLE_CELLS:,} cells")
 
 
 def _conflict_line(text: str) -> int | None:

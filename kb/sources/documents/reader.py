@@ -17,12 +17,14 @@ from kb.sources.documents.logs import split_log
 from kb.sources.documents.markup.blocks import Block
 from kb.sources.documents.markup.headers import sidecar_fields
 from kb.sources.documents.outline import Outline
+from kb.sources.documents.patience import in_time
 from kb.sources.documents.reading import Reading
 from kb.sources.documents.recognition import NOT_A_RECORD, Judgement, is_worth_parsing, judge
 
 _INVISIBLE = re.compile(r"\x1b\[[\d;]{0,20}m|[\x01-\x08\x0b-\x1f\x7f-\x9f\u00ad\u200b\ufeff]")
 
 
+@in_time
 def read(path: str, data: bytes, sidecar_data: Mapping[str, bytes], included: bool) -> Reading:
     location = locate(path)
     if location.objection and not included:
@@ -34,9 +36,8 @@ def read(path: str, data: bytes, sidecar_data: Mapping[str, bytes], included: bo
         return Reading(doubt=NOT_A_RECORD)
     title, outline = _parse(path, location, text, _sidecar_blocks(sidecar_data))
     if log := split_log(location, title, outline, included=included):
-        return Reading(
-            entries=without_rules(tuple(describe(one.title, Outline(one.blocks), one.anchor) for one in log), text)
-        )
+        entries = tuple(describe(one.title, Outline(one.blocks), one.anchor) for one in log)
+        return Reading(entries=without_rules(entries, text))
     verdict = Judgement() if included else judge(location, title, outline, has_sidecar=bool(sidecar_data))
     if verdict.doubt and not verdict.neighbours_decide:
         return Reading(doubt=verdict.doubt)
@@ -45,6 +46,7 @@ def read(path: str, data: bytes, sidecar_data: Mapping[str, bytes], included: bo
     return Reading(entries=(entry,), doubt=verdict.doubt)
 
 
+@in_time
 def excerpts(path: str, data: bytes) -> dict[str, Excerpt]:
     text = readable_text(data)
     found = {"": Excerpt(text)}

@@ -18,6 +18,7 @@ from kb.sources.documents.markup import inline
 from kb.sources.documents.markup.blocks import Block
 from kb.sources.documents.names import name_of
 from kb.sources.documents.paths import MARKUPS, extension
+from kb.sources.documents.patience import in_time
 from kb.sources.documents.words import fold
 
 _MOST_HEADINGS = 80
@@ -48,6 +49,7 @@ class Shape(Struct, array_like=True):
     terms: list[str]
 
 
+@in_time
 def shape_of(path: str, data: bytes, sidecars: Mapping[str, bytes]) -> Shape:
     """Raises `Unreadable`."""
     text = readable_text(data)

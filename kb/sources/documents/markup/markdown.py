@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.common.utils import normalizeReference
+from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
+from kb.base.errors import Unreadable
 from kb.base.limits import MAX_NESTING
 from kb.sources.documents.markup.blocks import Block, BlockKind, check_nesting
 from kb.sources.documents.markup.html import html_blocks
 
-# A list takes two of the parser's levels, and the parser drops what lies deeper without a word.
-_PARSER = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_NESTING + 4}).enable("table").disable("inline")
+# A line may open thirty lists, and a short row is filled up with cells, so the other limits do not bound memory.
+MAX_TOKENS = 300_000
+
 _REFERENCE_LINK = re.compile(r"(?<![\]\\\w])\[([^\[\]]{1,200})\](?:\[([^\[\]]{0,200})\])?(?!\()")
 _UNSPACED_HEADING = re.compile(r"^(#{2,6})(?=[^\W\d])", re.M)
 _SITE_SYNTAX = re.compile(r"^(?::::.*|\{[{%][<%]? .*[%}]\}|import .* from ['\"].*|\[\[?_?TOC_?\]\]?)$", re.M)
@@ -25,12 +29,27 @@ _CONTAINERS = ("bullet_list", "ordered_list", "blockquote")
 def parse(text: str) -> list[Block]:
     env: dict[str, Any] = {}
     text = _ADMONITION.sub(lambda match: match[1].replace("\n    ", "\n> "), text)
-    tokens = _PARSER.parse(_UNSPACED_HEADING.sub(r"\1 ", _SITE_SYNTAX.sub("", text)), env)
+    tokens = _parser().parse(_UNSPACED_HEADING.sub(r"\1 ", _SITE_SYNTAX.sub("", text)), env)
     if references := env.get("references"):
         for token in tokens:
             if token.type == "inline":
                 token.content = _with_targets(token.content, references)
     return list(_blocks(tokens))
+
+
+@cache
+def _parser() -> MarkdownIt:
+    # A list takes two of the parser's levels, and the parser drops what lies deeper without a word.
+    parser = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_NESTING + 4}).enable("table").disable("inline")
+    parser.block.ruler.before("table", "check_size", _check_size)
+    return parser
+
+
+def _check_size(state: StateBlock, row: int, end_row: int, silent: bool) -> bool:
+    """A rule that is tried before each block, and never matches."""
+    if len(state.tokens) > MAX_TOKENS:
+        raise Unreadable("the document has too many lists, quotations and table cells", row + 1)
+    return False
 
 
 def _blocks(tokens: list[Token]) -> Iterator[Block]:

@@ -11,6 +11,7 @@ from docutils.parsers.rst import Parser
 from docutils.parsers.rst.states import Inliner
 
 from kb.base.errors import Unreadable
+from kb.sources.documents.guards import check_cells
 from kb.sources.documents.markup.blocks import Block, check_nesting, too_deep
 
 # docutils is several times slower than the other parsers.
@@ -24,6 +25,7 @@ _OTHER_DIRECTIVE = re.compile(
 )
 # Sites define their own directives for a banner that gives the document's standing.
 _BANNER = re.compile(r"^\.\. +(?:rejected|withdrawn|superseded|deprecated)::(?: +[\d.]+$)?", re.M)
+_CSV_TABLE = re.compile(r"csv-table::.*((?:\n(?:[ \t].*)?$)*+)", re.I | re.M)
 # Emphasis is already spelt as in Markdown. Footnote marks and escaped spaces are dropped.
 _INLINE = re.compile(
     r"``(?P<literal>.{1,300}?)``|(?::(?P<role>[\w:+.-]{1,30}):)?`(?P<content>[^`]{1,300}+)`(?P<link>_{1,2})?"
@@ -37,6 +39,7 @@ _LINK_ROLES = ("doc", "ref", "any")
 def parse(text: str) -> list[Block]:
     if text.count("\n") > MAX_LINES:
         raise Unreadable(f"the reStructuredText document has more than {MAX_LINES:,} lines", MAX_LINES + 1)
+    check_cells(sum(map(_cells_in_csv, _CSV_TABLE.findall(text))))
     text = _BANNER.sub(".. note::", text)
     document = utils.new_document("document", _settings())
     try:
@@ -49,6 +52,12 @@ def parse(text: str) -> list[Block]:
         name: node["refuri"] for node in document.findall(nodes.target) if "refuri" in node for name in node["names"]
     }
     return list(_Walk(targets).children(document, 0))
+
+
+def _cells_in_csv(table: str) -> int:
+    """docutils fills each row up to the length of the longest."""
+    rows = table.split("\n")
+    return len(rows) * max(row.count(",") for row in rows)
 
 
 @cache
