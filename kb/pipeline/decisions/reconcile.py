@@ -60,9 +60,8 @@ class Reconciliation:
         for record_id in filter(state.records.__contains__, orphans):
             extracted = (source for source in state.records[record_id].header.sources if source.blob)
             by_place |= {Place(source.path, source.anchor): record_id for source in extracted}
-        for found in sorted(
-            (found for found in self._found.decisions if found.place not in ids), key=lambda f: f.place
-        ):
+        unknown = (found for found in self._found.decisions if found.place not in ids)
+        for found in sorted(unknown, key=lambda found: found.place):
             origin = f"{found.place.path}#{found.place.anchor}"
             known = by_place.get(found.place) or by_digest.get(origin_digest(origin))
             ids[found.place] = known or make_id(found.title, origin, taken)
@@ -76,7 +75,7 @@ class Reconciliation:
         fields = self._fields(record_id, found)
         if entry is None or (unit.dismissed and record_id in self._restore):
             record = self._shelf.file(self._placer.record_path(record_id), write_record(fields))
-            return Unit(record, self._with_entry(unit, self._entry(record_id, found, fields)).entry)
+            return self._with_entry(Unit(record, unit.entry), self._entry(record_id, found, fields))
         if unit.dismissed:
             return self._while_dismissed(unit, entry, found)
         hashes = hashes_of(fields)
@@ -108,10 +107,8 @@ class Reconciliation:
             elif is_edited(page, field, new.fields):
                 message = f"the source changed `{name}`, but a person chose its value in {old.id}; the edit stands"
                 self.warnings.append(Problem(new.source.path, None, message))
-        return Unit(
-            self._shelf.file(unit.record.path, page.render()),
-            self._with_entry(unit, replace(new, turns=old.turns, same_as=old.same_as)).entry,
-        )
+        record = self._shelf.file(unit.record.path, page.render())
+        return self._with_entry(Unit(record, unit.entry), replace(new, turns=old.turns, same_as=old.same_as))
 
     def _once_source_is_gone(self, entry: LedgerEntry) -> Unit:
         unit = self._state.unit(entry.id)
@@ -155,7 +152,6 @@ def _with_source(page: Page, old: Origin, new: dict[str, str]) -> Page:
     sources = []
     for item in page.values.get("sources") or ():
         is_ours = (item["path"], item.get("anchor") or "") == (old.path, old.anchor)
-        sources.append(
-            new | {k: v for k, v in item.items() if k not in ("path", "anchor", "blob")} if is_ours else item
-        )
+        added = {key: value for key, value in item.items() if key not in ("path", "anchor", "blob")}
+        sources.append(new | added if is_ours else item)
     return page.with_value("sources", sources or None, ORDER)

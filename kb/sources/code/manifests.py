@@ -24,7 +24,7 @@ _GO_MODULE = re.compile(r'^[ \t]*module\s+(?:\(\s*)?["`]?([^\s"`]+)', re.MULTILI
 def statements_of(path: str, data: bytes) -> tuple[Language, list[Statement]]:
     language, read = _READERS.get(posixpath.basename(path), (javascript.TYPESCRIPT, _compiler_settings))
     try:
-        return language, list(read(path, decode_text(data).lstrip("\ufeff")))
+        return language, list(read(path, decode_text(data)))
     except (ValueError, RecursionError) as error:
         message = "the file is malformed, so imports that rely on it may be missed"
         raise Unreadable(message, getattr(error, "lineno", 1)) from error

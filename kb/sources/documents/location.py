@@ -8,10 +8,13 @@ from kb.sources.documents.names import DECISION_SERIES, PROPOSAL_SERIES, SERIES,
 from kb.sources.documents.paths import folder_of, is_front_page, shelf, stem
 from kb.sources.documents.words import fold, words
 
+# Every doubt of this kind opens so, which is how the templates are found again.
+A_TEMPLATE = "it is a template"
+
 _FOREIGN_FOLDERS = {
     r"node modules|vendor(?:ed)?|(?:third|3rd) ?party|site packages": "it is someone else's code",
     r"(?:.* )?(?:tests|fixtures?|testdata|snapshots)|test(?: .*)?|examples|samples": "it is test data or an example",
-    r"(?:.* )?templates|(?:issue |pull request )?template|archetypes": "it is a template",
+    r"(?:.* )?templates|(?:issue |pull request )?template|archetypes": A_TEMPLATE,
     r"blogs?|posts|news|changelogs?|releases|release notes": "it is a blog post or a release note",
     r"versioned docs|i18n": "it is a copy of another page",
     r"skills|prompts": "it is instructions for a tool",
@@ -132,7 +135,7 @@ def _objection(path: str, name: Name) -> str:
         filed = filed or names_decisions(folder) or folder in phrases("proposals")
     if _STOCK_FILES.fullmatch(fold(stem(path))) and not (filed and fold(stem(path)) == "security"):
         return "it is one of a project's standard files"
-    return "it is a template, by its name" if _is_template_name(name) else ""
+    return f"{A_TEMPLATE}, by its name" if _is_template_name(name) else ""
 
 
 def _is_template_name(name: Name) -> bool:

@@ -7,7 +7,7 @@ from kb.sources.documents.evidence import WEIGHING, Evidence
 from kb.sources.documents.fields.statuses import offers_choices, stated_status
 from kb.sources.documents.fields.titles import Title
 from kb.sources.documents.languages import has_cue, role_of
-from kb.sources.documents.location import Location, names_decisions, names_template
+from kb.sources.documents.location import A_TEMPLATE, Location, names_decisions, names_template
 from kb.sources.documents.outline import Outline
 from kb.sources.documents.styles import STYLES
 
@@ -48,7 +48,7 @@ def judge(location: Location, title: Title, outline: Outline, *, has_sidecar: bo
     roles = {section.role for section in outline.sections if section.is_heading or section.is_prominent}
     seen = Evidence(location, title, roles, stated_status(outline)[0] != "unknown", has_sidecar)
     if _is_template(location, title, outline):
-        return Judgement("it is a template: its title or status is still to be filled in")
+        return Judgement(f"{A_TEMPLATE}: its title or status is still to be filled in")
     if not outline.blocks:
         return Judgement("it has no text of its own")
     if not (seen.has_status or location.name.number) and (seen.has("agenda") or has_cue("meeting", title.text)):

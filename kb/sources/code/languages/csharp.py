@@ -1,7 +1,7 @@
 """C#. A module's key is its namespace."""
 
 from kb.sources.code.languages.language import CLASS_NAME, Language
-from kb.sources.code.languages.packages import package_named
+from kb.sources.code.languages.packages import locate_package
 
 
 def _outer_namespaces(namespace: str) -> list[str]:
@@ -18,7 +18,7 @@ CSHARP = Language(
     queries=("csharp",),
     identifiers=frozenset({"identifier"}),
     module_keys=_module_keys,
-    locate=package_named,
+    locate=locate_package,
     submodule_separator=".",
     package_scope=True,
     outer_packages=_outer_namespaces,

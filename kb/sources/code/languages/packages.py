@@ -7,5 +7,5 @@ def declared_package(path: str, package: str) -> list[str]:
     return [package]
 
 
-def package_named(module: str, importer: str, files_of: FilesOf) -> str | None:
+def locate_package(module: str, importer: str, files_of: FilesOf) -> str | None:
     return module if files_of(module) else None

@@ -1,11 +1,11 @@
 """PHP. A module's key is its namespace."""
 
 from kb.sources.code.languages.language import FilesOf, Language
-from kb.sources.code.languages.packages import declared_package, package_named
+from kb.sources.code.languages.packages import declared_package, locate_package
 
 
 def _locate(module: str, importer: str, files_of: FilesOf) -> str | None:
-    return package_named(module.lstrip("\\"), importer, files_of)
+    return locate_package(module.lstrip("\\"), importer, files_of)
 
 
 PHP = Language(

@@ -3,7 +3,7 @@
 import re
 
 from kb.sources.code.languages.language import Language
-from kb.sources.code.languages.packages import package_named
+from kb.sources.code.languages.packages import locate_package
 
 _TARGET = re.compile(r"(?:.*/)?(?:Sources|Tests)/([^/]+)/|([^/]+)/")
 
@@ -18,7 +18,7 @@ SWIFT = Language(
     queries=("swift",),
     identifiers=frozenset({"simple_identifier", "type_identifier"}),
     module_keys=_module_keys,
-    locate=package_named,
+    locate=locate_package,
     package_scope=True,
     implicit_this=True,
     constructors=("init",),

@@ -19,7 +19,7 @@ from kb.sources.documents.markup import inline
 from kb.sources.documents.names import SERIES_PATTERN, tidy_series
 from kb.sources.documents.outline import Outline
 from kb.sources.documents.reading import Reference
-from kb.sources.documents.words import fold, words
+from kb.sources.documents.words import WORD, fold, words
 
 Direction = Literal["supersedes", "superseded_by"]
 
@@ -31,7 +31,6 @@ _MENTION = re.compile(
     rf"(?![\w/])|\d{{3,8}}-[a-z][\w.-]{{1,200}})|{_NUMBER})"
 )
 _ANY_VERB = any_of(phrases("supersedes") | phrases("superseded_by"))
-_WORD = re.compile(r"[^\W_]+")
 
 
 def replacements(outline: Outline, direction: Direction, own_number: int | None) -> tuple[Reference, ...]:
@@ -85,7 +84,7 @@ def _in_status(text: str, line: int, direction: Direction) -> Iterator[Reference
     before, after = _around_verb(text, direction)
     if after is None and direction == "superseded_by":
         # "Superseded: ADR-19" leaves out the "by".
-        first = _WORD.search(text)
+        first = WORD.search(text)
         if first and STATUS_PHRASES.get(fold(first[0])) == "superseded":
             after = text[first.end() :]
     if after is not None and not has_cue("partly", before[-30:]) and not has_cue("negation", before[-12:]):
@@ -114,11 +113,12 @@ def _in_sentence(sentence: str, line: int, direction: Direction) -> Iterator[Ref
     named = words(after or "")[:2]
     if len(named) == 2 and phrases("itself").issuperset(named) and not telling_words(_MENTION.sub("", before)):
         is_whole = direction == "supersedes" or not telling_words(after or "")
-        yield from _listed(before, line, in_field=False) if is_whole else ()
+        if is_whole:
+            yield from _listed(before, line, in_field=False)
 
 
 def _around_verb(text: str, direction: Direction) -> tuple[str, str | None]:
-    spans = list(_WORD.finditer(text))
+    spans = list(WORD.finditer(text))
     folded = [fold(span[0]).replace(" ", "") for span in spans]
     joined = " ".join(folded)
     verb = cue_pattern(direction).search(joined)

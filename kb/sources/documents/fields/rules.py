@@ -17,13 +17,13 @@ _SHAPE = "`rules` must be a list of items such as `- forbid_import: NAME`, with 
 
 
 def with_rules(entry: Entry, text: str) -> Entry:
-    """Other tools use these keys too, so `rules` is kb's only if it forbids something."""
     header, first_line = front_matter(text)
-    rules_text, line = _block(header, "rules", first_line)
-    rules = _rules(rules_text, line) if "forbid" in rules_text.lower() else ()
+    rules_text, line = _own_rules(header, first_line)
+    rules = _rules(rules_text, line) if rules_text else ()
     try:
         applies_to = _paths(*_block(header, "applies[-_]to", first_line))
     except Unreadable:
+        # With no rule beside it, a value that is no list of paths is another tool's.
         if rules:
             raise
         applies_to = ()
@@ -33,12 +33,17 @@ def with_rules(entry: Entry, text: str) -> Entry:
 
 def without_rules(entries: tuple[Entry, ...], text: str) -> tuple[Entry, ...]:
     """A log's front matter cannot say which of its decisions a rule belongs to."""
-    header, first_line = front_matter(text)
-    rules_text, line = _block(header, "rules", first_line)
-    if "forbid" not in rules_text:
+    rules_text, line = _own_rules(*front_matter(text))
+    if not rules_text:
         return entries
     note = Note("this file holds many decisions, so its `rules` are left out; attach them with `kb rule add`", line)
     return (replace(entries[0], warnings=(*entries[0].warnings, note)), *entries[1:])
+
+
+def _own_rules(header: str, first_line: int) -> tuple[str, int]:
+    """Other tools use this key too, so it is kb's only if it forbids something."""
+    block, line = _block(header, "rules", first_line)
+    return block if "forbid" in block.lower() else "", line
 
 
 def _block(header: str, key: str, first_line: int) -> tuple[str, int]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from kb.sources.documents.forms.form import Family
 from kb.sources.documents.location import (
+    A_TEMPLATE,
     is_decision_series,
     may_be_design,
     names_collection,
@@ -75,7 +76,7 @@ def templates_among(readings: Mapping[str, Reading]) -> list[str]:
     return sorted(
         path
         for path, reading in readings.items()
-        if "it is a template" in reading.doubt or (is_named_as_template(path) and not reading.entries)
+        if reading.doubt.startswith(A_TEMPLATE) or (is_named_as_template(path) and not reading.entries)
     )
 
 

@@ -64,9 +64,11 @@ def _title(kin: Kin) -> str:
     if kin.is_log:
         return f"Entries of {kin.members[0].path}"
     series = kin.members[0].name.series if kin.members else ""
-    name = f"{series}s" if "-" not in series and series else series and f"{series} documents"
-    plain = {"adr": "ADRs", "rfc": "Proposals", "design": "Designs"}[kin.family]
-    return f"{name or plain} in {kin.root or 'the root folder'}"
+    if series:
+        name = f"{series} documents" if "-" in series else f"{series}s"
+    else:
+        name = {"adr": "ADRs", "rfc": "Proposals", "design": "Designs"}[kin.family]
+    return f"{name} in {kin.root or 'the root folder'}"
 
 
 def _key(section: Section) -> tuple[int, str]:

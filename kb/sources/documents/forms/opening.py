@@ -93,14 +93,15 @@ class Opening:
     def _field(self, row: str, following: str = "", *, in_header: bool = False) -> Line | None:
         field = field_in(row.rstrip())
         if not field or len(field["label"].split()) > 4:
-            if not (row.startswith("#") and role_of(row.lstrip("# ")) == "metadata"):
-                return None
-            return Line("(metadata)", row)
+            heads_the_fields = row.startswith("#") and role_of(row.lstrip("# ")) == "metadata"
+            return Line("(metadata)", row) if heads_the_fields else None
         lead, written = " ".join(field["lead"].split()), field["value"].strip()
         slot, digits = self._slot(field["label"], written.strip("\"'") if in_header else written)
         if in_header and slot in ("${status}", "${authors}"):
             # After `status` and `authors`, `stage` and `reviewers` mean something else.
-            slot, self._in_header = "" if slot in self._in_header else slot, {*self._in_header, slot}
+            is_repeated = slot in self._in_header
+            self._in_header.add(slot)
+            slot = "" if is_repeated else slot
         is_list = written.startswith("[") or (not written and following.lstrip().startswith("- "))
         if in_header and is_list and slot in ("${deciders}", "${authors}", "${tags}", "${supersedes}"):
             slot = f"[{slot}]"
@@ -152,7 +153,8 @@ def _with_number_slot(text: str) -> tuple[str, str]:
     if not (numbers := list(_NUMBER.finditer(text))):
         return text, ""
     last = numbers[-1]
-    digits = last[0] if last[0].isdigit() else "" if last[0] == "NUMBER" else "0" * len(last[0])
+    # `NNNN` shows how many digits there are, and `NUMBER` does not.
+    digits = "" if last[0] == "NUMBER" else re.sub("[NX]", "0", last[0])
     return f"{text[: last.start()]}${{number}}{text[last.end() :]}", digits
 
 

@@ -20,6 +20,7 @@ from kb.sources.documents.words import words
 _SLOT = re.compile(r"\$\{(\w+)(?::([^{}]*))?\}")
 _PROSE_SLOT = re.compile(r"\$\{(?:why|decision|rejected)\}")
 _SLUG_LETTERS = 70
+_YAML_KEYWORDS = ("yes", "no", "true", "false", "null")
 # Where each part goes if the opening has no slot for it, the best place first; and the heading to add if need be.
 _SECTIONS: dict[str, tuple[tuple[Role, ...], str]] = {
     "why": (("rationale", "context"), "Context"),
@@ -76,7 +77,7 @@ def files_for(form: Form, content: Content) -> dict[str, str]:
         if name not in placed and getattr(content, name):
             _add_field(sidecar or opening, form.supersedes_label if name == "supersedes" else name.capitalize(), name)
     if content.applies_to:
-        if not (sidecar == [] and opening[0] == "---" and "---" in opening[1:]):
+        if sidecar or opening[0] != "---" or "---" not in opening[1:]:
             raise KbError("These documents have no YAML front matter, which --applies-to needs.")
         opening.insert(opening.index("---", 1), "applies_to: [${applies_to}]")
     parts = [filler.fill_opening(opening)]
@@ -219,11 +220,5 @@ def _slug(title: str, separator: str) -> str:
 
 
 def _quoted(value: str, syntax: str) -> str:
-    is_plain = re.fullmatch(r"(?:\w[\w ,./()'+-]*)?", value) and value.lower() not in (
-        "yes",
-        "no",
-        "true",
-        "false",
-        "null",
-    )
+    is_plain = re.fullmatch(r"(?:\w[\w ,./()'+-]*)?", value) and value.lower() not in _YAML_KEYWORDS
     return value if is_plain and syntax == "yaml" else json.dumps(value, ensure_ascii=False)

@@ -19,11 +19,10 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 def split_header(text: str) -> tuple[list[Block], str]:
     """The header's fields, and the text with the header blanked so that lines keep their numbers."""
-    opening = _OPENING.match(text)
-    start = opening.end() if opening else 0
+    start = _header_start(text)
     line = text.count("\n", 0, start) + 1
     if match := _FENCED.match(text, start, start + MAX_HEADER_CHARACTERS):
-        fields = _front_matter(match[2] or "", line + 1)
+        fields = _fenced_fields(match[2] or "", line + 1)
         if not fields and re.search(r"^#{1,2} .*\n\n\w", match[0], re.M):
             return [], text  # Two horizontal rules, with the document between them.
     elif match := _MAIL_STYLE.match(text, start, start + MAX_HEADER_CHARACTERS):
@@ -35,10 +34,10 @@ def split_header(text: str) -> tuple[list[Block], str]:
 
 def front_matter(text: str) -> tuple[str, int]:
     """The text between the fences, if there are any, and its first line."""
-    opening = _OPENING.match(text)
-    start = opening.end() if opening else 0
+    start = _header_start(text)
     match = _FENCED.match(text, start, start + MAX_HEADER_CHARACTERS)
-    return match[2] or "" if match else "", text.count("\n", 0, start) + 2
+    inside = match[2] if match else None
+    return inside or "", text.count("\n", 0, start) + 2
 
 
 def sidecar_fields(name: str, text: str) -> list[Block]:
@@ -65,7 +64,12 @@ def line_fields(text: str, first_line: int) -> list[Block]:
     return [_field(number, key, [value.strip().strip("\"'") for value in values]) for number, key, values in found]
 
 
-def _front_matter(text: str, first_line: int) -> list[Block]:
+def _header_start(text: str) -> int:
+    opening = _OPENING.match(text)
+    return opening.end() if opening else 0
+
+
+def _fenced_fields(text: str, first_line: int) -> list[Block]:
     # Site generators forgive front matter that YAML does not, such as `deciders: @someone`.
     try:
         return _yaml_fields(text, first_line) or line_fields(text, first_line)
