@@ -13,6 +13,7 @@ from kb.store.wording import inert
 
 ACTION = "Kb-Action"
 PROPOSED_BY = "Kb-Proposed-By"
+EDITED_BY = "Kb-Edited-By"
 _SUBJECT_LETTERS = 72
 # More trailers than this would bury the story in `git log`.
 _RECORDS_NAMED = 50
@@ -30,6 +31,8 @@ class Message:
     records: Sequence[str] = ()
     code_commit: str | None = None
     proposed_by: str | None = None
+    # Each is a record's id, and then a person.
+    edited_by: Sequence[str] = ()
 
     def __str__(self) -> str:
         subject = " ".join(self.subject.split())
@@ -43,6 +46,7 @@ class Message:
             trailers.append(f"Kb-Code-Commit: {self.code_commit}")
         if self.proposed_by:
             trailers.append(f"{PROPOSED_BY}: {self.proposed_by}")
+        trailers += [f"{EDITED_BY}: {edit}" for edit in self.edited_by]
         lines = "\n".join(printable(" ".join(line.split())) for line in trailers)
         return "\n\n".join(filter(None, [inert(subject), inert(self.body.strip()), lines])) + "\n"
 
