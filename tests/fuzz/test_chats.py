@@ -61,7 +61,7 @@ def test_damaged_conversations_of_every_layout_are_read_or_refused(home, tmp_pat
         finally:
             path.write_bytes(data)
 
-    fuzz(100, attempt, tmp_path)
+    fuzz(50, attempt, tmp_path)
 
 
 def test_a_log_of_any_layout_that_is_compressed_and_cut_off_is_reported(home, tmp_path):

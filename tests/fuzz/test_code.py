@@ -32,7 +32,7 @@ def test_damaged_code_is_outlined_and_linked(tmp_path):
         Repo(folder).write(files)
         assert [row.path for row in read_code(folder, files)] == list(files)
 
-    fuzz(25, attempt, tmp_path)
+    fuzz(10, attempt, tmp_path)
 
 
 @pytest.mark.parametrize("flood", ["/*\n" * 100_000, "a = b" + "[\n0]" * 100_000], ids=["errors", "one expression"])

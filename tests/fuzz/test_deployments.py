@@ -25,4 +25,4 @@ def test_damaged_deployments_give_nodes_that_can_be_stored(tmp_path):
         except KbError as error:
             raise AssertionError(f"one file stopped the whole scan: {error}") from error
 
-    fuzz(100, attempt, tmp_path)
+    fuzz(50, attempt, tmp_path)

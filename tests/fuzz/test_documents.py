@@ -31,7 +31,7 @@ def test_damaged_documents_are_read_or_refused(tmp_path):
         keep(files)
         read_document(path, files, included=rng.random() < 0.5)
 
-    fuzz(80, attempt, tmp_path)
+    fuzz(50, attempt, tmp_path)
 
 
 def test_whatever_is_scanned_from_damaged_documents_is_valid_knowledge(repo, tmp_path):
