@@ -1,6 +1,8 @@
 """Finds the user's repository, and reads its settings and refs."""
 
+import copy
 import re
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -32,15 +34,21 @@ class Repository:
         self.shallow = shallow == "true"
         self.top = folder.resolve().joinpath(*way_up).resolve() if in_worktree == "true" else None
         self.git = Git(self.top or Path(git_dir), Path(git_dir))
+        # A door that writes sets this, to pass on what getting the branch ready ran into or overruled.
+        self.warn: Callable[[Iterable[str]], None] = lambda warnings: None
 
     def afresh(self) -> "Repository | None":
         """For a server's next question: all is read again but where it lies. None if it is there no more."""
         if not self.git_dir.is_dir() or (self.top and not (self.top / ".git").exists()):
             return None
-        fresh = object.__new__(Repository)
-        fresh.__dict__ = {name: value for name, value in vars(self).items() if name not in vars(Repository)}
+        fresh = copy.copy(self)
+        fresh.forget_settings()
         fresh.shallow = (self.common_dir / "shallow").exists()
         return fresh
+
+    def forget_settings(self) -> None:
+        for name in ("config", "remotes"):
+            vars(self).pop(name, None)
 
     @cached_property
     def config(self) -> dict[str, str]:

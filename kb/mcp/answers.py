@@ -69,11 +69,8 @@ def _listed(name: str | None) -> list[str]:
 
 def _holder_of_paths(repository: Repository, call: tools.Call) -> str:
     """An agent in a worktree of its own often gives full paths, and so says where it is."""
-    given = [getattr(call, "path", ""), getattr(call, "target", ""), *getattr(call, "paths", ())]
-    full = [
-        Path(path) for path in (*given, *(file.path for file in getattr(call, "files", ()))) if Path(path).is_absolute()
-    ]
-    if not full:
+    planned = (file.path for file in getattr(call, "files", ()))
+    given = map(Path, [getattr(call, "target", ""), *getattr(call, "paths", ()), *planned])
+    if not (full := next(filter(Path.is_absolute, given), None)):
         return ""
-    worktrees = repository.worktree_folders()
-    return max((top for top in worktrees if full[0].is_relative_to(top)), key=len, default="")
+    return max(filter(full.is_relative_to, repository.worktree_folders()), key=len, default="")

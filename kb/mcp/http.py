@@ -3,7 +3,6 @@
 import hmac
 import ipaddress
 import os
-import signal
 import socket
 from collections.abc import Callable
 from typing import NoReturn
@@ -39,17 +38,11 @@ def serve(handlers: Handlers, host: str, port: int, announce: Callable[[str], No
     config = uvicorn.Config(
         _Guard(_application(handlers, settings), settings, token), log_level="warning", timeout_graceful_shutdown=1
     )
-
-    def end(*_: object) -> NoReturn:
-        handlers.close()
-        os._exit(0)
-
     # uvicorn raises the signal again when it has shut down.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, end)
+    handlers.take_over_the_process()
     announce(f"http://{name}:{listener.getsockname()[1]}")
     uvicorn.Server(config).run([listener])
-    end()
+    handlers.end_the_process()
 
 
 def _listen(host: str, port: int, token: str) -> tuple[socket.socket, bool]:

@@ -1,11 +1,13 @@
 """The protocol's handlers. What reads the repository loads on the first call, so the handshake waits for none of it."""
 
+import os
+import signal
 import threading
 from collections.abc import Callable
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 from urllib.parse import unquote
 
 import anyio.to_thread
@@ -37,7 +39,6 @@ _INSTRUCTIONS = (
 
 class Handlers:
     def __init__(self, folder: Path, *, allow_propose: bool) -> None:
-        Children.most_seconds = _GIT_SECONDS
         self._folder = folder
         self._tools = READERS | (PROPOSERS if allow_propose else {})
         self._replier: Replier | None = None
@@ -56,7 +57,17 @@ class Handlers:
     def close(self) -> None:
         if self._replier:
             self._replier.close()
+
+    def take_over_the_process(self) -> None:
+        Children.most_seconds = _GIT_SECONDS
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self.end_the_process)
+
+    def end_the_process(self, *_: object) -> NoReturn:
+        """At once, since Python would wait for a thread that is still indexing. Every write to a cache is atomic."""
+        self.close()
         Children.end()
+        os._exit(0)
 
     @cached_property
     def _declared(self) -> list[types.Tool]:
@@ -85,12 +96,10 @@ class Handlers:
         arguments = params.arguments or {}
 
         def work(replier: "Replier") -> Reply:
-            from kb.mcp.replies import parsed
-
             if params.name not in self._tools:
                 how = "It needs `kb mcp --allow-propose`." if params.name in PROPOSERS else ", ".join(self._tools)
                 raise KbError(f"This server has no tool {params.name!r}.", how)
-            return replier.reply(parsed(self._tools[params.name], arguments))
+            return replier.reply(self._tools[params.name], arguments)
 
         try:
             reply = await self._in_a_thread(work, arguments.get("max_tokens"))
@@ -124,9 +133,8 @@ class Handlers:
         def work(replier: "Replier") -> Reply:
             if not params.uri.startswith(RECORD_URI):
                 raise KbError(f"A record's address begins with {RECORD_URI}.")
-            return replier.reply(
-                ReadRecord(id=unquote(params.uri.removeprefix(RECORD_URI)), max_tokens=_RESOURCE_TOKENS)
-            )
+            name = unquote(params.uri.removeprefix(RECORD_URI))
+            return replier.reply(ReadRecord, {"id": name, "max_tokens": _RESOURCE_TOKENS})
 
         reply = await self._in_a_thread(work, data={"uri": params.uri})
         text = as_text(reply) + (" in read_record." if reply.next_cursor else "")
@@ -139,7 +147,8 @@ class Handlers:
 
         def guarded() -> T:
             with self._loading:
-                from kb.mcp.replies import Replier, explained
+                from kb.mcp.failures import explained
+                from kb.mcp.replies import Replier
 
                 self._replier = self._replier or Replier(self._folder)
             try:

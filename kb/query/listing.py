@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from kb.base.audience import worded
 from kb.base.errors import KbError
 from kb.index.catalog import Catalog
 from kb.index.filters import Filters
@@ -66,7 +67,8 @@ def show_record(store: Store, name: str, scope: Scope) -> Shown:
     except NotFound as error:
         raise _explain_absence(store, name, scope) or error from None
     if node := snapshot.nodes.get(record_id):
-        raise KbError(f"{record_id} is part of the graph.", f"`kb graph {node.name}` shows it.")
+        way = worded(f"`kb graph {node.name}`", for_agent=f"graph_query with service_id {node.name}")
+        raise KbError(f"{record_id} is part of the graph.", f"{way} shows it.")
     if record_id not in snapshot.records:
         snapshot.require_readable(record_id)
     unit = snapshot.unit(record_id)
@@ -84,7 +86,9 @@ def _explain_absence(store: Store, name: str, scope: Scope) -> KbError | None:
     except NotFound:
         return None
     if not snapshot.unit(record_id).dismissed:
-        return KbError(f"{record_id} has not been reviewed yet.", f"`kb show --pending {name}` shows it.")
+        hint = worded(f"`kb show --pending {name}` shows it.", for_agent="Set include_pending to see it.")
+        return KbError(f"{record_id} has not been reviewed yet.", hint)
     reason = entry.dismissed if (entry := snapshot.entries.get(record_id)) else None
     because = f": {reason}" if reason else ""
-    return KbError(f"{record_id} was dismissed{because}.", f"`kb restore {name}` brings it back.")
+    hint = worded(f"`kb restore {name}` brings it back.", for_agent="Only a person can bring it back.")
+    return KbError(f"{record_id} was dismissed{because}.", hint)

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from kb.base.audience import note_missing_vectors
 from kb.base.errors import KbError
 from kb.base.progress import silently
 from kb.base.text import counted
@@ -35,9 +36,12 @@ def measure_meaning(cache_dir: Path, index: Lexical, question: str) -> Meaning:
         closeness, missing = _measure(record_sidecar(cache_dir, embedder), index, question)
     except KbError as error:
         return Meaning({}, words_alone(error))
+    if not missing:
+        return Meaning(closeness)
+    note_missing_vectors()
     command = _FILLED_BY.get(index.scope_name, "kb index")
     note = f"No vectors yet for {counted(missing, 'record')}, found by words alone. `{command}` adds them."
-    return Meaning(closeness, note if missing else None)
+    return Meaning(closeness, note)
 
 
 def words_alone(error: KbError) -> str:

@@ -2,6 +2,7 @@
 
 import re
 
+from kb.base.audience import worded
 from kb.base.errors import KbError
 from kb.base.text import printable
 from kb.index.terms import phrase_terms, question_terms
@@ -18,7 +19,8 @@ class Question:
     def __init__(self, text: str) -> None:
         self.text = " ".join(printable(" ".join(text.split())).split())
         if not self.text:
-            raise KbError("There is nothing to search for.", "`kb list` shows every record.")
+            hint = worded("`kb list` shows every record.", for_agent="Give some words to search for.")
+            raise KbError("There is nothing to search for.", hint)
         words = [word.strip(_AROUND_A_WORD).rstrip(".") for word in self.text.split()]
         self.terms = question_terms(self.text)[:_MOST_TERMS]
         self.phrase = phrase_terms(self.text)[:_MOST_TERMS]

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict
 
+from kb.base.audience import worded
 from kb.base.errors import KbError
 from kb.base.progress import Progress, silently
 from kb.base.repository import Repository
@@ -94,4 +95,5 @@ def _pending_notes(repository: Repository, question: Question, filters: Filters,
     if not matches:
         return []
     amount = counted(len(matches), "pending record") + (" or more" if len(matches) == _PENDING_COUNTED else "")
-    return [f"Only unreviewed records have these words ({amount}). Add --pending to see them, or run `kb review`."]
+    hint = worded("Add --pending to see them, or run `kb review`.", for_agent="Set include_pending to see them.")
+    return [f"Only unreviewed records have these words ({amount}). {hint}"]

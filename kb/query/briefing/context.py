@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from kb.base.audience import worded
 from kb.base.text import clipped
 from kb.index.catalog import Catalog
 from kb.index.filters import Filters
@@ -136,7 +137,8 @@ class _Context:
             if self._asking.may_see(one):
                 yield record_item("rules", one, *(f"Forbids {rule}" for rule in rules_in_words(one)))
             else:
-                self._notes.append("A record from a model or from outside has rules in force. Add --unverified.")
+                hint = worded("Add --unverified", for_agent="Set include_unverified")
+                self._notes.append(f"A record from a model or from outside has rules in force. {hint}.")
 
     def _rejected(self) -> Iterator[Item]:
         retired = {one.id: one for one in self._summaries([hit.id for hit in self._hits if not hit.current])}

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from kb.base.audience import note_missing_vectors
 from kb.base.errors import KbError
 from kb.base.progress import silently
 from kb.base.text import counted
@@ -32,7 +33,8 @@ def likeness_to(question: str, index: CodeIndex, cache_dir: Path, command: str) 
             likeness = Likeness(question, embedder, vectors, vocabulary, index.state.passages)
     except KbError as error:
         return None, words_alone(error)
-    note = (
-        f"No vectors yet for {counted(len(missing), 'word')} of code, matched by spelling alone. `{command}` adds them."
-    )
-    return likeness, note if missing else None
+    if not missing:
+        return likeness, None
+    note_missing_vectors()
+    amount = counted(len(missing), "word")
+    return likeness, f"No vectors yet for {amount} of code, matched by spelling alone. `{command}` adds them."

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kb.base.audience import worded
 from kb.base.errors import KbError
 from kb.base.repository import Repository
 from kb.index.code.words import Folders
@@ -45,12 +46,13 @@ def _folders_of(store: Store, services: Sequence[str]) -> dict[str | None, list[
     from kb.index.catalog import Catalog
     from kb.query.system.graph import System
 
+    option = worded("--service", for_agent="service_id")
     system = System(Catalog(store, REVIEWED)) if store.tip else None
     if system is None or not system.nodes:
-        raise KbError("--service needs a reviewed graph, and there is none.", "Run `kb scan`, and approve it.")
+        raise KbError(f"{option} needs a reviewed graph, and there is none.", "Run `kb scan`, and approve it.")
     folders = defaultdict(list)
     for node in map(system.require, services):
         if node.folder is None:
-            raise KbError(f"The graph knows no folder with the code of {node.name}.", "Search without --service.")
+            raise KbError(f"The graph knows no folder with the code of {node.name}.", f"Search without {option}.")
         folders[node.repo].append(node.folder)
     return folders

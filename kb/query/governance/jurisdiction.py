@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from kb.base.audience import worded
 from kb.index.catalog import Catalog
 from kb.query.governance.citations import Citation, Citations
 from kb.query.governance.ground import Ground, breadth
@@ -13,8 +14,6 @@ from kb.query.governance.services import Services
 from kb.records.summary import Summary
 from kb.records.types import Problem
 from kb.records.vocabulary import UNSTATED_GROUNDINGS
-
-_LEFT_OUT = "A record from a model or from outside the team applies here too. Add --unverified to see it."
 
 
 class Jurisdiction:
@@ -78,8 +77,11 @@ class Jurisdiction:
     def _add(self, header: Summary, ground: Ground, named: str) -> None:
         if self._unverified or header.grounding not in UNSTATED_GROUNDINGS:
             self._grounds[header.id][ground if named == header.id else replace(ground, through=named)] = None
-        elif _LEFT_OUT not in self.notes:
-            self.notes.append(_LEFT_OUT)
+            return
+        hint = worded("Add --unverified", for_agent="Set include_unverified")
+        note = f"A record from a model or from outside the team applies here too. {hint} to see it."
+        if note not in self.notes:
+            self.notes.append(note)
 
     def _in_force(self, record_id: str) -> Iterator[Summary]:
         """The decision itself, or else what has replaced it in the end."""
