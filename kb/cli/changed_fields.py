@@ -44,11 +44,7 @@ def _from_the_difference(before: str, after: str) -> tuple[str, str]:
 
 
 def _short(value: Any) -> str:
-    text = (
-        " ".join(value.split())
-        if isinstance(value, str)
-        else "none"
-        if value is None
-        else json.dumps(value, default=str)
-    )
+    if value is None:
+        return "none"
+    text = " ".join(value.split()) if isinstance(value, str) else json.dumps(value, default=str)
     return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE].rstrip()}…"
