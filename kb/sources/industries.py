@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from kb.sources.systems.names import words
+from kb.sources.names import words
 
 
 class Industry(NamedTuple):

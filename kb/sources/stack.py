@@ -6,11 +6,12 @@ from functools import cache
 from typing import NamedTuple
 
 from kb.sources.code.grammars import language_of
-from kb.sources.systems.names import letters
+from kb.sources.names import letters
 from kb.sources.systems.technologies import TECHNOLOGIES, Technology
 
 # Under each area, a technology and the patterns for its packages, in any ecosystem. Those with a leading slash are
-# for the names of files.
+# for the names of files. A pattern takes in all that shows experience of the thing, so Typer counts as Click. To
+# `kb verify` those two are rivals, which is why it has a narrower table of its own.
 _TABLE = {
     "Web APIs": {
         "Flask": "flask",
@@ -129,11 +130,6 @@ _TABLE = {
         "Locust": "locust",
     },
 }
-# The stores and brokers of the graph's own table, where a capital first letter does not give the name.
-_SPELLINGS = """
-    PostgreSQL MySQL CockroachDB MongoDB ClickHouse InfluxDB CouchDB DynamoDB MinIO EventStore etcd ZooKeeper
-    RabbitMQ NATS ActiveMQ RocketMQ NSQ MQTT SQS
-"""
 # These hint at a store that is known to be there, but alone they show none.
 _AMBIGUOUS = frozenset({"bolt", "stan", "jms", "artemis", "dragonfly", "s3", "boto", "celery", "motor", "oracle"})
 _LANGUAGES = {"javascript": "JavaScript", "typescript": "TypeScript", "tsx": "TypeScript", "csharp": "C#"}
@@ -157,7 +153,7 @@ def slug(name: str) -> str:
 @cache
 def name_for(tag: str) -> str:
     """How people write what a tag such as `technology:postgresql` stands for."""
-    names = [*_TABLE, *(name for area in _TABLE.values() for name in area), *_SPELLINGS.split(), "SQL Server"]
+    names = [*_TABLE, *(name for area in _TABLE.values() for name in area), *(one.title for one in TECHNOLOGIES)]
     names += [*_LANGUAGES.values(), *_UNPARSED.values()]
     value = tag.rpartition(":")[2]
     return next((name for name in names if letters(slug(name)) == letters(value)), value.replace("-", " ").capitalize())
@@ -194,7 +190,7 @@ def every_technology() -> list[Named]:
 
 
 def _named(store: Technology) -> Named:
-    return Named(name_for(store.name), "Messaging" if store.kind == "queue" else "Data storage")
+    return Named(store.title, "Messaging" if store.kind == "queue" else "Data storage")
 
 
 def _is_client(package: str, store: Technology) -> bool:

@@ -78,3 +78,9 @@ def test_a_configuration_server_holds_the_settings_of_others(services):
         "settings/shared/stock.yml": "spring.data.mongodb.host: stock-db",
     }
     assert Read(services | files).pairs == {("web", "stock"), ("stock", "stock-db")}
+
+
+def test_a_store_with_a_digit_in_its_name_is_known_by_its_scheme():
+    read = Read(compose("edge") | {"edge/config.toml": 'graph = "neo4j+s://graph.acme.io"'})
+    assert read.nodes["graph.acme.io"].technology == "neo4j"
+    assert read.edge("edge", "graph.acme.io").kind == "uses"

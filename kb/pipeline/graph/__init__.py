@@ -11,9 +11,8 @@ from kb.records import layout
 def _run(task: Task) -> Result:
     found = extract(task)
     reconciled = Reconciliation(task, found)
-    counts = Counter[str](node.kind for node in found.nodes) + Counter(
-        edge=sum(len(node.edges) for node in found.nodes)
-    )
+    counts = Counter[str](node.kind for node in found.nodes)
+    counts.update("edge" for node in found.nodes for _ in node.edges)
     return Result(reconciled.changes, counts, [], found.warnings + reconciled.warnings, found.unreadable, found.marks)
 
 

@@ -8,6 +8,7 @@ from kb.base.text import printable
 from kb.records.graph import UNNAMED_SERVICE, WHOLE_REPOSITORY, Edge, Endpoint, Evidence, Lead, Node, node_id
 from kb.records.types import Problem
 from kb.sources import facts
+from kb.sources.paths import folder_of, upwards
 
 _EVIDENCE_LETTERS = 160
 _EVIDENCE_KEPT = 8
@@ -82,7 +83,7 @@ class Assembly:
 
     def _package(self, packages: dict[str, Node], manifest: str) -> Node:
         repo, path = self.locate(manifest)
-        folder = path.rpartition("/")[0] or WHOLE_REPOSITORY
+        folder = folder_of(path)
         name = "/".join(filter(None, [repo, path.rpartition("/")[0]])) or "root"
         evidence = (Evidence(repo=repo, path=path),)
         made = Node(id=node_id("package", name), kind="package", name=name, repo=repo, folder=folder, evidence=evidence)
@@ -137,8 +138,4 @@ class Assembly:
 
 
 def _innermost(owners: dict[str, list[Node]], path: str) -> list[Node]:
-    while path:
-        path = path.rpartition("/")[0]
-        if nodes := owners.get(path or WHOLE_REPOSITORY):
-            return nodes
-    return []
+    return next((owners[folder] for folder in upwards(folder_of(path)) if folder in owners), [])

@@ -22,7 +22,7 @@ from kb.store.objects import Files
 from kb.store.store import Store
 
 # Raise this whenever a file may read differently.
-GRAPH_VERSION = 2
+GRAPH_VERSION = 3
 
 
 @dataclass

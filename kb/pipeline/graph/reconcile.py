@@ -52,10 +52,8 @@ class Reconciliation:
             return unit
         if unit.dismissed:
             return unit if entry.title == node.name else self._with_entry(unit, node, entry.fields, entry.dismissed)
-        reviewed, reviewed_entry = (
-            self._task.proposal.reviewed.unit(node.id),
-            self._task.proposal.reviewed.entries.get(node.id),
-        )
+        reviewed = self._task.proposal.reviewed.unit(node.id)
+        reviewed_entry = self._task.proposal.reviewed.entries.get(node.id)
         if unit != reviewed and reviewed.record and reviewed_entry and not shows_judgement(self._shelf, reviewed, unit):
             # What is pending is only kb's own work, so starting again drops whatever has lost its cause.
             unit, entry = reviewed, reviewed_entry

@@ -31,9 +31,8 @@ def coupled_files(repository: Repository, path: str, commit: str | None = None) 
     counts = Counter(other for paths in commits for other in paths if not f"{other}/".startswith(f"{path}/"))
     least = max(_FEWEST_TOGETHER, _LEAST_SHARE * len(commits))
     frequent = sorted((other for other in counts if counts[other] >= least), key=lambda other: (-counts[other], other))
-    return [Coupled(other, counts[other], len(commits)) for other in _present(repository, frequent, commit)][
-        :_MOST_FILES
-    ]
+    present = _present(repository, frequent, commit)
+    return [Coupled(other, counts[other], len(commits)) for other in present[:_MOST_FILES]]
 
 
 def _present(repository: Repository, paths: list[str], commit: str | None) -> list[str]:

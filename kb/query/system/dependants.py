@@ -22,8 +22,8 @@ def dependants(system: System, node: Node, depth: int) -> dict[str, str]:
     return {name: ", ".join(ways) for name, ways in reasons.items()}
 
 
-def decisions_about(system: System, node: Node) -> list[Summary]:
-    """Current decisions come first."""
+def decisions_mentioning(system: System, node: Node) -> list[Summary]:
+    """Also those that only name it in their text, or are linked to it. Current decisions come first."""
     mentions, records = Mentions([node]), system.catalog.snapshot.records
     about = (
         one

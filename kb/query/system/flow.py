@@ -165,6 +165,7 @@ def _lines(checkout: Checkout, path: str) -> list[str]:
     try:
         return decode_text((checkout.repository.top / path).read_bytes()).split("\n")
     except (FileNotFoundError, Unreadable):
+        # It has changed since the index read it a moment ago.
         return []
 
 

@@ -11,8 +11,9 @@ from kb.base.errors import KbError
 from kb.index.catalog import Catalog
 from kb.index.scope import Scope
 from kb.query.system.joining import deleted_edges, from_repository, joined, under_common_names
-from kb.records.graph import WHOLE_REPOSITORY, Edge, Lead, Node, node_id
+from kb.records.graph import Edge, Lead, Node, node_id
 from kb.records.vocabulary import SYSTEM_KINDS, NodeKind
+from kb.sources.paths import upwards
 from kb.store.linked import linked_repositories, name_of, names_in_common
 from kb.store.moments import as_time
 
@@ -78,11 +79,8 @@ class System:
     def services_holding(self, repo: str | None, path: str) -> list[Node]:
         """Those with the innermost folder around the path. Several may run one folder's code."""
         services = [node for node in self._nodes.values() if node.kind == "service" and node.repo == repo]
-        around = [
-            node for node in services if node.folder == WHOLE_REPOSITORY or f"{path}/".startswith(f"{node.folder}/")
-        ]
-        depth = max((len((node.folder or "").strip(".")) for node in around), default=0)
-        return [node for node in around if len((node.folder or "").strip(".")) == depth]
+        holding = ([node for node in services if node.folder == folder] for folder in upwards(path))
+        return next(filter(None, holding), [])
 
     def _linked_nodes(self) -> Iterator[Node]:
         at = as_time(self.catalog.store, self.catalog.at) if self.catalog.at and self.linked.stores else None
@@ -156,10 +154,8 @@ class System:
         key = _key(node)
         if node.kind == "external" and self._resolve(key) in self._nodes:
             return
-        if known := self._nodes.get(key):
-            self._nodes[key] = joined(known, node)
-        else:
-            self._nodes[key] = node
+        known = self._nodes.get(key)
+        self._nodes[key] = joined(known, node) if known else node
         for alias in node.aliases:
             self._aliases.setdefault((key[0], alias), key)
 

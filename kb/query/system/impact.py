@@ -10,7 +10,7 @@ from kb.query.calls import Step, follow, starting_points
 from kb.query.checkouts import Checkout
 from kb.query.governance.patterns import Patterns
 from kb.query.system.coupling import Coupled, coupled_files
-from kb.query.system.dependants import decisions_about, dependants
+from kb.query.system.dependants import decisions_mentioning, dependants
 from kb.query.system.graph import System
 from kb.query.system.workspace import Workspace
 from kb.records.graph import Node
@@ -65,7 +65,7 @@ def impact(workspace: Workspace, target: str, folder: Path, depth: int) -> Impac
 
 def _of_node(system: System, node: Node, depth: int) -> Impact:
     services = [Touched(*item) for item in dependants(system, node, depth).items()]
-    decisions = [(summary, f"concerns {node.name}") for summary in decisions_about(system, node)]
+    decisions = [(summary, f"concerns {node.name}") for summary in decisions_mentioning(system, node)]
     return Impact(node.repo, [], [], [], services, [], decisions)
 
 

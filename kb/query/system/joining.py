@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from kb.records.graph import UNNAMED_SERVICE, WHOLE_REPOSITORY, Evidence, Node
 from kb.records.vocabulary import SYSTEM_KINDS
+from kb.sources.names import letters, stem
 from kb.store.snapshot import Snapshot
 
 _EDGE_FIELD = "edges/"
@@ -51,9 +52,6 @@ def _is_at_home(node: Node) -> bool:
 
 def _running(names: Sequence[str], deployed: Sequence[Node]) -> list[str]:
     """Those that are deployed under one of the names, or else the only one whose name is like one."""
-    # Only a join needs this, and it is slow to load.
-    from kb.sources.systems.names import letters, stem
-
     for name in names:
         if found := [node.name for node in deployed if letters(name) in map(letters, (node.name, *node.aliases))]:
             return found

@@ -29,22 +29,11 @@ def resolve(nodes: Sequence[Node], leads: Mapping[str, Sequence[Lead]], edges: I
         ],
         {node.name: [endpoint.route for endpoint in node.endpoints] for node in nodes},
     )
-    return Resolved(
-        [
-            (
-                one.source,
-                Edge(
-                    kind=one.kind, to=one.target, topics=one.topics, through=one.through, evidence=_stored(one.evidence)
-                ),
-            )
-            for one in followed.edges
-        ],
-        {
-            name: [Endpoint(route=one.route, evidence=_stored([one.evidence])) for one in endpoints]
-            for name, endpoints in followed.endpoints.items()
-        },
-        overridden,
-    )
+    endpoints = {
+        name: [Endpoint(route=one.route, evidence=_stored([one.evidence])) for one in served]
+        for name, served in followed.endpoints.items()
+    }
+    return Resolved([(one.source, _stored_edge(one)) for one in followed.edges], endpoints, overridden)
 
 
 def _overridden(leads: Sequence[Lead]) -> set[str]:
@@ -71,6 +60,11 @@ def _found_node(node: Node, leads: Sequence[Lead]) -> facts.FoundNode:
 def _found(evidence: Iterable[Evidence]) -> tuple[facts.Evidence, ...]:
     """The finders know one tree, in which each repository is a folder."""
     return tuple(facts.Evidence(f"{item.repo or ''}/{item.path}", item.text) for item in evidence)
+
+
+def _stored_edge(edge: facts.FoundEdge) -> Edge:
+    evidence = _stored(edge.evidence)
+    return Edge(kind=edge.kind, to=edge.target, topics=edge.topics, through=edge.through, evidence=evidence)
 
 
 def _stored(evidence: Iterable[facts.Evidence]) -> tuple[Evidence, ...]:

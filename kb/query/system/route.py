@@ -14,22 +14,21 @@ from kb.records.graph import Node
 
 N = TypeVar("N", bound=Hashable)
 E = TypeVar("E")
+# A node's id, with the topics of the edge that led there.
+_Stop = tuple[str, frozenset[str]]
 
 
 def between_nodes(system: System, start: Node, goal: Node) -> list[EdgeView] | None:
     """A message goes from its publisher to the broker, and on to whoever consumes its topic."""
 
-    def onward(state: tuple[str, frozenset[str]]) -> Iterable[tuple[Link, tuple[str, frozenset[str]]]]:
+    def onward(state: _Stop) -> Iterable[tuple[Link, _Stop]]:
         node_id, carried = state
         for link in system.links:
             topics = frozenset(link.edge.topics)
+            may_carry = not (carried and topics) or carried & topics
             if link.source.id == node_id:
                 yield link, (link.target.id, topics)
-            elif (
-                link.target.id == node_id
-                and link.edge.kind == "consumes"
-                and (not (carried and topics) or carried & topics)
-            ):
+            elif link.target.id == node_id and link.edge.kind == "consumes" and may_carry:
                 yield link, (link.source.id, frozenset())
 
     links = _shortest([(start.id, frozenset[str]())], onward, lambda state: state[0] == goal.id)
@@ -38,10 +37,8 @@ def between_nodes(system: System, start: Node, goal: Node) -> list[EdgeView] | N
 
 
 def between_symbols(workspace: Workspace, start: str, goal: str) -> list[Edge] | None:
-    (checkout, starts), (other, goals) = (
-        workspace.checkouts.symbols_named(start),
-        workspace.checkouts.symbols_named(goal),
-    )
+    checkout, starts = workspace.checkouts.symbols_named(start)
+    other, goals = workspace.checkouts.symbols_named(goal)
     index = checkout.symbols
     wanted = set(starting_points(index, goals)) if other is checkout else set[End]()
     return _shortest(

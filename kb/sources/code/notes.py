@@ -9,8 +9,8 @@ from kb.records.file_note import FileNote
 from kb.sources import stack
 from kb.sources.code.extraction import outline_of
 from kb.sources.code.symbol import Symbol
+from kb.sources.names import words
 from kb.sources.ownership import is_test, says_it_is_generated
-from kb.sources.systems.names import words
 
 SUMMARY_LETTERS = 160
 

@@ -6,6 +6,7 @@ from kb.sources.codebase import Codebase
 from kb.sources.facts import FoundEndpoint, Graph
 from kb.sources.systems.configuration_servers import services_only_configured
 from kb.sources.systems.deployment import DEPLOYMENTS
+from kb.sources.systems.deployment.dapr import dapr_components
 from kb.sources.systems.deployment.workload import Workload
 from kb.sources.systems.discovery import find_components
 from kb.sources.systems.edges import FINDERS
@@ -15,6 +16,7 @@ from kb.sources.systems.graph import to_graph
 from kb.sources.systems.leads import Contracts, find_leads
 from kb.sources.systems.projects import Projects
 from kb.sources.systems.scope import running_files, sample_files
+from kb.sources.systems.service_files import read_services
 from kb.sources.systems.system import System
 
 __all__ = ["read_system"]
@@ -29,7 +31,8 @@ def read_system(code: Codebase, endpoints: Sequence[FoundEndpoint], contracts: C
         deployments = _shown_in_samples(code, projects)
     components = find_components(code.paths, projects, deployments)
     components += services_only_configured(code, paths, components)
-    system = System(code, paths, components, endpoints)
+    services = read_services(code, paths, components, endpoints)
+    system = System(components, services, endpoints, dapr_components(code, paths))
     links = Links()
     for find in FINDERS:
         find(system, links)

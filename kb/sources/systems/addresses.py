@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kb.sources.systems.names import words
+from kb.sources.names import words
 from kb.sources.systems.settings import MAX_VALUE, UNKNOWN, is_variable
 from kb.sources.systems.technologies import Technology, technology_named, technology_on_port
 
@@ -102,9 +102,8 @@ def _urls(value: str) -> Iterator[Address]:
         if _NO_CONNECTION.fullmatch(url["scheme"]):
             continue
         for part in url["hosts"].split(","):
-            if (match := _HOST_AND_PORT.fullmatch(part.rstrip(f"){UNKNOWN}") or part)) and not is_variable(
-                match["host"]
-            ):
+            match = _HOST_AND_PORT.fullmatch(part.rstrip(f"){UNKNOWN}") or part)
+            if match and not is_variable(match["host"]):
                 host = match["host"].lower()
                 yield Address(host, match["port"] or "", url["path"] or "", technology_named(url["scheme"]))
 

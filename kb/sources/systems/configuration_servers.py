@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 from kb.sources.codebase import Codebase
 from kb.sources.facts import Evidence
+from kb.sources.names import letters
+from kb.sources.paths import file_name, folder_of
 from kb.sources.systems.component import Component
 from kb.sources.systems.formats.configuration import CONFIGURATION
-from kb.sources.systems.names import file_name, folder_of, letters
 from kb.sources.systems.scope import in_deployment_folder
 
 _PROFILE = re.compile(r"(?:-(?:dev|development|docker|prod|production|local|k8s|kubernetes|staging))?\.\w+$")

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
+from kb.sources.paths import upwards
 from kb.sources.systems.component import Component
 from kb.sources.systems.configuration_servers import served_files
 from kb.sources.systems.deployment.compose_files import has_compose_name
 from kb.sources.systems.formats.configuration import is_configuration, reader_for
-from kb.sources.systems.names import upwards
 from kb.sources.systems.scope import in_deployment_folder
 
 

@@ -4,11 +4,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from kb.sources.names import image_name, letters
+from kb.sources.paths import file_name, folder_of, upwards
 from kb.sources.systems.component import Component
 from kb.sources.systems.deployment.workload import Workload, arguments
 from kb.sources.systems.folders import Folders
 from kb.sources.systems.merging import merge_workloads
-from kb.sources.systems.names import file_name, folder_of, image_name, letters, upwards
 from kb.sources.systems.projects import Project, Projects
 from kb.sources.systems.technologies import technology_named, technology_of_image
 from kb.sources.systems.twin_stores import merge_twin_stores

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from kb.sources.code.grammars import language_of
+from kb.sources.names import image_name, letters, stem, words
+from kb.sources.paths import file_name, folder_of, joined, upwards
 from kb.sources.systems.deployment.workload import Workload
-from kb.sources.systems.names import file_name, folder_of, image_name, joined, letters, stem, upwards, words
 from kb.sources.systems.projects import Projects
 from kb.sources.systems.technologies import technology_of_image
 

@@ -3,24 +3,23 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from kb.sources.codebase import Codebase
 from kb.sources.facts import Evidence, FoundEdge, FoundEndpoint, FoundLead, FoundNode
+from kb.sources.names import letters
 from kb.sources.systems.code.literals import Literal
 from kb.sources.systems.code.reading import CodeFacts
 from kb.sources.systems.code.signals import Signal
 from kb.sources.systems.component import Component
 from kb.sources.systems.deployment.workload import Workload
-from kb.sources.systems.edges.grpc import link_stubs
+from kb.sources.systems.edges.grpc import link_stubs, service_of_rpc
 from kb.sources.systems.edges.links import Links
 from kb.sources.systems.edges.named import link_idle_stores, link_names
 from kb.sources.systems.edges.routes import link_requests
 from kb.sources.systems.edges.topics import link_topics
 from kb.sources.systems.graph import edges_of
-from kb.sources.systems.names import letters
 from kb.sources.systems.service import Service
 from kb.sources.systems.settings import Setting
 from kb.sources.systems.system import System
-from kb.sources.systems.technologies import Technology, technology_named, technology_of_image
+from kb.sources.systems.technologies import technology_named
 
 
 class Followed(NamedTuple):
@@ -42,13 +41,10 @@ def follow(nodes: Sequence[FoundNode], edges: Iterable[FoundEdge], routes: Mappi
         ]
         for name in components
     }
-    system = System(Codebase((), lambda _: b""), [], list(components.values()), [])
-    system.endpoints = [endpoint for found in endpoints.values() for endpoint in found]
-    leads = {node.name: node.leads for node in nodes}
-    for service in system.services:
-        service.endpoints = endpoints[service.component.name]
-        for lead in leads[service.component.name]:
-            _restore(service, lead)
+    services = [
+        _service(components[node.name], endpoints[node.name], node.leads) for node in nodes if node.kind == "service"
+    ]
+    system = System(list(components.values()), services, [one for found in endpoints.values() for one in found])
     links = Links()
     for edge in edges:
         links.add(components[edge.source], components[edge.target], edge.evidence)
@@ -66,22 +62,24 @@ def _component(node: FoundNode) -> Component:
         node.name,
         evidence,
         node.kind,
-        _technology(node.technology or ""),
+        technology_named(node.technology or ""),
         node.folder,
         workloads=[] if node.kind == "external" else [Workload(node.name, evidence)],
         aliases=set(node.aliases),
     )
 
 
-def _technology(name: str) -> Technology | None:
-    """A name with a digit in it is not one word, but is an image's."""
-    return technology_named(name) or technology_of_image(name)
+def _service(component: Component, endpoints: list[FoundEndpoint], leads: Iterable[FoundLead]) -> Service:
+    service = Service(component, endpoints=endpoints)
+    for lead in leads:
+        _restore(service, lead)
+    return service
 
 
 def _served(node: FoundNode, contracts: Iterable[FoundLead]) -> Iterator[FoundEndpoint]:
     servers = {lead.name: lead.evidence for lead in node.leads if lead.kind == "server"}
     for contract in contracts if servers else ():
-        name = contract.name.removeprefix("RPC ").partition("/")[0].rpartition(".")[2]
+        name = service_of_rpc(contract.name)
         if evidence := servers.get(name) or servers.get(f"{name}Service"):
             yield FoundEndpoint(route=contract.name, evidence=evidence)
 
@@ -95,7 +93,7 @@ def _restore(service: Service, lead: FoundLead) -> None:
         service.configuration.append(Setting(lead.name, lead.value, evidence))
     elif lead.kind == "client":
         # A reviewer may have written any of its names.
-        if technology := _technology(lead.name):
+        if technology := technology_named(lead.name):
             service.component.clients[technology.name] = lead.evidence
     elif lead.kind != "contract":
         facts = service.code.setdefault(lead.evidence.path, CodeFacts())

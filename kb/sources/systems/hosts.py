@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from kb.sources.names import letters, stem
+from kb.sources.paths import file_name
 from kb.sources.systems.addresses import Address
 from kb.sources.systems.component import Component
-from kb.sources.systems.names import file_name, letters, stem
 from kb.sources.systems.technologies import Technology
 
 PUBLIC = re.compile(r"\.(?:com|org|net|io|dev|ai|co|cloud|app|gov|edu|info|[a-z]{2})$")

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from kb.sources.facts import Evidence, FoundLead
+from kb.sources.names import letters
 from kb.sources.systems.addresses import addresses_in, asks_for_address
 from kb.sources.systems.code.calls import host_key, http_method, is_request, requested_path
 from kb.sources.systems.code.literals import Literal
@@ -13,7 +14,6 @@ from kb.sources.systems.edges.mentions import mentions
 from kb.sources.systems.edges.named import FROM_ENVIRONMENT
 from kb.sources.systems.edges.topics import DIRECTIONS, TOPIC, topic_settings, traffic_of
 from kb.sources.systems.hosts import PUBLIC
-from kb.sources.systems.names import letters
 from kb.sources.systems.service import Service
 from kb.sources.systems.settings import UNKNOWN, Setting, expand, is_variable, variables_in
 from kb.sources.systems.system import System
@@ -83,19 +83,19 @@ def _speaks_grpc(service: Service, stub: str) -> bool:
 
 
 def _of_topics(service: Service, links: Links) -> Iterator[FoundLead]:
-    known = {
-        link.target.technology.name for link in links.targets(service.component).values() if link.target.technology
-    }
-    yield from (
-        FoundLead("client", name, line) for name, line in service.component.clients.items() if name not in known
-    )
-    is_placed = any(link.is_to_broker and link.target.workloads for link in links.targets(service.component).values())
-    for kind in () if is_placed else DIRECTIONS:
+    known = links.targets(service.component).values()
+    reached = {link.target.technology.name for link in known if link.target.technology}
+    for name, line in service.component.clients.items():
+        if name not in reached:
+            yield FoundLead("client", name, line)
+    if any(link.is_to_broker and link.target.workloads for link in known):
+        return
+    for kind in DIRECTIONS:
         for setting in traffic_of(service, kind):
             topics = expand(setting, service.variables, keep_unknown=True).value.split(",")
             for topic in [one for one in topics if TOPIC.fullmatch(one) or re.fullmatch(r"\$\{\w+\}", one)] or ["?"]:
                 yield FoundLead(kind, topic, setting.evidence[0])
-    yield from () if is_placed else _configured_topics(service)
+    yield from _configured_topics(service)
 
 
 def _configured_topics(service: Service) -> Iterator[FoundLead]:
@@ -135,7 +135,7 @@ def _requests(system: System, service: Service, read: list[str]) -> Iterator[Fou
                 start = f"http://{address.host}{address.path.rstrip('/')}"
             else:
                 start = "".join(f"${{{name}}}" for name in (re.findall(r"<(\w+)>", filled) or variables_in(base))[:1])
-            if (start or is_request(literal)) and (start or route not in own):
+            if start or (is_request(literal) and route not in own):
                 shape = re.sub(rf"\$\{{[^}}]*\}}|{UNKNOWN}", "*", f"/{route.lstrip('/')}")
                 yield FoundLead("requests", f"{_method(literal)} {start}{shape}", Evidence(path, literal.line))
 

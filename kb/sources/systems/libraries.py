@@ -8,10 +8,11 @@ from msgspec.structs import replace
 
 from kb.sources.code.grammars import language_of
 from kb.sources.facts import Evidence
+from kb.sources.names import letters
+from kb.sources.paths import file_name, folder_of
 from kb.sources.systems.addresses import addresses_in, asks_for_address
 from kb.sources.systems.code.calls import host_key
 from kb.sources.systems.code.reading import CodeFacts
-from kb.sources.systems.names import file_name, folder_of, letters
 from kb.sources.systems.service import Service
 from kb.sources.systems.settings import is_variable, variables_in
 

@@ -4,10 +4,11 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 
+from kb.sources.names import image_name, letters, stem
+from kb.sources.paths import upwards
 from kb.sources.systems.component import Component
 from kb.sources.systems.deployment.workload import Workload
 from kb.sources.systems.hosts import only
-from kb.sources.systems.names import image_name, letters, stem, upwards
 from kb.sources.systems.settings import UNKNOWN
 from kb.sources.systems.technologies import technology_of_image
 
@@ -48,10 +49,12 @@ def _runs_alone(workload: Workload, folder: str | None, deployment: list[Placed]
     return all(files.isdisjoint(each.path for each in other.evidence) for other in siblings)
 
 
-def _make(workload: Workload, folder: str | None) -> str:
-    """What it is made from."""
+def _origin(workload: Workload, folder: str | None) -> str:
+    """What it is made from: a technology, a folder, or else an image."""
     technology = technology_of_image(workload.image) or technology_of_image(workload.name)
-    return technology.name if technology else f"{folder}/" if folder else image_name(workload.image)
+    if technology:
+        return technology.name
+    return f"{folder}/" if folder else image_name(workload.image)
 
 
 class _Roster:
@@ -65,24 +68,25 @@ class _Roster:
 
     def add(self, deployment: list[Placed]) -> None:
         self._named = {letters(alias): each for each in self.components for alias in each.aliases} | self._named
-        self._made_earlier = {make: list(made) for make, made in self._made_from.items() if make}
+        self._made_earlier = {origin: list(made) for origin, made in self._made_from.items() if origin}
         deployment = self._without_release_name(deployment)
         # What one deployment runs side by side stays apart.
         taken = {self._named.get(letters(workload.name)) for workload, _ in deployment}
-        makes = Counter(_make(*placed) for placed in deployment)
+        origins = Counter(_origin(*placed) for placed in deployment)
         images = Counter(image_name(workload.image) for workload, _ in deployment)
         for workload, folder in deployment:
-            make = _make(workload, folder)
-            component = self._named.get(letters(workload.name)) or self._twin(workload, make, makes[make] == 1, taken)
+            origin = _origin(workload, folder)
+            is_alone = origins[origin] == 1
+            component = self._named.get(letters(workload.name)) or self._twin(workload, origin, is_alone, taken)
             if component is None and images[image_name(workload.image)] == 1:
                 component = self._with_image(workload.image, taken)
-            if component is None and len(self._made_from[make]) == 1 and _runs_alone(workload, folder, deployment):
-                component = self._made_from[make][0]
+            if component is None and len(self._made_from[origin]) == 1 and _runs_alone(workload, folder, deployment):
+                component = self._made_from[origin][0]
             if component is None:
                 component = self._named[letters(workload.name)] = Component(workload.name, [])
                 self.components.append(component)
-                self._made_from[make].append(component)
-                self._by_stem.setdefault((make, stem(component.name)), component)
+                self._made_from[origin].append(component)
+                self._by_stem.setdefault((origin, stem(component.name)), component)
             taken.add(component)
             component.folder = component.folder or folder
             component.workloads.append(workload)
@@ -113,13 +117,13 @@ class _Roster:
         found = only(built) if name and not technology_of_image(image) else None
         return None if found in taken else found
 
-    def _twin(self, workload: Workload, make: str, is_alone: bool, taken: set[Component | None]) -> Component | None:
-        alike = (each for each in self._made_earlier.get(make, ()) if each not in taken)
-        is_sole = is_alone and len(self._made_from[make]) == 1
+    def _twin(self, workload: Workload, origin: str, is_alone: bool, taken: set[Component | None]) -> Component | None:
+        alike = (each for each in self._made_earlier.get(origin, ()) if each not in taken)
+        is_sole = is_alone and len(self._made_from[origin]) == 1
         name = letters(workload.name)
         candidates = [
             *(self._named.get(letters(alias)) for alias in workload.aliases),
             *(each for each in alike if is_sole or name.endswith(letters(each.name))),
         ]
-        renamed = self._by_stem.get((make, stem(workload.name))) if make.endswith("/") else None
+        renamed = self._by_stem.get((origin, stem(workload.name))) if origin.endswith("/") else None
         return next((each for each in candidates if each and each not in taken), None) or renamed

@@ -9,10 +9,10 @@ from msgspec import Struct
 from kb.base.text import decode_text
 from kb.sources.codebase import Codebase, FileReader
 from kb.sources.facts import Evidence, FoundEndpoint
+from kb.sources.paths import file_name, folder_of, joined, upwards
 from kb.sources.systems.deployment.skaffold import image_folders
 from kb.sources.systems.formats.configuration import CONFIGURATION
 from kb.sources.systems.formats.dockerfiles import DOCKERFILE, Dockerfile, is_dockerfile
-from kb.sources.systems.names import file_name, folder_of, joined, upwards
 from kb.sources.systems.settings import expand, quote
 from kb.sources.systems.technologies import clients_in
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from kb.sources.facts import Evidence, FoundEndpoint
+from kb.sources.names import letters
 from kb.sources.systems.code.reading import CodeFacts
 from kb.sources.systems.code.signals import Signal
 from kb.sources.systems.component import Component
-from kb.sources.systems.names import letters
 from kb.sources.systems.settings import Setting, Variables, by_name, variables_in
 
 _MAX_READERS = 8

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from kb.base.errors import Unreadable
 from kb.sources.facts import Evidence
-from kb.sources.systems.names import letters
+from kb.sources.names import letters
 
 MAX_VALUE = 1000
 _MAX_QUOTE = 200
@@ -69,6 +69,7 @@ def variables_in(value: str) -> list[str]:
 def expand(
     setting: Setting,
     variables: Variables,
+    *,
     keep_unknown: bool = False,
     report: Callable[[str, Unreadable], None] | None = None,
 ) -> Setting:

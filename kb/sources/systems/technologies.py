@@ -4,11 +4,12 @@ import re
 from typing import NamedTuple
 
 from kb.records.vocabulary import NodeKind
-from kb.sources.systems.names import words
+from kb.sources.names import words
 
 
 class Technology(NamedTuple):
-    name: str
+    # As people write it.
+    title: str
     kind: NodeKind
     # Empty where other programs often listen on it too.
     port: str
@@ -17,52 +18,57 @@ class Technology(NamedTuple):
     # Parts of the names of client libraries that do not hold one of those words.
     clients: tuple[str, ...] = ()
 
+    @property
+    def name(self) -> str:
+        """As the graph has it."""
+        return self.title.replace(" ", "").lower()
+
 
 TECHNOLOGIES = (
     Technology(
-        "postgresql",
+        "PostgreSQL",
         "datastore",
         "5432",
         ("postgres", "postgis", "pgvector", "timescaledb", "pgsql", "npgsql", "pg"),
         ("psycopg", "asyncpg", "pgx", "lib/pq"),
     ),
-    Technology("mysql", "datastore", "3306", ("mysqldb", "mariadb", "percona")),
-    Technology("sqlserver", "datastore", "1433", ("mssql", "sqledge"), ("sqlclient",)),
-    Technology("oracle", "datastore", "1521", (), ("ojdbc",)),
-    Technology("cockroachdb", "datastore", "26257", ("cockroach",)),
-    Technology("mongodb", "datastore", "27017", ("mongo", "documentdb", "ferretdb"), ("motor", "mgo")),
-    Technology("redis", "datastore", "6379", ("rediss", "valkey", "keydb", "dragonfly"), ("jedis", "lettuce")),
-    Technology("memcached", "datastore", "11211", ("memcache",)),
-    Technology("cassandra", "datastore", "9042", ("scylla", "scylladb"), ("gocql",)),
-    Technology("elasticsearch", "datastore", "9200", ("opensearch",)),
-    Technology("solr", "datastore", ""),
-    Technology("meilisearch", "datastore", "7700"),
-    Technology("clickhouse", "datastore", ""),
-    Technology("influxdb", "datastore", ""),
-    Technology("neo4j", "datastore", "7687", ("bolt",)),
-    Technology("couchdb", "datastore", "5984"),
-    Technology("couchbase", "datastore", ""),
-    Technology("dynamodb", "datastore", ""),
-    Technology("minio", "datastore", "", (), ("s3", "boto")),
-    Technology("azurite", "datastore", "", (), ("azure.storage", "azure-storage")),
-    Technology("qdrant", "datastore", "6333"),
-    Technology("weaviate", "datastore", ""),
-    Technology("eventstore", "datastore", "2113", ("esdb",)),
+    Technology("MySQL", "datastore", "3306", ("mysqldb", "mariadb", "percona")),
+    Technology("SQL Server", "datastore", "1433", ("mssql", "sqledge"), ("sqlclient",)),
+    Technology("Oracle", "datastore", "1521", (), ("ojdbc",)),
+    Technology("CockroachDB", "datastore", "26257", ("cockroach",)),
+    Technology("MongoDB", "datastore", "27017", ("mongo", "documentdb", "ferretdb"), ("motor", "mgo")),
+    Technology("Redis", "datastore", "6379", ("rediss", "valkey", "keydb", "dragonfly"), ("jedis", "lettuce")),
+    Technology("Memcached", "datastore", "11211", ("memcache",)),
+    Technology("Cassandra", "datastore", "9042", ("scylla", "scylladb"), ("gocql",)),
+    Technology("Elasticsearch", "datastore", "9200", ("opensearch",)),
+    Technology("Solr", "datastore", ""),
+    Technology("Meilisearch", "datastore", "7700"),
+    Technology("ClickHouse", "datastore", ""),
+    Technology("InfluxDB", "datastore", ""),
+    Technology("Neo4j", "datastore", "7687", ("bolt",)),
+    Technology("CouchDB", "datastore", "5984"),
+    Technology("Couchbase", "datastore", ""),
+    Technology("DynamoDB", "datastore", ""),
+    Technology("MinIO", "datastore", "", (), ("s3", "boto")),
+    Technology("Azurite", "datastore", "", (), ("azure.storage", "azure-storage")),
+    Technology("Qdrant", "datastore", "6333"),
+    Technology("Weaviate", "datastore", ""),
+    Technology("EventStore", "datastore", "2113", ("esdb",)),
     Technology("etcd", "datastore", "2379"),
-    Technology("zookeeper", "datastore", "2181"),
-    Technology("kafka", "queue", "9092", ("redpanda",), ("sarama", "franz-go")),
-    Technology("rabbitmq", "queue", "5672", ("rabbit", "amqp", "amqps"), ("pika", "bunny", "lapin", "celery")),
-    Technology("nats", "queue", "4222", ("stan",)),
-    Technology("activemq", "queue", "61616", ("artemis", "jms")),
-    Technology("pulsar", "queue", "6650"),
-    Technology("rocketmq", "queue", "9876"),
-    Technology("nsq", "queue", "4150", ("nsqd",)),
-    Technology("mqtt", "queue", "1883", ("mosquitto", "emqx", "mqtts"), ("paho",)),
-    Technology("sqs", "queue", "9324", ("elasticmq",)),
+    Technology("ZooKeeper", "datastore", "2181"),
+    Technology("Kafka", "queue", "9092", ("redpanda",), ("sarama", "franz-go")),
+    Technology("RabbitMQ", "queue", "5672", ("rabbit", "amqp", "amqps"), ("pika", "bunny", "lapin", "celery")),
+    Technology("NATS", "queue", "4222", ("stan",)),
+    Technology("ActiveMQ", "queue", "61616", ("artemis", "jms")),
+    Technology("Pulsar", "queue", "6650"),
+    Technology("RocketMQ", "queue", "9876"),
+    Technology("NSQ", "queue", "4150", ("nsqd",)),
+    Technology("MQTT", "queue", "1883", ("mosquitto", "emqx", "mqtts"), ("paho",)),
+    Technology("SQS", "queue", "9324", ("elasticmq",)),
 )
 _BY_WORD = {word: technology for technology in TECHNOLOGIES for word in (technology.name, *technology.called)}
-_MAX_IMAGE = 300
 _BY_PORT = {technology.port: technology for technology in TECHNOLOGIES if technology.port}
+_MAX_IMAGE = 300
 # An image whose name ends in these is still the store itself. Any other ending, as in `kafka-ui`, is a tool for it.
 _EDITIONS = re.compile(
     r"(?:[-_](?:server|stack|local|db|database|alpine|community|enterprise|oss|ha|cluster|streaming|broker|native"
@@ -74,7 +80,9 @@ def technology_named(text: str) -> Technology | None:
     """The one that any word of a key, a scheme or a function's name stands for."""
     parts = words(text)
     pairs = (first + second for first, second in zip(parts, [*parts[1:], ""], strict=False))
-    return next((_BY_WORD[word] for word in (*pairs, *parts) if word in _BY_WORD), None)
+    # `words` cuts a name such as `neo4j` at its digit.
+    uncut = re.findall("[a-z0-9]+", text.lower())
+    return next((_BY_WORD[word] for word in (*pairs, *parts, *uncut) if word in _BY_WORD), None)
 
 
 def technology_of_image(image: str) -> Technology | None:

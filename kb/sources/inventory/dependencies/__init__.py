@@ -21,7 +21,9 @@ def find_dependencies(code: Codebase, manifests: list[str] | None = None) -> lis
     catalogs = Catalogs(code)
     reader = FileReader("manifest", list[Declared], _read)
     found: dict[tuple[str, str], FoundDependency] = {}
-    for path, declared in code.each(reader, manifests or own_paths(code, _ANY_MANIFEST.search)).items():
+    if manifests is None:
+        manifests = own_paths(code, is_manifest)
+    for path, declared in code.each(reader, manifests).items():
         ecosystem = _manifest_at(path).ecosystem
         for each in declared:
             for name in filter(None, catalogs.expand(path, each.name)):
@@ -29,6 +31,10 @@ def find_dependencies(code: Codebase, manifests: list[str] | None = None) -> lis
                 # What the running code needs is no mere tool, even if the tests need it too.
                 found.setdefault((path, name), dependency).tool &= each.tool
     return [found[key] for key in sorted(found)]
+
+
+def is_manifest(path: str) -> bool:
+    return bool(_ANY_MANIFEST.search(path))
 
 
 def _manifest_at(path: str) -> Manifest:

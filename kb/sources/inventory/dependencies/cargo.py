@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from kb.sources import trees
 from kb.sources.inventory.dependencies.manifest import Declared, Manifest, read_toml
-from kb.sources.systems.formats import yaml_trees as trees
 
 _SECTIONS = {"dependencies": False, "dev-dependencies": True, "build-dependencies": True}
 

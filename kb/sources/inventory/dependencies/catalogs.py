@@ -8,7 +8,7 @@ from kb.base.text import decode_text
 from kb.sources.codebase import Codebase, FileReader
 from kb.sources.inventory.dependencies.manifest import read_toml
 from kb.sources.inventory.reading import own_paths
-from kb.sources.systems.formats.yaml_trees import mapping, text, texts
+from kb.sources.trees import mapping, text, texts
 
 _SUFFIX = ".versions.toml"
 _ACCESSOR = re.compile(r"(\w*[lL]ibs)\.([\w.]+)")

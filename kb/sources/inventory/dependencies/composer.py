@@ -1,7 +1,7 @@
 """composer.json."""
 
 from kb.sources.inventory.dependencies.manifest import Declared, Manifest, named, read_json
-from kb.sources.systems.formats.yaml_trees import mapping
+from kb.sources.trees import mapping
 
 
 def _read(text: str) -> list[Declared]:

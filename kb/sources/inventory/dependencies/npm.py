@@ -3,7 +3,7 @@
 import re
 
 from kb.sources.inventory.dependencies.manifest import Declared, Manifest, read_json
-from kb.sources.systems.formats.yaml_trees import mapping
+from kb.sources.trees import mapping
 
 _SECTIONS = {"dependencies": False, "peerDependencies": False, "optionalDependencies": False, "devDependencies": True}
 

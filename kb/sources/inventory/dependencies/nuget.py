@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kb.sources.inventory.dependencies.manifest import Declared, Manifest, named, read_json, read_xml
-from kb.sources.systems.formats.yaml_trees import mapping
+from kb.sources.trees import mapping
 
 
 def _project(text: str) -> Iterator[Declared]:

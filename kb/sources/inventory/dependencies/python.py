@@ -9,7 +9,7 @@ from kb.base.errors import Unreadable
 from kb.sources.inventory.dependencies.manifest import Declared, Manifest, named, read_script, read_toml
 from kb.sources.inventory.syntax.nodes import child, parts, written
 from kb.sources.inventory.syntax.values import texts_of
-from kb.sources.systems.formats.yaml_trees import mapping, texts
+from kb.sources.trees import mapping, texts
 
 _TOOL_WORD = r"(?:dev|develop|development|tests?|testing|lint|linting|docs?|typing|ci|build)"
 _TOOL_GROUP = re.compile(rf"(?:.*[-_])?{_TOOL_WORD}(?:[-_].*)?")

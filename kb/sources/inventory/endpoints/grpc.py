@@ -53,9 +53,8 @@ def _all_mentions(code: Codebase) -> Iterator[tuple[str, Route]]:
     for path, server in servers:
         # Generated JavaScript adds a word to the name.
         if candidates := described.get(server.service) or described.get(server.service.removesuffix("Service")):
-            yield from _routes(
-                _best_match(candidates, path, server), [(path, server), *unnamed[posixpath.dirname(path)]]
-            )
+            holders = [(path, server), *unnamed[posixpath.dirname(path)]]
+            yield from _routes(_best_match(candidates, path, server), holders)
 
 
 def _described_services(code: Codebase) -> dict[str, list[tuple[str, Service]]]:

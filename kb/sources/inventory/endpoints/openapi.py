@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from kb.sources.codebase import Codebase, FileReader
+from kb.sources.inventory.data_files import is_data_file, quote_key, read_trees
 from kb.sources.inventory.endpoints.routes import Route, spell, verbs_among
 from kb.sources.inventory.reading import Reading, own_paths, read_all, shows
-from kb.sources.inventory.trees import is_tree, quote_key, read_trees
-from kb.sources.systems.formats.yaml_trees import items, mapping, text
+from kb.sources.trees import items, mapping, text
 
 _SIGN = re.compile(rb"""(?:openapi|swagger)["']? *: *["']?[23]\.""")
 # A description that is kept there is of someone else's service.
@@ -16,7 +16,7 @@ _CLIENT_FOLDER = re.compile(r"(?:^|/)(?:clients?|external|Connected Services|Ope
 
 
 def described_routes(code: Codebase) -> Iterator[tuple[str, Route]]:
-    paths = own_paths(code, lambda path: is_tree(path) and not _CLIENT_FOLDER.search(path))
+    paths = own_paths(code, lambda path: is_data_file(path) and not _CLIENT_FOLDER.search(path))
     for path, routes in read_all(code, FileReader("openapi", Reading[Route], _read), paths).items():
         yield from ((path, route) for route in routes)
 

@@ -44,6 +44,7 @@ def read_script(_path: str, data: bytes) -> Reading[Change]:
 def _trees(sql: str) -> list[exp.Expr]:
     """A new table is parsed as it is written if that can be done. Anything else is first put into plain SQL."""
     if _PLAIN_CREATE.match(sql):
+        # If the plain form fails too, that is reported.
         with suppress(Unreadable):
             return [_parse(sql, next(name for name, sign in _DIALECTS.items() if sign.search(sql)))]
     return [_parse(plain, "postgres") for plain in outline(sql)]

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from kb.sources.codebase import Codebase, FileReader
+from kb.sources.inventory.data_files import is_data_file, quote_key, read_trees
 from kb.sources.inventory.reading import Reading, own_paths, read_all, shows
 from kb.sources.inventory.resources.parts import Part, Placed, Reference, in_file
-from kb.sources.inventory.trees import is_tree, quote_key, read_trees
-from kb.sources.systems.formats.yaml_trees import Scalar, mapping, text
+from kb.sources.systems.formats.yaml_trees import Scalar
+from kb.sources.trees import mapping, text
 
 _SIGN = re.compile(rb"""Type["']? *: *["']?AWS::""")
 _SUBSTITUTION = re.compile(r"\$\{(\w++)[\w.]*\}")
@@ -17,7 +18,7 @@ _FUNCTIONS = frozenset({"Ref", "Fn::GetAtt"})
 
 def cloudformation_parts(code: Codebase) -> Iterator[Placed]:
     reader = FileReader("cloudformation", Reading[Part], _read)
-    for path, parts in read_all(code, reader, own_paths(code, is_tree)).items():
+    for path, parts in read_all(code, reader, own_paths(code, is_data_file)).items():
         yield from (in_file(path, part) for part in parts)
 
 

@@ -93,9 +93,7 @@ class Source:
             chain[call := maker] = None
         return list(chain)
 
-    def annotations(self, definition: Definition | None) -> list[Call]:
-        if definition is None:
-            return []
+    def annotations(self, definition: Definition) -> list[Call]:
         holders = [part for part in parts(definition.node) if part.type in _ANNOTATION_HOLDERS]
         before = definition.node.prev_named_sibling
         while before and before.type in _BEFORE_A_DEFINITION:

@@ -2,9 +2,9 @@
 
 import re
 
+from kb.sources.names import words
 from kb.sources.systems.addresses import asks_for_address, is_inbound
 from kb.sources.systems.code.literals import INDEX, Literal
-from kb.sources.systems.names import words
 from kb.sources.systems.settings import UNKNOWN, is_variable, variables_in
 
 _ONLY_SHOWS = re.compile(

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from kb.base.text import decode_text
 from kb.sources.codebase import Codebase, FileReader
 from kb.sources.facts import Evidence
-from kb.sources.systems.names import letters
+from kb.sources.names import letters
 from kb.sources.systems.settings import quote
 
 _IMPORT = re.compile(

@@ -11,12 +11,12 @@ from kb.base.text import decode_text
 from kb.sources.code.grammars import language_of, load_language, parse
 from kb.sources.code.patience import Patience
 from kb.sources.codebase import FileReader
+from kb.sources.names import letters
 from kb.sources.ownership import says_it_is_generated
 from kb.sources.systems.code.calls import is_worth_keeping
 from kb.sources.systems.code.declared_clients import as_requests
 from kb.sources.systems.code.literals import Literal, lineages, read_literal
 from kb.sources.systems.code.signals import Signal, may_signal, read_signals
-from kb.sources.systems.names import letters
 from kb.sources.systems.settings import quote
 
 if TYPE_CHECKING:

@@ -8,8 +8,9 @@ from msgspec import Struct
 from kb.base.text import decode_text
 from kb.sources.codebase import Codebase, FileReader
 from kb.sources.facts import Evidence
+from kb.sources.names import letters
+from kb.sources.paths import file_name, folder_of, joined
 from kb.sources.systems.deployment.workload import Workload
-from kb.sources.systems.names import file_name, folder_of, joined, letters
 from kb.sources.systems.settings import Entry, quote
 from kb.sources.systems.technologies import technology_named
 

@@ -6,6 +6,8 @@ from msgspec.structs import replace
 
 from kb.sources.codebase import Codebase
 from kb.sources.facts import Evidence
+from kb.sources.names import image_name, letters
+from kb.sources.paths import folder_of, joined, upwards
 from kb.sources.systems.deployment.compose_files import (
     COMPOSE,
     MAYBE_COMPOSE,
@@ -15,7 +17,6 @@ from kb.sources.systems.deployment.compose_files import (
 )
 from kb.sources.systems.deployment.workload import Workload
 from kb.sources.systems.formats.configuration import CONFIGURATION
-from kb.sources.systems.names import folder_of, image_name, joined, letters, upwards
 from kb.sources.systems.settings import Setting, by_name, expand
 
 # A later one wins. The samples stand in for a .env that is not committed.

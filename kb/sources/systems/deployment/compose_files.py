@@ -6,9 +6,10 @@ from typing import Any
 from msgspec import Struct
 
 from kb.base.text import decode_text
+from kb.sources import trees
 from kb.sources.codebase import FileReader
 from kb.sources.systems.deployment.workload import arguments
-from kb.sources.systems.formats import yaml_trees as tree
+from kb.sources.systems.formats.yaml_trees import assignments, entry_of, read_documents
 from kb.sources.systems.settings import Entry
 
 _USUAL_NAME = re.compile(r"(?:^|/)[^/]*(?:compose|docker-stack)[^/]*\.ya?ml$")
@@ -47,16 +48,16 @@ def has_compose_name(path: str) -> bool:
 
 
 def _read_any(path: str, data: bytes) -> ComposeFile:
-    documents = tree.read_documents(decode_text(data))
+    documents = read_documents(decode_text(data))
     top = documents[0] if documents else {}
     # The first version of the format had no `services` key.
     unwrapped = {
-        name: value for name, value in tree.mapping(top).items() if tree.mapping(value).keys() & {"image", "build"}
+        name: value for name, value in trees.mapping(top).items() if trees.mapping(value).keys() & {"image", "build"}
     }
-    services = tree.mapping(top, "services") or unwrapped
+    services = trees.mapping(top, "services") or unwrapped
     return ComposeFile(
         {str(name): _service(name, value) for name, value in services.items() if not name.startswith("x-")},
-        [path for item in tree.items(top, "include") for path in tree.texts(item) or tree.texts(item, "path")],
+        [path for item in trees.items(top, "include") for path in trees.texts(item) or trees.texts(item, "path")],
     )
 
 
@@ -66,59 +67,59 @@ def _read_if_compose(path: str, data: bytes) -> ComposeFile:
 
 
 def _service(name: str, service: Any) -> ComposeService:
-    links = [link.partition(":")[0] for link in tree.texts(service, "links")]
-    needed = tree.mapping(service, "depends_on") or tree.items(service, "depends_on")
-    labels = [*tree.assignments(tree.dig(service, "labels")), *tree.assignments(tree.dig(service, "deploy", "labels"))]
-    command = [*tree.items(service, "entrypoint"), *tree.items(service, "command")]
+    links = [link.partition(":")[0] for link in trees.texts(service, "links")]
+    needed = trees.mapping(service, "depends_on") or trees.items(service, "depends_on")
+    labels = [*assignments(trees.dig(service, "labels")), *assignments(trees.dig(service, "deploy", "labels"))]
+    command = [*trees.items(service, "entrypoint"), *trees.items(service, "command")]
     return ComposeService(
-        line=tree.entry(name, None).line,
-        image=tree.text(service, "image"),
+        line=entry_of(name, None).line,
+        image=trees.text(service, "image"),
         context=_context(service),
-        dockerfile=tree.text(service, "build", "dockerfile"),
+        dockerfile=trees.text(service, "build", "dockerfile"),
         aliases=[
-            *tree.texts(service, "container_name"),
-            *tree.texts(service, "hostname"),
+            *trees.texts(service, "container_name"),
+            *trees.texts(service, "hostname"),
             *(
                 alias
-                for network in tree.mapping(service, "networks").values()
-                for alias in tree.texts(network, "aliases")
+                for network in trees.mapping(service, "networks").values()
+                for alias in trees.texts(network, "aliases")
             ),
         ],
-        environment=tree.assignments(tree.dig(service, "environment")),
-        env_files=[tree.text(item) or tree.text(item, "path") for item in tree.items(service, "env_file")],
-        command=list(arguments(tree.entry("", part) for part in command)),
+        environment=assignments(trees.dig(service, "environment")),
+        env_files=[trees.text(item) or trees.text(item, "path") for item in trees.items(service, "env_file")],
+        command=list(arguments(entry_of("", part) for part in command)),
         needs=[
-            *(tree.entry("depends_on", other) for other in needed),
+            *(entry_of("depends_on", other) for other in needed),
             *(Entry("links", link, link) for link in links),
         ],
-        mounts=dict(map(_mount, tree.items(service, "volumes"))),
-        working_dir=tree.text(service, "working_dir"),
-        ports=[_published(port) for port in tree.items(service, "ports")],
+        mounts=dict(map(_mount, trees.items(service, "volumes"))),
+        working_dir=trees.text(service, "working_dir"),
+        ports=[_published(port) for port in trees.items(service, "ports")],
         routed=[
             Entry(label.key.partition(".")[0], str(name), label.line)
             for label in labels
             if re.fullmatch(r"traefik\..*\.rule|caddy\.reverse_proxy", label.key)
         ],
-        extends=tree.text(service, "extends") or tree.text(service, "extends", "service"),
-        extends_file=tree.text(service, "extends", "file"),
+        extends=trees.text(service, "extends") or trees.text(service, "extends", "service"),
+        extends_file=trees.text(service, "extends", "file"),
     )
 
 
 def _context(service: Any) -> str | None:
-    if not tree.dig(service, "build"):
+    if not trees.dig(service, "build"):
         return None
-    return tree.text(service, "build") or tree.text(service, "build", "context") or "."
+    return trees.text(service, "build") or trees.text(service, "build", "context") or "."
 
 
 def _mount(volume: Any) -> tuple[str, str]:
     # A colon inside `${...}` separates nothing.
-    outside, inside, *_ = [*re.split(r":(?![-?+])", tree.text(volume)), ""]
-    return outside or tree.text(volume, "source"), inside or tree.text(volume, "target")
+    outside, inside, *_ = [*re.split(r":(?![-?+])", trees.text(volume)), ""]
+    return outside or trees.text(volume, "source"), inside or trees.text(volume, "target")
 
 
 def _published(port: Any) -> str:
-    outside = tree.text(port).rpartition(":")[0]
-    return tree.text(port, "published") or re.sub(r"^[\d.]+:", "", outside)
+    outside = trees.text(port).rpartition(":")[0]
+    return trees.text(port, "published") or re.sub(r"^[\d.]+:", "", outside)
 
 
 COMPOSE = FileReader("compose", ComposeFile, _read_any)

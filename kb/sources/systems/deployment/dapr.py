@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from kb.base.text import decode_text
+from kb.sources import trees
 from kb.sources.codebase import Codebase, FileReader
-from kb.sources.systems.formats import yaml_trees as tree
+from kb.sources.systems.formats.yaml_trees import entry_of, read_documents
 from kb.sources.systems.settings import Entry
 
 _CONNECTING = ("state.", "pubsub.", "bindings.", "lock.", "configuration.")
@@ -32,17 +33,17 @@ def _read(path: str, data: bytes) -> list[DaprComponent]:
     if b"dapr.io/v1" not in data or b"Component" not in data or is_helm_template:
         return []
     found = []
-    for document in tree.read_documents(decode_text(data)):
-        kind = tree.entry("", tree.dig(document, "spec", "type"))
+    for document in read_documents(decode_text(data)):
+        kind = entry_of("", trees.dig(document, "spec", "type"))
         if kind.value and kind.value.startswith(_CONNECTING) and not kind.value.endswith(_IN_THE_SIDECAR):
             settings = [
-                tree.entry(tree.text(item, "name"), item["value"])
-                for item in tree.items(document, "spec", "metadata")
-                if tree.text(item, "value")
+                entry_of(trees.text(item, "name"), item["value"])
+                for item in trees.items(document, "spec", "metadata")
+                if trees.text(item, "value")
             ]
-            scopes = [tree.entry("", scope) for scope in tree.items(document, "scopes") if tree.text(scope)]
+            scopes = [entry_of("", scope) for scope in trees.items(document, "scopes") if trees.text(scope)]
             found.append(
-                DaprComponent(tree.text(document, "metadata", "name"), kind.value, kind.line, settings, scopes)
+                DaprComponent(trees.text(document, "metadata", "name"), kind.value, kind.line, settings, scopes)
             )
     return [component for component in found if component.name]
 

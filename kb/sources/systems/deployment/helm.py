@@ -11,16 +11,17 @@ from msgspec.structs import replace
 
 from kb.base.errors import Unreadable
 from kb.base.text import decode_text
+from kb.sources import trees
 from kb.sources.codebase import Codebase, FileReader
 from kb.sources.facts import Evidence
+from kb.sources.paths import file_name, folder_of, joined, upwards
 from kb.sources.systems.deployment.kubernetes import Cluster
 from kb.sources.systems.deployment.kubernetes_objects import KubernetesObject, read_objects
 from kb.sources.systems.deployment.workload import Workload
-from kb.sources.systems.formats import yaml_trees as tree
 from kb.sources.systems.formats.template_functions import field_of, is_true, merged
 from kb.sources.systems.formats.template_syntax import Template, parse_template
 from kb.sources.systems.formats.templates import Renderer
-from kb.sources.systems.names import file_name, folder_of, joined, upwards
+from kb.sources.systems.formats.yaml_trees import entry_of, read_documents
 from kb.sources.systems.settings import Setting, quote
 from kb.sources.systems.technologies import technology_of_image
 
@@ -76,9 +77,9 @@ class _Charts:
         aliases: dict[str, list[tuple[str, _Chart]]] = defaultdict(list)
         for parent in self._charts.values():
             for _, dependency in parent.dependencies:
-                name, repository = tree.text(dependency, "name"), tree.text(dependency, "repository")
+                name, repository = trees.text(dependency, "name"), trees.text(dependency, "repository")
                 place = repository.removeprefix("file://") if repository.startswith("file://") else f"charts/{name}"
-                aliases[joined(parent.folder, place)].append((tree.text(dependency, "alias") or name, parent))
+                aliases[joined(parent.folder, place)].append((trees.text(dependency, "alias") or name, parent))
         for folder, chart in self._charts.items():
             if folder in aliases:
                 for alias, parent in aliases[folder]:
@@ -93,7 +94,7 @@ class _Charts:
         for path in filter(self._texts.__contains__, paths):
             try:
                 if folder_of(path) == folder:
-                    documents[file_name(path)] = next(iter(tree.read_documents(self._texts[path])), None)
+                    documents[file_name(path)] = next(iter(read_documents(self._texts[path])), None)
                 else:
                     templates[path] = parse_template(self._texts[path])
             except Unreadable as error:
@@ -101,14 +102,14 @@ class _Charts:
         dependencies = [
             (joined(folder, name), dependency)
             for name in ("Chart.yaml", "requirements.yaml")
-            for dependency in tree.items(documents, name, "dependencies")
+            for dependency in trees.items(documents, name, "dependencies")
         ]
-        name = tree.text(documents, "Chart.yaml", "name")
-        return _Chart(folder, name, tree.mapping(documents, "values.yaml"), dependencies, templates)
+        name = trees.text(documents, "Chart.yaml", "name")
+        return _Chart(folder, name, trees.mapping(documents, "values.yaml"), dependencies, templates)
 
     def _objects(self, chart: _Chart, parent: _Chart | None) -> Iterator[tuple[str, list[KubernetesObject]]]:
         renderer = Renderer([*self._templates, *chart.templates.values()])
-        given = tree.mapping(parent.values, chart.name) | {"global": parent.values.get("global")} if parent else {}
+        given = trees.mapping(parent.values, chart.name) | {"global": parent.values.get("global")} if parent else {}
         context = {
             "Values": merged(chart.values, given),
             "Release": {"Name": (parent or chart).name, "Namespace": "default", "Service": "Helm"},
@@ -156,10 +157,10 @@ def _rename(workloads: list[Workload], chart: _Chart, parent: _Chart | None) -> 
 def _stores(chart: _Chart) -> Iterator[Workload]:
     """The stores and brokers that come as charts from elsewhere."""
     for path, dependency in chart.dependencies:
-        image, condition = tree.text(dependency, "name"), tree.text(dependency, "condition")
+        image, condition = trees.text(dependency, "name"), trees.text(dependency, "condition")
         enabled = field_of(chart.values, *condition.partition(",")[0].split("."))
         if technology_of_image(image) and (enabled is None or is_true(enabled)):
-            name = tree.text(dependency, "alias") or image
-            full = tree.text(chart.values, name, "fullnameOverride") or f"{chart.name}-{name}"
+            name = trees.text(dependency, "alias") or image
+            full = trees.text(chart.values, name, "fullnameOverride") or f"{chart.name}-{name}"
             aliases = [full, *(f"{full}-{role}" for role in ("master", "primary", "headless"))]
-            yield Workload(name, [Evidence(path, tree.entry("", dependency["name"]).line)], aliases, image)
+            yield Workload(name, [Evidence(path, entry_of("", dependency["name"]).line)], aliases, image)

@@ -5,13 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from posixpath import commonpath
 
+from msgspec.structs import replace
+
 from kb.base.errors import Unreadable
 from kb.sources.codebase import Codebase
 from kb.sources.facts import Evidence
+from kb.sources.paths import file_name, folder_of, joined, upwards
 from kb.sources.systems.deployment.kubernetes_objects import KUBERNETES, KubernetesObject, Reference
 from kb.sources.systems.deployment.workload import Workload
 from kb.sources.systems.formats.configuration import CONFIGURATION
-from kb.sources.systems.names import file_name, folder_of, joined, upwards
 from kb.sources.systems.settings import Setting
 
 _VARIANT = re.compile(r"-(?:v\d+(?:-.+)?|deployment|deploy|depl|statefulset|canary|blue|green)$")
@@ -95,12 +97,7 @@ class Cluster:
             for host in service.hosts:
                 name = re.compile(rf"(?:^|(?<=//)|(?<=@)){re.escape(service.name)}(?=$|[:/])")
                 for workload in workloads:
-                    workload.settings = [
-                        Setting(s.key, host.join(parts), (*s.evidence, Evidence(path, host)), s.shared)
-                        if len(parts := name.split(s.value)) > 1
-                        else s
-                        for s in workload.settings
-                    ]
+                    workload.settings = [_redirected(each, name, host, path) for each in workload.settings]
 
     def _gateways(self, workloads: list[Workload]) -> Iterator[Workload]:
         """An Ingress that chooses among services is a gateway. One in front of a single service only names it."""
@@ -113,3 +110,11 @@ class Cluster:
                 for workload in workloads:
                     if not backends.isdisjoint((workload.name, *workload.aliases)):
                         workload.aliases += ingress.hosts
+
+
+def _redirected(setting: Setting, name: re.Pattern[str], host: str, path: str) -> Setting:
+    """With the host for which the file at `path` says that the name stands."""
+    parts = name.split(setting.value)
+    if len(parts) == 1:
+        return setting
+    return replace(setting, value=host.join(parts), evidence=(*setting.evidence, Evidence(path, host)))

@@ -8,10 +8,11 @@ from msgspec import Struct
 
 from kb.base.errors import Unreadable
 from kb.base.text import decode_text
+from kb.sources import trees
 from kb.sources.codebase import FileReader
 from kb.sources.systems.deployment.workload import arguments
-from kb.sources.systems.formats import yaml_trees as tree
 from kb.sources.systems.formats.configuration import reader_for
+from kb.sources.systems.formats.yaml_trees import assignments, entry_of, flattened, read_documents
 from kb.sources.systems.settings import Entry
 from kb.sources.systems.technologies import technology_of_image
 
@@ -56,57 +57,57 @@ class KubernetesObject(Struct, omit_defaults=True):
 
 
 def read_objects(text: str) -> list[KubernetesObject]:
-    documents = tree.read_documents(text)
-    return [found for top in documents for item in tree.items(top, "items") or [top] for found in _objects(item)]
+    documents = read_documents(text)
+    return [found for top in documents for item in trees.items(top, "items") or [top] for found in _objects(item)]
 
 
 def _read(path: str, data: bytes) -> list[KubernetesObject]:
     if re.search(r"(?:^|/)kustomization\.ya?ml$", path):
-        return [found for top in tree.read_documents(decode_text(data)) for found in _kustomization(top)]
+        return [found for top in read_documents(decode_text(data)) for found in _kustomization(top)]
     return read_objects(decode_text(data)) if _HAS_OBJECTS.search(data) else []
 
 
 def _objects(document: Any) -> Iterator[KubernetesObject]:
-    kind = tree.text(document, "kind")
-    named = tree.entry("", tree.dig(document, "metadata", "name"))
-    if not named.value or "test" in tree.text(document, "metadata", "annotations", "helm.sh/hook"):
+    kind = trees.text(document, "kind")
+    named = entry_of("", trees.dig(document, "metadata", "name"))
+    if not named.value or "test" in trees.text(document, "metadata", "annotations", "helm.sh/hook"):
         return
-    if tree.text(document, "metadata", "namespace") in _CLUSTER_ADD_ONS and kind in _POD_SPECS:
+    if trees.text(document, "metadata", "namespace") in _CLUSTER_ADD_ONS and kind in _POD_SPECS:
         return
-    name, line, spec = named.value, named.line, tree.mapping(document, "spec")
+    name, line, spec = named.value, named.line, trees.mapping(document, "spec")
     if kind in _POD_SPECS:
-        yield _workload(name, line, tree.dig(document, *_POD_SPECS[kind]))
+        yield _workload(name, line, trees.dig(document, *_POD_SPECS[kind]))
     elif kind == "Service" and "template" in spec:
         yield _workload(name, line, spec["template"])
     elif kind == "Service":
         yield KubernetesObject(
-            "service", name, line, labels=_labels(spec, "selector"), hosts=tree.texts(spec, "externalName")
+            "service", name, line, labels=_labels(spec, "selector"), hosts=trees.texts(spec, "externalName")
         )
     elif kind == "HelmRelease":
-        chart = tree.text(spec, "chart", "spec", "chart") or tree.text(spec, "chart", "name")
+        chart = trees.text(spec, "chart", "spec", "chart") or trees.text(spec, "chart", "name")
         if technology_of_image(chart):
             hosts = [f"{name}-{role}" for role in ("master", "primary", "headless", chart)]
             yield KubernetesObject("workload", name, line, chart, hosts=hosts)
     elif kind in ("ConfigMap", "Secret"):
         # A Secret's `data` is encoded, and stays unread.
-        values = tree.mapping(document, "data" if kind == "ConfigMap" else "stringData")
+        values = trees.mapping(document, "data" if kind == "ConfigMap" else "stringData")
         yield _values(KubernetesObject("values", name, line), values)
     elif kind in ("Ingress", "HTTPRoute"):
-        backends = [Entry("upstream", e.value, e.line) for e in tree.flattened(spec) if _BACKEND_KEY.search(e.key)]
-        hosts = [host for rule in tree.items(spec, "rules") for host in tree.texts(rule, "host")]
-        yield KubernetesObject("ingress", name, line, entries=backends, hosts=hosts + tree.texts(spec, "hostnames"))
+        backends = [Entry("upstream", e.value, e.line) for e in flattened(spec) if _BACKEND_KEY.search(e.key)]
+        hosts = [host for rule in trees.items(spec, "rules") for host in trees.texts(rule, "host")]
+        yield KubernetesObject("ingress", name, line, entries=backends, hosts=hosts + trees.texts(spec, "hostnames"))
 
 
 def _labels(parent: Any, *keys: str) -> dict[str, str]:
-    return {str(key): tree.text(value) for key, value in tree.mapping(parent, *keys).items()}
+    return {str(key): trees.text(value) for key, value in trees.mapping(parent, *keys).items()}
 
 
 def _values(holder: KubernetesObject, values: dict[str, Any]) -> KubernetesObject:
     """A key may hold a whole configuration file. If that cannot be read, the manifest around it is still sound."""
     for key, value in values.items():
-        read, text = reader_for(key), tree.text(value)
+        read, text = reader_for(key), trees.text(value)
         if read is None or not ("\n" in text or text.startswith("{")):
-            holder.entries.append(tree.entry(key, value))
+            holder.entries.append(entry_of(key, value))
             continue
         try:
             holder.entries += list(read(text))
@@ -116,62 +117,61 @@ def _values(holder: KubernetesObject, values: dict[str, Any]) -> KubernetesObjec
 
 
 def _workload(name: str, line: str, pod: Any) -> KubernetesObject:
-    containers = tree.items(pod, "spec", "containers")
-    main = next((c for c in containers if tree.text(c, "name") == name), containers[0] if containers else None)
+    containers = trees.items(pod, "spec", "containers")
+    main = next((c for c in containers if trees.text(c, "name") == name), containers[0] if containers else None)
     # A container that only idles is a shell for people to work in.
-    idles = _IDLES.fullmatch(" ".join([*tree.texts(main, "command"), *tree.texts(main, "args")]).strip())
-    image = "" if idles else tree.text(main, "image")
+    idles = _IDLES.fullmatch(" ".join([*trees.texts(main, "command"), *trees.texts(main, "args")]).strip())
+    image = "" if idles else trees.text(main, "image")
     workload = KubernetesObject("workload", name, line, image, _labels(pod, "metadata", "labels"))
-    workload.hosts = tree.texts(pod, "metadata", "annotations", "dapr.io/app-id")
+    workload.hosts = trees.texts(pod, "metadata", "annotations", "dapr.io/app-id")
     for container in containers:
-        _add_environment(workload, tree.items(container, "env"))
-        command = [*tree.items(container, "command"), *tree.items(container, "args")]
-        workload.entries += arguments(tree.entry("", part) for part in command)
-        for source in tree.items(container, "envFrom"):
-            _refer(
-                workload, tree.dig(source, "configMapRef") or tree.dig(source, "secretRef"), tree.text(source, "prefix")
-            )
-    for volume in tree.items(pod, "spec", "volumes"):
-        _refer(workload, tree.dig(volume, "configMap"), "")
+        _add_environment(workload, trees.items(container, "env"))
+        command = [*trees.items(container, "command"), *trees.items(container, "args")]
+        workload.entries += arguments(entry_of("", part) for part in command)
+        for source in trees.items(container, "envFrom"):
+            reference = trees.dig(source, "configMapRef") or trees.dig(source, "secretRef")
+            _refer(workload, reference, trees.text(source, "prefix"))
+    for volume in trees.items(pod, "spec", "volumes"):
+        _refer(workload, trees.dig(volume, "configMap"), "")
     return workload
 
 
 def _add_environment(workload: KubernetesObject, variables: list[Any]) -> None:
     for variable in variables:
-        name = tree.text(variable, "name")
-        if tree.text(variable, "value"):
-            workload.entries.append(tree.entry(name, variable["value"]))
+        name = trees.text(variable, "name")
+        if trees.text(variable, "value"):
+            workload.entries.append(entry_of(name, variable["value"]))
         for kind in ("configMapKeyRef", "secretKeyRef"):
-            _refer(workload, tree.dig(variable, "valueFrom", kind), name)
+            _refer(workload, trees.dig(variable, "valueFrom", kind), name)
 
 
 def _refer(workload: KubernetesObject, reference: Any, name: str) -> None:
-    if source := tree.text(reference, "name"):
-        line = tree.entry("", reference.get("key") or reference["name"]).line
-        workload.references.append(Reference(source, tree.text(reference, "key"), name, line))
+    if source := trees.text(reference, "name"):
+        line = entry_of("", reference.get("key") or reference["name"]).line
+        workload.references.append(Reference(source, trees.text(reference, "key"), name, line))
 
 
 def _kustomization(top: Any) -> Iterator[KubernetesObject]:
-    for generator in (*tree.items(top, "configMapGenerator"), *tree.items(top, "secretGenerator")):
-        files = [file.rpartition("=")[2] for key in ("envs", "env", "files") for file in tree.texts(generator, key)]
-        entries = tree.assignments(tree.dig(generator, "literals"))
-        yield KubernetesObject("values", tree.text(generator, "name"), entries=entries, files=files)
-    prefix, suffix = tree.text(top, "namePrefix"), tree.text(top, "nameSuffix")
+    for generator in (*trees.items(top, "configMapGenerator"), *trees.items(top, "secretGenerator")):
+        files = [file.rpartition("=")[2] for key in ("envs", "env", "files") for file in trees.texts(generator, key)]
+        entries = assignments(trees.dig(generator, "literals"))
+        yield KubernetesObject("values", trees.text(generator, "name"), entries=entries, files=files)
+    prefix, suffix = trees.text(top, "namePrefix"), trees.text(top, "nameSuffix")
     if prefix or suffix:
         yield KubernetesObject("renaming", f"{prefix}*{suffix}")
     for key in ("patches", "patchesStrategicMerge", "patchesJson6902"):
-        for patch in tree.items(top, key):
-            for document in tree.read_documents(tree.text(patch, "patch") or tree.text(patch)):
+        for patch in trees.items(top, key):
+            for document in read_documents(trees.text(patch, "patch") or trees.text(patch)):
                 yield from _objects(document)
                 if isinstance(document, list):
-                    yield _operations(tree.text(patch, "target", "name"), document)
+                    yield _operations(trees.text(patch, "target", "name"), document)
 
 
 def _operations(target: str, operations: list[Any]) -> KubernetesObject:
     workload = KubernetesObject("workload", target)
     for operation in operations:
-        if "/env" in tree.text(operation, "path"):
-            _add_environment(workload, tree.items(operation, "value"))
+        if "/env" in trees.text(operation, "path"):
+            _add_environment(workload, trees.items(operation, "value"))
     return workload
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from kb.base.text import decode_text
+from kb.sources import trees
 from kb.sources.codebase import Codebase, FileReader
-from kb.sources.systems.formats import yaml_trees as tree
-from kb.sources.systems.names import file_name, folder_of, image_name, joined
+from kb.sources.names import image_name
+from kb.sources.paths import file_name, folder_of, joined
+from kb.sources.systems.formats.yaml_trees import read_documents
 
 
 def image_folders(code: Codebase, paths: Sequence[str]) -> dict[str, str]:
@@ -16,9 +18,9 @@ def image_folders(code: Codebase, paths: Sequence[str]) -> dict[str, str]:
 
 
 def _read(path: str, data: bytes) -> dict[str, str]:
-    documents = tree.read_documents(decode_text(data))
-    artifacts = [artifact for document in documents for artifact in tree.items(document, "build", "artifacts")]
-    return {image_name(tree.text(each, "image")): tree.text(each, "context") for each in artifacts}
+    documents = read_documents(decode_text(data))
+    artifacts = [artifact for document in documents for artifact in trees.items(document, "build", "artifacts")]
+    return {image_name(trees.text(each, "image")): trees.text(each, "context") for each in artifacts}
 
 
 _ARTIFACTS = FileReader("skaffold", dict[str, str], _read)

@@ -3,10 +3,10 @@
 from collections import defaultdict
 
 from kb.sources.facts import Evidence
+from kb.sources.names import letters
 from kb.sources.systems.component import Component
 from kb.sources.systems.edges.links import Link, Links
 from kb.sources.systems.hosts import only
-from kb.sources.systems.names import letters
 from kb.sources.systems.service import Service
 from kb.sources.systems.system import System
 
@@ -15,7 +15,7 @@ def link_stubs(system: System, links: Links) -> None:
     contracts: dict[str, set[str]] = defaultdict(set)
     for endpoint in system.endpoints:
         if endpoint.route.startswith("RPC "):
-            contracts[endpoint.route[4:].partition("/")[0].rpartition(".")[2]].add(endpoint.route)
+            contracts[service_of_rpc(endpoint.route)].add(endpoint.route)
     servers: dict[str, list[Component]] = defaultdict(list)
     for service in system.services:
         for _, signal in service.signals("server"):
@@ -37,6 +37,11 @@ def link_stubs(system: System, links: Links) -> None:
                 link = links.add(service.component, target)
                 _add_calls(link, service, made.path, contracts.get(name, set()))
                 link.calls.append(made)
+
+
+def service_of_rpc(route: str) -> str:
+    """`Cart`, of `RPC shop.Cart/AddItem`."""
+    return route.removeprefix("RPC ").partition("/")[0].rpartition(".")[2]
 
 
 def _is_for_another_mode(system: System, links: Links, source: Component, target: Component) -> bool:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kb.sources.facts import Evidence
+from kb.sources.names import letters
 from kb.sources.systems.addresses import Address, addresses_in, asks_for_address
 from kb.sources.systems.code.calls import host_key, is_discovery, is_request
 from kb.sources.systems.code.literals import Literal
 from kb.sources.systems.hosts import Hosts
-from kb.sources.systems.names import letters
 from kb.sources.systems.service import Service
 from kb.sources.systems.settings import Setting, expand
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from kb.sources.facts import Evidence
+from kb.sources.names import letters
 from kb.sources.systems.addresses import asks_for_address, is_inbound
 from kb.sources.systems.component import Component
 from kb.sources.systems.edges.addressed import FOR_LINKS
 from kb.sources.systems.edges.links import Links
 from kb.sources.systems.hosts import Hosts
-from kb.sources.systems.names import letters
 from kb.sources.systems.service import Service
 from kb.sources.systems.settings import is_variable
 from kb.sources.systems.system import System
@@ -70,12 +70,8 @@ def _unset_addresses(service: Service, links: Links) -> Iterator[tuple[str, list
 
 
 def _named_by(variable: str, hosts: Hosts) -> Component | None:
-    if (
-        not is_variable(variable)
-        or not asks_for_address(variable)
-        or is_inbound(variable)
-        or FOR_LINKS.search(variable)
-    ):
+    is_address = is_variable(variable) and asks_for_address(variable)
+    if not is_address or is_inbound(variable) or FOR_LINKS.search(variable):
         return None
     if technology := technology_named(variable):
         return hosts.running(technology)

@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 
 from kb.sources.facts import Evidence
+from kb.sources.names import stem
 from kb.sources.systems.addresses import addresses_in
 from kb.sources.systems.code.calls import http_method, is_request, requested_path
 from kb.sources.systems.code.literals import Literal
 from kb.sources.systems.component import Component
 from kb.sources.systems.edges.links import Links
 from kb.sources.systems.hosts import only
-from kb.sources.systems.names import stem
 from kb.sources.systems.service import Service
 from kb.sources.systems.settings import UNKNOWN, Setting, expand
 from kb.sources.systems.system import System
@@ -64,11 +64,11 @@ def _link(
 
 
 def _served(routes: dict[Shape, Served], shape: Shape, literal: Literal) -> Served:
-    methods = (method, "ANY") if (method := http_method(literal)) else ""
+    method = http_method(literal)
     return {
         server: matching
         for server, declared in routes.get(shape, {}).items()
-        if (matching := [route for route in declared if route.startswith(methods)])
+        if (matching := [route for route in declared if not method or route.startswith((method, "ANY"))])
     }
 
 

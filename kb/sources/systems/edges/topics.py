@@ -33,7 +33,7 @@ def link_topics(system: System, links: Links) -> None:
             for kind, found in traffic.items() if link.is_to_broker else ():
                 topics = {topic for each in found for topic in _topics(service, each)}
                 if not topics and len(traffic) == 1:
-                    topics = _configured_topics(service)
+                    topics = {topic for _, topic in topic_settings(service)}
                 link.traffic[kind] = [each.evidence[0] for each in found], topics
 
 
@@ -46,10 +46,6 @@ def traffic_of(service: Service, kind: Direction) -> Iterator[Setting]:
 
 def _topics(service: Service, setting: Setting) -> list[str]:
     return [topic for topic in expand(setting, service.variables).value.split(",") if TOPIC.fullmatch(topic)]
-
-
-def _configured_topics(service: Service) -> set[str]:
-    return {topic for _, topic in topic_settings(service)}
 
 
 def topic_settings(service: Service) -> list[tuple[Setting, str]]:

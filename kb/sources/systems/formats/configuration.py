@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 
 from kb.base.errors import Unreadable
 from kb.base.text import decode_text
+from kb.sources import trees
 from kb.sources.codebase import FileReader
-from kb.sources.systems.formats import yaml_trees as tree
+from kb.sources.paths import file_name
 from kb.sources.systems.formats.proxies import proxy_entries
-from kb.sources.systems.names import file_name
+from kb.sources.systems.formats.yaml_trees import flattened, read_documents
 from kb.sources.systems.settings import MAX_VALUE, Entry, quote
 
 _ASSIGNMENT = re.compile(r"\s*(?:export\s+)?([\w.\[\]-]+)\s*[=:]\s*(.*)")
@@ -55,11 +56,11 @@ def _script_defaults(text: str) -> Iterator[Entry]:
 
 
 def _yaml_entries(text: str) -> Iterator[Entry]:
-    for document in tree.read_documents(text):
+    for document in read_documents(text):
         # These keys give the version of a manifest or a contract.
-        is_something_else = any(tree.text(document, key) for key in ("apiVersion", "openapi", "swagger", "asyncapi"))
+        is_something_else = any(trees.text(document, key) for key in ("apiVersion", "openapi", "swagger", "asyncapi"))
         if isinstance(document, dict) and not is_something_else:
-            yield from tree.flattened(document)
+            yield from flattened(document)
 
 
 def _json_entries(text: str) -> Iterator[Entry]:
@@ -94,6 +95,7 @@ def _json_value(token: str) -> str:
     try:
         return str(json.loads(token))[:MAX_VALUE] if token[0] == '"' else token[:MAX_VALUE]
     except ValueError:
+        # An escape that JSON does not have, as in a Windows path, stands as it is written.
         return token.strip('"')[:MAX_VALUE]
 
 

@@ -27,7 +27,12 @@ def merged(base: Any, override: Any) -> Any:
 
 def field_of(value: Any, *keys: Any) -> Any:
     for key in keys:
-        value = value.get(key) if isinstance(value, dict) else value[key] if isinstance(key, int) else None
+        if isinstance(value, dict):
+            value = value.get(key)
+        elif isinstance(key, int):
+            value = value[key]
+        else:
+            value = None
     return value
 
 

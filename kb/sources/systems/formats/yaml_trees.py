@@ -6,6 +6,7 @@ from typing import Any
 from kb.base.errors import Unreadable
 from kb.base.limits import MAX_NESTING
 from kb.sources.systems.settings import MAX_VALUE, Entry, quote
+from kb.sources.trees import items, mapping
 
 # Counted with every alias written out.
 _MAX_VALUES = 300_000
@@ -29,9 +30,8 @@ def read_documents(text: str) -> list[Any]:
         if "nesting depth" in (error.problem or ""):
             # libyaml looks ahead, and may meet its own, higher limit first.
             raise Unreadable(f"values are nested more than {_MAX_DEPTH} deep", line) from error
-        raise Unreadable(
-            _TEMPLATE if "{{" in text or "{%" in text else f"invalid YAML: {error.problem}", line
-        ) from error
+        is_template = "{{" in text or "{%" in text
+        raise Unreadable(_TEMPLATE if is_template else f"invalid YAML: {error.problem}", line) from error
     except yaml.YAMLError as error:
         raise Unreadable("a control character is not allowed in YAML") from error
 
@@ -101,33 +101,7 @@ def _kind(event: Any) -> str:
     return type(event).__name__.removesuffix("Event")
 
 
-def dig(tree: Any, *keys: str) -> Any:
-    for key in keys:
-        tree = mapping(tree).get(key)
-    return tree
-
-
-def mapping(tree: Any, *keys: str) -> dict[str, Any]:
-    """Like `items` and `text`, it gives an empty value where the file has another shape."""
-    value = dig(tree, *keys) if keys else tree
-    return value if isinstance(value, dict) else {}
-
-
-def items(tree: Any, *keys: str) -> list[Any]:
-    value = dig(tree, *keys)
-    return value if isinstance(value, list) else [] if value is None else [value]
-
-
-def text(tree: Any, *keys: str) -> str:
-    value = dig(tree, *keys)
-    return str(value) if isinstance(value, str) else ""
-
-
-def texts(tree: Any, *keys: str) -> list[str]:
-    return [str(item) for item in items(tree, *keys) if isinstance(item, str)]
-
-
-def entry(key: str, value: Any) -> Entry:
+def entry_of(key: str, value: Any) -> Entry:
     if isinstance(value, Scalar):
         return Entry(str(key), value[:MAX_VALUE], value.line)
     return Entry(str(key), None, key.line if isinstance(key, Scalar) else key)
@@ -136,7 +110,7 @@ def entry(key: str, value: Any) -> Entry:
 def assignments(tree: Any) -> list[Entry]:
     """From a mapping, or from a list of `KEY=value`."""
     if isinstance(tree, dict):
-        return [entry(key, value) for key, value in tree.items()]
+        return [entry_of(key, value) for key, value in tree.items()]
     pairs = ((item, *str(item).partition("=")) for item in items(tree) if isinstance(item, Scalar))
     return [Entry(key, value[:MAX_VALUE] if equals else None, item.line) for item, key, equals, value in pairs]
 
@@ -150,4 +124,4 @@ def flattened(tree: Any, key: str = "") -> Iterator[Entry]:
         for value in tree:
             yield from flattened(value, key)
     elif tree is not None:
-        yield entry(key, tree)
+        yield entry_of(key, tree)

@@ -12,7 +12,7 @@ _LOCK_FILE = re.compile(r"(?:[-.]lock|shrinkwrap)\.\w+$")
 _SURROGATE = re.compile(r"(?<!\\)\\u[dD][89a-fA-F]\w\w")
 
 
-def is_tree(path: str) -> bool:
+def is_data_file(path: str) -> bool:
     return bool(_DATA_FILE.search(path)) and not _LOCK_FILE.search(path)
 
 
