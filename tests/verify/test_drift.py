@@ -115,6 +115,13 @@ def test_a_broken_manifest_is_named_and_proves_no_absence(tmp_path):
     assert [problem["file"] for problem in report["problems"]] == ["pyproject.toml"]
 
 
+def test_a_deployment_that_cannot_be_read_is_named(tmp_path):
+    repo = settled(tmp_path, SYSTEM)
+    repo.commit({"deploy/store.yaml": b"image: mongo:7\n# \x81\x8d\n"})
+    report = repo.json("verify", "--no-propose")
+    assert [problem["file"] for problem in report["problems"]] == ["deploy/store.yaml"]
+
+
 def test_the_suggested_rule_stops_the_rejected_library(tmp_path):
     repo = settled(tmp_path, PYTHON | {ORDERS: adr("1. HTTP", "We use httpx instead of requests.")})
     (suggestion,) = repo.json("verify", "--no-propose")["suggestions"]

@@ -3,17 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from kb.base.text import counted
-from kb.check.verify.finding import Finding, Side
-from kb.check.verify.past import Commit, Declaration, Past
+from kb.check.verify.finding import Finding, FindingGrounding, Side
+from kb.check.verify.past import Past
 from kb.check.verify.purposes import serves_purpose
 from kb.check.verify.stances import Stance, turned_down_with
 from kb.check.verify.subjects import Subject, drift
-from kb.check.verify.technologies import ANY, NONE, Technology, known_names
+from kb.check.verify.technologies import ANY, NONE, Technology, known_technologies
 from kb.check.verify.territory import Land, Territory
 from kb.check.verify.usage import Usage, Use
 from kb.index.catalog import Catalog
@@ -41,8 +41,8 @@ class Choices:
     ) -> None:
         self._catalog, self._subjects, self._stances, self._usage, self._past = catalog, subjects, stances, usage, past
         self._binding = [subject for subject in subjects.values() if subject.binds]
-        self._land, self._territories = Land(usage), dict[tuple[str, Technology], Territory]()
-        self._declared: dict[Technology, list[Declaration]] = {}
+        self._land = Land(usage)
+        self._territories: dict[tuple[str, Technology], Territory] = {}
         # What the binding decisions say of each technology.
         self._voices: dict[Technology, list[tuple[Subject, Stance]]] = defaultdict(list)
         for subject in self._binding:
@@ -126,11 +126,14 @@ class Choices:
         verb = f"replaced {old.name}, which chose" if old else _VERBS[stance.verdict]
         verb = verb if subject.binds else "was rejected. It proposed"
         message = f"{subject.name} {verb} {name}, and the code uses it in {counted(len(uses), 'place')}."
-        words = [subject.quoting(subject.header.title)] * bool(old) + [(old or subject).quoting(stance.words)]
+        if old:
+            subjects, words = [subject, old], [subject.quoting(subject.header.title), old.quoting(stance.words)]
+        else:
+            subjects, words = [subject], [subject.quoting(stance.words)]
         hint = (
             f"Take {name} out of the code, or record the change of mind with `kb new --supersedes {subject.header.id}`."
         )
-        finding = drift(check, [subject, *filter(None, [old])], name, message, words + self._sides(uses), hint)
+        finding = drift(check, subjects, name, message, words + self._sides(uses), hint)
         yield replace(finding, grounding=_grounding(stance))
 
     def _unused(self, subject: Subject, stance: Stance) -> Iterator[Finding]:
@@ -143,8 +146,8 @@ class Choices:
         if unread or not territory.running:
             return
         rivals = [use for rival in _rivals(technology) for use in self.territory(subject, rival).uses]
-        had = self._declarations(technology)
-        if stance.verdict == "assumed" and not (had and self._is_after(self._past.leaving(had[0]), subject)):
+        had = self._past.declarations_of(technology)
+        if stance.verdict == "assumed" and not (had and self._past.is_after(self._past.leaving(had[0]), subject)):
             return
         if not (had or rivals or (technology.family and self._holds_code_for(technology))):
             return
@@ -165,7 +168,7 @@ class Choices:
     def _rivalled(self, subject: Subject, stance: Stance, refused: set[Technology]) -> Iterator[Finding]:
         """A second library for the same job, which came into the same package later and which no decision knows of."""
         technology = stance.technology
-        had = self._declarations(technology)
+        had = self._past.declarations_of(technology)
         if not (technology.excludes_rivals and had):
             return
         if technology.ecosystem == ANY and stance.is_limited and not self.territory(subject, technology).patterns:
@@ -173,8 +176,10 @@ class Choices:
         for rival in (rival for rival in _rivals(technology) if rival not in refused):
             if any(other is not subject or one.is_for for other, one in self._voices.get(rival, ())):
                 continue
-            came = [one for one in self._declarations(rival) if one.path in {each.path for each in had}]
-            if not (came and came[-1].commit.age < had[-1].commit.age and self._is_after(came[-1].commit, subject)):
+            came = [one for one in self._past.declarations_of(rival) if one.path in {each.path for each in had}]
+            if not (
+                came and came[-1].commit.age < had[-1].commit.age and self._past.is_after(came[-1].commit, subject)
+            ):
                 continue
             uses = self.territory(subject, rival).uses
             if uses:
@@ -189,24 +194,12 @@ class Choices:
             return technology.ecosystem != NONE and technology.ecosystem in self._usage.ecosystems
         if self._usage.is_mostly_a_back_end:
             return True
-        servers = {name.technology for name in known_names().values() if name.technology.family in _SERVER_SIDE}
+        servers = [one for one in known_technologies() if one.family in _SERVER_SIDE]
         running = [one for one in self._usage.dependencies if one.manifest in self._usage.running and not one.tool]
         return any(server.is_package(one.ecosystem, one.name) for one in running for server in servers)
 
-    def _declarations(self, technology: Technology) -> list[Declaration]:
-        if technology not in self._declared:
-            packages = {one for one in self._past.packages if technology.is_package(*one)}
-            self._declared[technology] = [
-                one for one in self._past.declarations if (one.ecosystem, one.name) in packages
-            ]
-        return self._declared[technology]
-
     def _came_after(self, technology: Technology, subject: Subject) -> bool:
-        return bool(had := self._declarations(technology)) and self._is_after(had[-1].commit, subject)
-
-    def _is_after(self, commit: Commit, subject: Subject) -> bool:
-        written = self._past.arrival(subject.header.sources[0].path) if subject.entry else None
-        return commit.age < written.age if written else bool(subject.header.day and commit.day > subject.header.day)
+        return bool(had := self._past.declarations_of(technology)) and self._past.is_after(had[-1].commit, subject)
 
     def _sides(self, uses: list[Use]) -> list[Side]:
         return [self._usage.side(use) for use in uses[:_PLACES_SHOWN]]
@@ -218,12 +211,12 @@ def _claim(subject: Subject, stance: Stance) -> str:
 
 @cache
 def _rivals(technology: Technology) -> list[Technology]:
-    return sorted({name.technology for name in known_names().values() if technology.rivals(name.technology)})
+    return list(filter(technology.rivals, known_technologies()))
 
 
 def _is_older(one: Subject, other: Subject) -> bool:
     return bool(one.header.day and other.header.day and one.header.day < other.header.day)
 
 
-def _grounding(stance: Stance) -> Literal["structural", "model"]:
+def _grounding(stance: Stance) -> FindingGrounding:
     return "model" if stance.by_model else "structural"

@@ -7,6 +7,8 @@ from msgspec import Struct
 from kb.records.ids import make_id
 
 FindingKind = Literal["drift", "conflict", "duplicate", "low-confidence"]
+# Whether rules found it, or a model.
+FindingGrounding = Literal["structural", "model"]
 
 
 class Side(Struct, kw_only=True, frozen=True, omit_defaults=True):
@@ -28,7 +30,7 @@ class Finding(Struct, kw_only=True, frozen=True):
     sides: tuple[Side, ...]
     # What would settle it.
     hint: str = ""
-    grounding: Literal["structural", "model"] = "structural"
+    grounding: FindingGrounding = "structural"
 
 
 def finding_id(kind: FindingKind, check: str, records: tuple[str, ...], subject: str = "") -> str:

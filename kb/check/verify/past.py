@@ -1,17 +1,18 @@
 """What the source branch once had: its files, and the packages in its manifests."""
 
 import datetime
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from kb.check.verify.subjects import Subject
+from kb.check.verify.technologies import Technology
 from kb.check.verify.usage import SAMPLE
 from kb.index.codebase import Blob
 from kb.sources.codebase import Codebase
-from kb.sources.inventory.dependencies import MANIFEST_NAMES, find_dependencies
+from kb.sources.inventory.dependencies import find_dependencies, is_manifest
 from kb.sources.ownership import is_foreign
 from kb.store.history import read_log
 from kb.store.store import Store
@@ -52,11 +53,11 @@ class Past:
         self._store = store
         # Newest first.
         self.edits = list(self._edits(commit))
+        self._declared: dict[Technology, list[Declaration]] = {}
 
     @cached_property
     def declarations(self) -> list[Declaration]:
         """Newest first. An old version that cannot be read is nobody's to mend, and only tells nothing."""
-        is_manifest = re.compile(MANIFEST_NAMES).search
         edits = [edit for edit in self.edits if edit.status != "D" and is_manifest(edit.path)]
         edits = [edit for edit in edits if not (is_foreign(edit.path) or SAMPLE.search(edit.path))]
         found = []
@@ -88,8 +89,25 @@ class Past:
         later = (one.commit for one in self.edits if one.path == last.path and one.commit.age < last.commit.age)
         return max(later, default=last.commit)
 
-    def arrival(self, path: str) -> Commit | None:
-        return self._arrivals.get(path)
+    def declarations_of(self, technology: Technology) -> list[Declaration]:
+        """Newest first."""
+        if technology not in self._declared:
+            packages = {one for one in self.packages if technology.is_package(*one)}
+            self._declared[technology] = [one for one in self.declarations if (one.ecosystem, one.name) in packages]
+        return self._declared[technology]
+
+    def is_after(self, commit: Commit, subject: Subject) -> bool:
+        """Whether it came after the decision: by the commit that added its document, or else by its date."""
+        written = self._arrival(subject)
+        return commit.age < written.age if written else bool(subject.header.day and commit.day > subject.header.day)
+
+    def is_before(self, commit: Commit, subject: Subject) -> bool:
+        """Where there are only dates, a commit of the same day is neither before nor after."""
+        written = self._arrival(subject)
+        return commit.age >= written.age if written else bool(subject.header.day and commit.day < subject.header.day)
+
+    def _arrival(self, subject: Subject) -> Commit | None:
+        return self._arrivals.get(subject.header.sources[0].path) if subject.entry else None
 
     @cached_property
     def _arrivals(self) -> dict[str, Commit]:

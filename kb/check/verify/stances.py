@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import accumulate
 from typing import Literal, NamedTuple, get_args
 
+from kb.check.verify.mentions import Mention, mentions_in
 from kb.check.verify.subjects import Subject
 from kb.check.verify.technologies import Name, Technology, key_of
 from kb.records.fields import REJECTED
@@ -33,17 +33,7 @@ class Stance(NamedTuple):
         return self.verdict in ("passed-over", "banned")
 
 
-class _Mention(NamedTuple):
-    technology: Technology
-    start: int
-    end: int
-    # Nothing in how it is written tells it from an ordinary word.
-    is_doubtful: bool
-
-
-_LONGEST_NAME = 4
 _LONGEST_SENTENCE = 1200
-_WORD = re.compile(r"@?[^\W_]+(?:[-_./][^\W_]+)*")
 _USE = r"(?:us(?:e|ing)|adopt(?:ing)?|add(?:ing)?|introduc(?:e|ing)|import(?:ing)?|(?:depend|rely)(?:ing)? on|need)"
 _FILLER = (
     r"(?:(?:the|an?|any|our|all|both|plain|existing|current|managed|apache|amazon|aws|google|option \w+:"
@@ -178,41 +168,10 @@ def _plain(text: str) -> str:
     return re.sub(r"^(?:[-*+]|\d+\.) |~~.*?~~|https?://\S+|\*+|(?<!\w)_+|_+(?!\w)", "", text)
 
 
-def _mentions(text: str, names: Mapping[str, Name]) -> Iterator[_Mention]:
-    words, reached = list(_words(text, names)), 0
-    keys = [key_of(text[start:end]) for start, end in words]
-    for index, (start, _) in enumerate(words):
-        # A run's key is those of its words, joined.
-        runs = list(accumulate(keys[index : index + _LONGEST_NAME]))
-        if start < reached or not any(map(names.__contains__, runs)):
-            continue
-        for key, (_, end) in reversed(list(zip(runs, words[index : index + _LONGEST_NAME], strict=True))):
-            written = text[start:end]
-            if (name := names.get(key)) and not re.search(r"[^\w@./ -]|[./] ", written):
-                is_marked = (
-                    text[start - 1 : start] == "`" == text[end : end + 1] or not written.replace(" ", "").isalpha()
-                )
-                is_proper = not written[1:].islower() or (written[0].isupper() and index > 0)
-                is_sure = is_marked or (is_proper and bool(name.technology.family))
-                yield _Mention(name.technology, start, end, name.is_ordinary_word and not is_sure)
-                reached = end
-                break
-
-
-def _words(text: str, names: Mapping[str, Name]) -> Iterator[tuple[int, int]]:
-    """A slash may join two names, as in "Redux/MobX", or be a part of one."""
-    for word in _WORD.finditer(text):
-        parts = list(re.finditer("[^/]+", word[0])) if "/" in word[0] else []
-        if parts and key_of(word[0]) not in names and all(key_of(part[0]) in names for part in parts):
-            yield from ((word.start() + part.start(), word.start() + part.end()) for part in parts)
-        else:
-            yield word.span()
-
-
-def _lists(text: str, names: Mapping[str, Name]) -> Iterator[tuple[str, list[_Mention], str]]:
+def _lists(text: str, names: Mapping[str, Name]) -> Iterator[tuple[str, list[Mention], str]]:
     """Each run of names that share their verb, with what comes before it and after it."""
-    runs: list[list[_Mention]] = []
-    for mention in _mentions(text, names):
+    runs: list[list[Mention]] = []
+    for mention in mentions_in(text, names):
         if runs and _JOINS.fullmatch(_bare(text[runs[-1][-1].end : mention.start])):
             runs[-1].append(mention)
         else:

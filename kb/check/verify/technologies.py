@@ -88,6 +88,11 @@ def known_names() -> dict[str, Name]:
     return names
 
 
+@cache
+def known_technologies() -> list[Technology]:
+    return sorted({name.technology for name in known_names().values()})
+
+
 def names_with(packages: Iterable[tuple[str, str]]) -> dict[str, Name]:
     """The table's names, and those of the packages that a repository has or had, each with its ecosystem."""
     names: dict[str, Name] = {}

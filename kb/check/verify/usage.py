@@ -27,7 +27,7 @@ from kb.sources.code.extraction import outline_of
 from kb.sources.code.grammars import language_of
 from kb.sources.codebase import FileReader
 from kb.sources.documents import is_document
-from kb.sources.inventory.dependencies import MANIFEST_NAMES, find_dependencies
+from kb.sources.inventory.dependencies import find_dependencies, is_manifest
 from kb.sources.ownership import is_foreign, says_it_is_generated
 from kb.sources.systems.scope import running_files
 from kb.sources.systems.technologies import technology_named, technology_of_image
@@ -68,7 +68,7 @@ class Usage:
         self._blobs = {path: Blob(self._store.objects, files[path]) for path in own}
         self.code = CommittedCode(self._store, self._blobs, GRAPH_VERSION, progress)
         self.running = set(running_files(self._blobs))
-        self.manifests = list(filter(re.compile(MANIFEST_NAMES).search, self._blobs))
+        self.manifests = list(filter(is_manifest, self._blobs))
         self.dependencies = find_dependencies(self.code, self.manifests)
         self._uses: dict[Technology, list[Use]] = {}
         self._sieve = Sieve(self._store.objects, self._blobs)
@@ -116,6 +116,7 @@ class Usage:
         return Side(text=clipped(redact(text[0]), 160) if text else "", path=use.path, line=use.line)
 
     def lines(self, path: str) -> list[str]:
+        """A file that is no text, such as a picture, has none. Those that are read for uses are reported there."""
         try:
             return decode_text(self._blobs[path].read()).split("\n")
         except Unreadable:
@@ -158,13 +159,11 @@ class Usage:
 
     @cached_property
     def _images(self) -> list[tuple[str, Use]]:
+        yamls = self._sieve.holding(["image:"], (path for path in self._blobs if path.endswith((".yml", ".yaml"))))
         return [
-            (found.name, Use("image", path, number, path in self.running))
-            for path in self._sieve.holding(
-                ["image:"], (path for path in self._blobs if path.endswith((".yml", ".yaml")))
-            )
-            for number, line in enumerate(self.lines(path), 1)
-            if (image := _IMAGE.match(line)) and (found := technology_of_image(image[1]))
+            (name, Use("image", path, line, path in self.running))
+            for path, images in self.code.each(_IMAGES, yamls).items()
+            for name, line in images
         ]
 
     @cached_property
@@ -192,4 +191,10 @@ def _imports(path: str, data: bytes) -> list[tuple[str, int]]:
     return [(one.name, one.line) for one in outline.references if one.kind == "import"]
 
 
+def _stores_run(_path: str, data: bytes) -> list[tuple[str, int]]:
+    images = ((_IMAGE.match(line), number) for number, line in enumerate(decode_text(data).split("\n"), 1))
+    return [(found.name, number) for image, number in images if image and (found := technology_of_image(image[1]))]
+
+
+_IMAGES = FileReader("store-images", list[tuple[str, int]], _stores_run)
 _IMPORTS = FileReader("imported-modules", list[tuple[str, int]], _imports)

@@ -41,7 +41,7 @@ class Vanished:
         said = f"{header.title}\n{subject.body.partition('## ')[0]}"
         central = [one for one in gone if one in (*stated, *header.symbols) or _last_name(one) in said]
         if about := list(gone) if gone.keys() >= places.keys() else central:
-            what = about[0] + f" and {len(about) - 1} more" * bool(about[1:])
+            what = f"{about[0]} and {len(about) - 1} more" if about[1:] else about[0]
             message = f"{subject.name} governs {what}, which {'are' if about[1:] else 'is'} gone."
             sides = [subject.quoting(self._words(subject, about[0])), *(gone[place] for place in about)]
             hint = f"Deprecate the decision, or say where its code is now, with `kb edit {header.id}`."
@@ -71,10 +71,8 @@ class Vanished:
             return None
         last = min(self._past.deletions[path] for path in had)
         final = [path for path in had if self._past.deletions[path] == last]
-        written = self._past.arrival(subject.header.sources[0].path) if subject.entry else None
-        is_before = last.age >= written.age if written else bool(subject.header.day and last.day < subject.header.day)
         was_moved = 2 * len(self._past.moved.intersection(final)) > len(final)
-        if is_before or was_moved or _TAKES_AWAY.search(self._words(subject, place)):
+        if self._past.is_before(last, subject) or was_moved or _TAKES_AWAY.search(self._words(subject, place)):
             return None
         return Side(text=f"Deleted in {last}.", path=place)
 

@@ -70,6 +70,7 @@ def _against_the_code(
     names = names_with(past.packages | {(one.ecosystem, one.name) for one in usage.dependencies})
     stances = {key: stances_of(subjects[key], names) for key in progress(list(subjects), "Reading decisions")}
     if runtime:
+        # A review imports this module too, and has no use for the runtime.
         from kb.check.verify.asking import add_readings
 
         report.notes += add_readings(stances, subjects, names, runtime, progress)

@@ -80,5 +80,6 @@ def _propose(repository: Repository, notes: list[str]) -> Corroboration | None:
     except (KbError, OSError) as error:
         notes.append(f"No links to the graph were proposed: {error}")
         return None
-    notes += [f"No links to the graph were proposed, because {links.held}."] * bool(links.held)
+    if links.held:
+        notes.append(f"No links to the graph were proposed, because {links.held}.")
     return links

@@ -26,6 +26,7 @@ class Agreement(NamedTuple):
 
 def findings_in(catalog: Catalog, runtime: "Runtime | None", progress: Progress) -> Agreement:
     """Dismissed findings too."""
+    # A review needs only `findings_on`, and should not wait for the runtime and the vectors to load.
     from kb.check.verify.agreement.meaning import is_near, judged, reworded
 
     closeness = Closeness(catalog.store.repository, dry=catalog.store.dry or bool(runtime and runtime.dry_run))

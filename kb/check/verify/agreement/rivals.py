@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cache
 
-from kb.check.verify.technologies import known_names
+from kb.check.verify.technologies import known_technologies
 from kb.index.terms import phrase_terms
 from kb.sources.systems.technologies import TECHNOLOGIES
 
@@ -69,5 +69,4 @@ def _products() -> dict[str, list[tuple[frozenset[str], str]]]:
 def _named_by(item: str) -> list[str]:
     if "/" not in item:
         return [item]
-    technologies = {name.technology for name in known_names().values()}
-    return [name for one in technologies if f"{one.family}/{one.ecosystem}" == item for name in one.aliases]
+    return [name for one in known_technologies() if f"{one.family}/{one.ecosystem}" == item for name in one.aliases]

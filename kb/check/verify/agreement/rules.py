@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from kb.check.verify.agreement.positions import Answer, Position, subject_of
 from kb.check.verify.agreement.rivals import is_exclusive, product_terms
+from kb.check.verify.finding import FindingGrounding
 from kb.index.claims import Claim, lacking
 
 _SAME_TEXT = 0.85
@@ -24,7 +25,7 @@ class Verdict(NamedTuple):
     kind: Literal["conflict", "duplicate"]
     check: str
     reason: str
-    grounding: Literal["structural", "model"] = "structural"
+    grounding: FindingGrounding = "structural"
 
 
 def verdict_on(older: Position, newer: Position) -> Verdict | None:
