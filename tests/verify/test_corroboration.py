@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.samples import adr
+from tests.support.settled import copy_of, settled_template
 from tests.verify.projects import ORDERS, SYSTEM, settled
 
 NO_STORE = {
@@ -11,9 +13,14 @@ NO_STORE = {
 }
 
 
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    return settled_template(tmp_path_factory, SYSTEM)
+
+
 @pytest.fixture
-def repo(tmp_path):
-    return settled(tmp_path, SYSTEM)
+def repo(template, tmp_path):
+    return copy_of(template, tmp_path / "project")
 
 
 def standing(repo, source=ORDERS):
@@ -56,6 +63,16 @@ def test_a_record_that_a_person_wrote_is_linked_and_its_waiting_link_follows_the
     corroborate(repo, status=1)
     assert standing(repo, "Reports read replicas") == ("stated", [])
     assert standing(repo, "One owner") == ("corroborated", ["service-catalog"])
+
+
+def test_a_store_with_a_digit_in_its_name_bears_out_its_choice(tmp_path):
+    files = {
+        ORDERS: adr("1. Use Neo4j", "We will use Neo4j."),
+        "compose.yaml": "services:\n  db:\n    image: neo4j:5\n",
+    }
+    repo = settled(tmp_path, files)
+    corroborate(repo)
+    assert standing(repo) == ("corroborated", ["datastore-db"])
 
 
 def test_a_dismissed_link_is_not_proposed_again(repo):

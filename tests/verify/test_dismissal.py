@@ -2,12 +2,18 @@
 
 import pytest
 
-from tests.verify.projects import SYSTEM, drift, settled
+from tests.support.settled import copy_of, settled_template
+from tests.verify.projects import SYSTEM, drift
+
+
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    return settled_template(tmp_path_factory, SYSTEM | {"services/orders/old.py": "import pymongo\n"})
 
 
 @pytest.fixture
-def repo(tmp_path):
-    return settled(tmp_path, SYSTEM | {"services/orders/old.py": "import pymongo\n"})
+def repo(template, tmp_path):
+    return copy_of(template, tmp_path / "project")
 
 
 def test_it_holds_in_another_clone_and_for_other_places_until_restored(repo):
