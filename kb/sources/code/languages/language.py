@@ -1,4 +1,4 @@
-"""What a query cannot say about a language. docs/symbols.md explains how to add one."""
+"""What a query cannot say about a language. docs/reference/extending.md explains how to add one."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
