@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from kb.sources.chats.archives import zstd
 from kb.sources.chats.conversation import Option, Question
 from kb.sources.chats.reading import open_chats, read_turns
 from tests.support.editor_chats import (
@@ -305,3 +306,15 @@ def test_a_copied_session_keeps_the_keys_of_its_events(home, shop):
     original = turns_in(cli_log(home, shop, prompt("Hello"), id="a"))
     copied = turns_in(cli_log(home, shop, prompt("Hello"), prompt("Hello"), id="b"))
     assert original[0].key == copied[0].key != copied[1].key
+
+
+def test_a_damaged_compressed_session_is_reported_and_hides_no_other(user, shop):
+    sessions = workspace(user, shop) / "chatSessions"
+    whole = write_session(sessions / f"{SESSION}.json", request("Use Redis?"))
+    damaged = sessions / "0.json"
+    damaged.write_bytes(zstd.compress(whole.read_bytes())[:20])
+
+    found = found_for(shop)
+
+    assert [chat.path for chat in found.chats] == [str(whole)]
+    assert [(one.file, "cut off" in one.message) for one in found.problems] == [(str(damaged), True)]

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kb.base.errors import Unreadable
+from kb.sources.chats import lines
 from kb.sources.chats.archives import zstd
 from kb.sources.chats.conversation import ACTS, TURN_LETTERS
 from kb.sources.chats.reading import open_chats, read_turns
@@ -84,9 +85,9 @@ def test_a_half_written_last_line_is_left_without_a_warning(log):
 
 def test_a_broken_line_is_named_and_an_unknown_record_is_passed_over(log):
     expected, problems = turns_of(log.path), []
-    lines = log.path.read_bytes().splitlines(keepends=True)
-    lines[3:3] = [b'{"type": "us\xff\n', b'{"type": "hologram", "payload": {"type": "new"}}\n']
-    log.path.write_bytes(b"".join(lines))
+    rows = log.path.read_bytes().splitlines(keepends=True)
+    rows[3:3] = [b'{"type": "us\xff\n', b'{"type": "hologram", "payload": {"type": "new"}}\n']
+    log.path.write_bytes(b"".join(rows))
     assert turns_of(log.path, problems) == expected
     assert [problem.line for problem in problems] == [4]
 
@@ -137,3 +138,14 @@ def test_a_giant_line_is_cut_in_less_memory_than_it_takes(home):
         tracemalloc.stop()
     assert (len(result), result[-2:], last) == (TURN_LETTERS, "x…", ("human", "Thanks."))
     assert peak < size
+
+
+def test_a_line_too_large_even_when_cut_is_named_and_the_next_is_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(lines, "_PLAIN_LINE_BYTES", 100)
+    monkeypatch.setattr(lines, "_CUT_LINE_BYTES", 1000)
+    path, problems = tmp_path / "log.jsonl", []
+    records = [{"long": "é\n" * 50}, {"many": ["a"] * 50_000}, {"short": 1}]
+    path.write_text("".join(f"{json.dumps(record)}\n" for record in records) + '{"half written": "' + "a" * 200)
+
+    assert list(lines.read_lines(path, problems)) == [(1, records[0]), (3, records[2])]
+    assert [(one.line, "too large" in one.message) for one in problems] == [(2, True)]

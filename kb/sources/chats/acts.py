@@ -7,6 +7,9 @@ from collections.abc import Iterator, Sequence
 from kb.sources.chats.conversation import Option, Question, Role, Turn
 from kb.sources.chats.values import clip
 
+# How the answer begins that Copilot gives in the place of a person who is away.
+NOT_ANSWERED = "The user is not available to respond"
+
 _BARE_COMMAND = re.compile(r"\s*(?:@\w+\s+)?/[\w:.-]+\s*")
 
 

@@ -2,8 +2,12 @@
 
 import io
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from kb.base.errors import Unreadable
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -35,6 +39,16 @@ def open_bytes(path: Path | str) -> io.BufferedIOBase:
 
 def archive_fault(error: Exception) -> str:
     return str(error) if isinstance(error, Swollen) else "the compressed file is damaged or cut off"
+
+
+@contextmanager
+def failing_as_unreadable(path: Path | str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Unreadable(f"{path} cannot be read: {error.strerror or error}.") from error
+    except DAMAGED_ARCHIVE as error:
+        raise Unreadable(f"{path} cannot be read: {archive_fault(error)}.") from error
 
 
 class _Unpacked(io.RawIOBase):

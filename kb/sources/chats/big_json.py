@@ -1,5 +1,6 @@
 """Reads a JSON document of any size, one value at a time."""
 
+import io
 import re
 from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
@@ -11,7 +12,7 @@ from kb.sources.chats.conversation import TURN_LETTERS
 
 Read = Callable[[int], bytes]
 
-_CHUNK_BYTES = 1 << 18
+_CHUNK_BYTES = 1 << 16
 # An escaped letter takes six bytes.
 _STRING_BYTES = 6 * TURN_LETTERS
 _UP_TO_OPEN_STRING = re.compile(rb'(?:[^"]++|"(?:[^"\\]++|\\.)*+")*+', re.DOTALL)
@@ -22,6 +23,25 @@ _ESCAPE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNOREC
 
 class Broken(Exception):
     """The document is cut off, or is not JSON."""
+
+
+class OneLine:
+    """Reads a file as far as the end of the line that it stands in. `start` is what was read of that line already."""
+
+    def __init__(self, file: io.BufferedIOBase, start: bytes = b"") -> None:
+        self.has_ended = False
+        self._file, self._start = file, io.BytesIO(start)
+
+    def read(self, size: int) -> bytes:
+        if self.has_ended:
+            return b""
+        piece = self._start.read(size) or self._file.readline(size)
+        self.has_ended = piece.endswith(b"\n")
+        return piece
+
+    def skip_rest(self) -> None:
+        while self.read(_CHUNK_BYTES):
+            pass
 
 
 def values_at(read: Read, paths: Container[str], openings: Container[str] = ()) -> Iterator[tuple[str, Any]]:
@@ -53,6 +73,7 @@ def values_at(read: Read, paths: Container[str], openings: Container[str] = ()) 
 def with_strings_cut(read: Read, most_bytes: int) -> bytes | None:
     """The document, or None if it is too large even so."""
     kept = bytearray()
+    # One that is cut off stays so, and whoever parses it reports that.
     with suppress(Broken):
         for piece in _pieces(read):
             kept += piece

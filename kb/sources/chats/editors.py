@@ -3,13 +3,12 @@
 import os
 import re
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from kb.base.errors import Unreadable
-from kb.sources.chats.layout import Found, Project, entries, problem_with
+from kb.base.limits import read_up_to
+from kb.sources.chats.layout import Found, Project, config_home, entries
 from kb.sources.chats.lines import parse_json
 from kb.sources.chats.values import Json, objects_at, text_at
 
@@ -23,7 +22,7 @@ def user_folders(products: Sequence[str]) -> list[Path]:
     """The first product's usual one, and every other that exists. A home may be shared between systems."""
     home = Path.home()
     bases = {
-        "linux": Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config"),
+        "linux": config_home(),
         "darwin": home / "Library" / "Application Support",
         "win32": Path(os.environ.get("APPDATA") or home / "AppData" / "Roaming"),
     }
@@ -39,9 +38,7 @@ def user_folders(products: Sequence[str]) -> list[Path]:
 def own_workspaces(user_folder: Path, project: Project, found: Found) -> list[Path]:
     storage = user_folder / "workspaceStorage"
     found.places.append(str(storage))
-    return [
-        workspace for workspace in entries(storage, found.problems) if any(map(project.owns, folders_of(workspace)))
-    ]
+    return [workspace for workspace in entries(storage, found.problems) if project.owns_any(folders_of(workspace))]
 
 
 def folders_of(workspace: Path) -> tuple[str, ...]:
@@ -78,18 +75,8 @@ def small_document(path: Path) -> Json:
     try:
         if not path.is_file():
             return {}
-        with path.open("rb") as file:
-            data = file.read(_SMALL_FILE_BYTES)
+        data = read_up_to(path, _SMALL_FILE_BYTES)
     except OSError:
         return {}
     document = parse_json(data) or parse_json(_LAST_COMMA.sub(rb"\1", _COMMENT.sub(rb"\1", data)))
     return document if isinstance(document, dict) else {}
-
-
-@contextmanager
-def reporting(path: Path, found: Found) -> Iterator[None]:
-    """One file that fails must not hide the others."""
-    try:
-        yield
-    except (OSError, Unreadable) as error:
-        found.problems.append(problem_with(path, error))

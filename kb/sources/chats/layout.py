@@ -2,19 +2,31 @@
 
 import os
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from kb.base.errors import Unreadable
 from kb.records.types import Problem
-from kb.sources.chats.archives import open_bytes
+from kb.sources.chats.archives import failing_as_unreadable, open_bytes
 from kb.sources.chats.conversation import Chat, Turn
 from kb.sources.chats.lines import first_records
 from kb.sources.chats.project import Project
 from kb.sources.chats.values import Json
 
-__all__ = ["Found", "Layout", "Project", "Sample", "entries", "problem_with", "unsupported", "version_of"]
+__all__ = [
+    "Found",
+    "Layout",
+    "Project",
+    "Sample",
+    "config_home",
+    "entries",
+    "problem_with",
+    "reporting",
+    "unsupported",
+    "version_of",
+]
 
 _START_BYTES = 1 << 16
 
@@ -62,6 +74,10 @@ def version_of(*paths: Path) -> str:
     return "+".join(f"{(status := path.stat()).st_size}-{status.st_mtime_ns}" for path in paths if path.exists())
 
 
+def config_home() -> Path:
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+
+
 def entries(folder: Path, problems: list[Problem]) -> list[Path]:
     """What a folder holds, by name. One that is not there holds nothing."""
     try:
@@ -71,6 +87,16 @@ def entries(folder: Path, problems: list[Problem]) -> list[Path]:
     except OSError as error:
         problems.append(problem_with(folder, error))
         return []
+
+
+@contextmanager
+def reporting(path: Path, problems: list[Problem]) -> Iterator[None]:
+    """One file that fails must not hide the others."""
+    try:
+        with failing_as_unreadable(path):
+            yield
+    except Unreadable as error:
+        problems.append(problem_with(path, error))
 
 
 def unsupported(path: Path) -> Unreadable:

@@ -3,8 +3,7 @@
 import codecs
 import io
 import json
-import re
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
@@ -15,19 +14,17 @@ import msgspec
 from kb.base.errors import Unreadable
 from kb.records.types import Problem
 from kb.sources.chats.archives import DAMAGED_ARCHIVE, archive_fault, is_packed, open_bytes
-from kb.sources.chats.conversation import TURN_LETTERS
+from kb.sources.chats.big_json import OneLine, with_strings_cut
 from kb.sources.chats.values import Json
 
 FIRST_RECORDS = 50
 
-_PIECE_BYTES = 1 << 16
 _END_BYTES = 1 << 17
-# A longer line has its strings cut. An escaped letter takes six bytes, so a whole turn still fits in each.
+# A longer line has its strings cut.
 _PLAIN_LINE_BYTES = 4 << 20
-_STRING_BYTES = 6 * TURN_LETTERS
 _CUT_LINE_BYTES = 32 << 20
+_TOO_LARGE = f"too large (over {_CUT_LINE_BYTES >> 20} MiB with its texts cut)"
 _DAMAGE_REPORTED = 10
-_STRING_BODY = re.compile(rb'(?:[^"\\]++|\\u[^"\\]{4}|\\[^u])*+')
 
 
 def read_lines(path: Path | str, problems: list[Problem]) -> Generator[tuple[int, Json], None, None]:
@@ -37,14 +34,9 @@ def read_lines(path: Path | str, problems: list[Problem]) -> Generator[tuple[int
         with open_bytes(path) as file:
             while line := file.readline(_PLAIN_LINE_BYTES):
                 number += 1
-                ended, fault = line.endswith(b"\n"), "this line is not a JSON object"
+                ended = line.endswith(b"\n")
                 if not ended and len(line) == _PLAIN_LINE_BYTES:
                     line, ended = _cut_line(line, file)
-                    fault = (
-                        fault
-                        if line
-                        else f"this line is too large (over {_CUT_LINE_BYTES >> 20} MiB with its texts cut)"
-                    )
                 elif line.isspace():
                     continue
                 if isinstance(record := parse_json(line), dict):
@@ -52,7 +44,8 @@ def read_lines(path: Path | str, problems: list[Problem]) -> Generator[tuple[int
                 elif records := _run_together(line):
                     yield from ((number, record) for record in records)
                 elif (ended or not line) and (damaged := damaged + 1) <= _DAMAGE_REPORTED:
-                    problems.append(Problem(str(path), number, f"{fault}, and was skipped"))
+                    fault = "not a JSON object" if line else _TOO_LARGE
+                    problems.append(Problem(str(path), number, f"this line is {fault}, and was skipped"))
     except DAMAGED_ARCHIVE as error:
         problems.append(Problem(str(path), number + 1, f"{archive_fault(error)} here"))
     except OSError as error:
@@ -71,9 +64,14 @@ def last_records(path: Path) -> list[Json]:
     """The objects at the end of a file. A compressed one gives none, since all of it would have to be unpacked."""
     if is_packed(path):
         return []
+    lines = last_bytes(path, _END_BYTES).split(b"\n")
+    return [record for line in lines if isinstance(record := parse_json(line), dict)]
+
+
+def last_bytes(path: Path, count: int) -> bytes:
     with path.open("rb") as file:
-        file.seek(max(0, file.seek(0, io.SEEK_END) - _END_BYTES))
-        return [record for line in file.read(_END_BYTES).split(b"\n") if isinstance(record := parse_json(line), dict)]
+        file.seek(max(0, file.seek(0, io.SEEK_END) - count))
+        return file.read(count)
 
 
 def parse_json(data: bytes | str) -> Any:
@@ -104,37 +102,7 @@ def _run_together(line: bytes) -> list[Json]:
 
 def _cut_line(start: bytes, file: io.BufferedIOBase) -> tuple[bytes, bool]:
     """The line with its long strings cut, or nothing if it is still too large; and whether it had an end."""
-    kept, rest = bytearray(), b""
-    # How much of the string that is open has been kept.
-    in_string: int | None = None
-    ended = False
-    for piece in _pieces(start, file):
-        ended = piece.endswith(b"\n")
-        piece, rest, at = rest + piece, b"", 0
-        while at < len(piece) and len(kept) <= _CUT_LINE_BYTES:
-            if in_string is None:
-                quote = piece.find(b'"', at)
-                end, in_string = (len(piece), None) if quote < 0 else (quote + 1, 0)
-                kept += piece[at:end]
-                at = end
-                continue
-            end = body.end() if (body := _STRING_BODY.match(piece, at)) else at
-            if in_string < _STRING_BYTES:
-                kept += piece[at:end]
-                in_string += end - at
-            if piece[end : end + 1] != b'"':
-                # An escape that the next piece completes.
-                rest = piece[end : end + 5]
-                break
-            kept += b'"'
-            in_string, at = None, end + 1
-    return bytes(kept) if len(kept) <= _CUT_LINE_BYTES else b"", ended
-
-
-def _pieces(start: bytes, file: io.BufferedIOBase) -> Iterator[bytes]:
-    for at in range(0, len(start), _PIECE_BYTES):
-        yield start[at : at + _PIECE_BYTES]
-    while piece := file.readline(_PIECE_BYTES):
-        yield piece
-        if piece.endswith(b"\n"):
-            return
+    line = OneLine(file, start)
+    kept = with_strings_cut(line.read, _CUT_LINE_BYTES)
+    line.skip_rest()
+    return kept or b"", line.has_ended

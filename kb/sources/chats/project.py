@@ -23,6 +23,9 @@ class Project:
             self._verdicts[folder] = usable and (self._holds(path) or self._holds(Path(os.path.realpath(path))))
         return self._verdicts[folder]
 
+    def owns_any(self, folders: Iterable[str]) -> bool:
+        return any(map(self.owns, folders))
+
     def has_remote(self, address: str) -> bool:
         return bool(address) and _plain(address) in map(_plain, self.remotes)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kb.base.errors import Unreadable
 from kb.records.types import Problem
-from kb.sources.chats.archives import DAMAGED_ARCHIVE, archive_fault
+from kb.sources.chats.archives import DAMAGED_ARCHIVE, failing_as_unreadable
 from kb.sources.chats.claude_code import store as claude_code
 from kb.sources.chats.codex import store as codex
 from kb.sources.chats.conversation import Chat, Turn
@@ -39,40 +39,31 @@ def find_chats(project: Project) -> Found:
 def open_chats(path: Path, project: Project | None = None) -> list[Chat]:
     """The conversations in one file. A database may hold many, and `project` then picks among them."""
     if layout := layout_of(path):
-        try:
+        with failing_as_unreadable(path):
             return layout.open(path.absolute(), project)
-        except OSError as error:
-            raise _cannot_read(path, error) from error
-        except DAMAGED_ARCHIVE as error:
-            raise Unreadable(f"{path} cannot be read: {archive_fault(error)}.") from error
     raise Unreadable(f"{path} is unsupported: it is no conversation of Claude Code, Codex, Copilot or Cursor.")
 
 
 def layout_of(path: Path) -> Layout | None:
     sample = Sample(path)
-    try:
+    with failing_as_unreadable(path):
         if not path.is_file():
             raise Unreadable(f"{path} {'is not a file' if path.exists() else 'does not exist'}.")
-        if not sample.start:
-            raise Unreadable(f"{path} is empty.")
-        return next((layout for layout in LAYOUTS if layout.recognises(sample)), None)
-    except DAMAGED_ARCHIVE as error:
-        raise Unreadable(f"{path} is a compressed file that is damaged or cut off.") from error
-    except OSError as error:
-        raise _cannot_read(path, error) from error
+        try:
+            if not sample.start:
+                raise Unreadable(f"{path} is empty.")
+            return next((layout for layout in LAYOUTS if layout.recognises(sample)), None)
+        except DAMAGED_ARCHIVE as error:
+            raise Unreadable(f"{path} is a compressed file that is damaged or cut off.") from error
 
 
 def read_turns(chat: Chat, problems: list[Problem]) -> Iterator[Turn]:
     """The turns of the live branch, in order, each once."""
     layout = next(layout for layout in LAYOUTS if layout.name == chat.layout)
     turn = None
-    try:
+    with failing_as_unreadable(chat.path):
         for turn in layout.read(chat, problems):
             yield turn
-    except OSError as error:
-        raise _cannot_read(chat.path, error) from error
-    except DAMAGED_ARCHIVE as error:
-        raise Unreadable(f"{chat.path} cannot be read: {archive_fault(error)}.") from error
     if turn is None:
         raise Unreadable(f"unsupported: {chat.path} holds no message in a form that kb knows.")
 
@@ -90,8 +81,5 @@ def _saved(chat: Chat) -> int:
     try:
         return Path(chat.path).stat().st_mtime_ns
     except OSError:
+        # It only ranks last. Reading it tells what is wrong.
         return 0
-
-
-def _cannot_read(path: Path | str, error: OSError) -> Unreadable:
-    return Unreadable(f"{path} cannot be read: {error.strerror or error}.")

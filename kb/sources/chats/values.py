@@ -2,6 +2,7 @@
 
 import datetime
 import hashlib
+import re
 from typing import Any
 
 from kb.base.text import unix_lines
@@ -12,6 +13,7 @@ Json = dict[str, Any]
 # As seconds this is past the year 5000, and as milliseconds it is 1973.
 _LEAST_MILLISECONDS = 1e11
 _TITLE_LETTERS = 80
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 def value_at(value: Any, *path: str) -> Any:
@@ -69,6 +71,10 @@ def clip(text: str, letters: int = TURN_LETTERS) -> str:
 
 def title_from(text: str) -> str:
     return clip(" ".join(text[: 10 * _TITLE_LETTERS].split()), _TITLE_LETTERS)
+
+
+def is_uuid(text: str) -> bool:
+    return bool(_UUID.fullmatch(text))
 
 
 def key_of(*parts: object) -> str:

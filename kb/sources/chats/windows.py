@@ -50,7 +50,7 @@ class Window:
         return [passage for passage in self.passages if passage.is_act]
 
     def halves(self) -> list["Window"]:
-        """Two smaller windows, for a model that failed on this one. None if it cannot be divided."""
+        """Two smaller windows, for a model that failed on this one, or none if it cannot be divided."""
         starts = [place for place, passage in enumerate(self.passages) if passage.is_act]
         if len(starts) > 1:
             middle = starts[len(starts) // 2]

@@ -1,6 +1,5 @@
 """What the two ends of a session's file say about it."""
 
-import re
 from contextlib import closing
 from itertools import islice
 from pathlib import Path, PurePath
@@ -9,13 +8,12 @@ from kb.sources.chats.claude_code.prompts import parts_of
 from kb.sources.chats.conversation import Chat
 from kb.sources.chats.layout import version_of
 from kb.sources.chats.lines import last_records, read_lines
-from kb.sources.chats.values import Json, text_at, time_at, title_from
+from kb.sources.chats.values import Json, is_uuid, text_at, time_at, title_from
 
 NAME = "claude-code"
 
 # A resumed session can open with hundreds of snapshots.
 _MOST_RECORDS = 2_000
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 def describe(path: Path) -> Chat:
@@ -36,7 +34,7 @@ def describe(path: Path) -> Chat:
     is_subagent = path.parent.name == "subagents" or all(message.get("isSidechain") for message in messages)
     agent = text_at(opening, "agentId") or path.stem.removeprefix("agent-")
     # A session that carries on from another opens with lines that have the other's id.
-    session = path.stem if _UUID.fullmatch(path.stem) else _last(end, "sessionId") or session or path.stem
+    session = path.stem if is_uuid(path.stem) else _last(end, "sessionId") or session or path.stem
     return Chat(
         tool="claude-code",
         id=f"agent-{session[:8]}-{agent}" if is_subagent else session,

@@ -23,7 +23,7 @@ def turns_for(call: Call, block: Json, record: Json) -> Iterator[Turn]:
         if by_person and result.startswith(_APPROVED):
             yield Turn(role="plan", text=clip(plan), key=key_of(call.key, "approved"), time=time)
         else:
-            yield Turn(role="assistant", text=clip(plan), key=key_of(call.key, "plan"), time=call.time)
+            yield _unapproved(call, plan)
             yield call._replace(arguments="").turn(result)
     else:
         yield call.turn(result)
@@ -33,8 +33,12 @@ def turns_for(call: Call, block: Json, record: Json) -> Iterator[Turn]:
 
 def unanswered(call: Call) -> Turn:
     if call.tool == "ExitPlanMode" and (plan := text_at(call.arguments, "plan")):
-        return Turn(role="assistant", text=clip(plan), key=key_of(call.key, "plan"), time=call.time)
+        return _unapproved(call, plan)
     return call.turn()
+
+
+def _unapproved(call: Call, plan: str) -> Turn:
+    return Turn(role="assistant", text=clip(plan), key=key_of(call.key, "plan"), time=call.time)
 
 
 def _reason_for_refusing(result: str) -> str:

@@ -7,11 +7,10 @@ from pathlib import Path
 
 import platformdirs
 
-from kb.base.errors import Unreadable
 from kb.sources.chats.claude_code.header import NAME, describe
 from kb.sources.chats.claude_code.turns import read
 from kb.sources.chats.conversation import Chat
-from kb.sources.chats.layout import Found, Layout, Project, Sample, entries, problem_with, unsupported
+from kb.sources.chats.layout import Found, Layout, Project, Sample, config_home, entries, reporting, unsupported
 from kb.sources.chats.lines import FIRST_RECORDS
 from kb.sources.chats.values import Json, text_at
 
@@ -38,16 +37,14 @@ def _find(project: Project, found: Found) -> None:
     for tree in _trees(found):
         for folder in entries(tree, found.problems):
             for path in entries(folder, found.problems):
-                try:
+                with reporting(path, found.problems):
                     if path.suffix == ".jsonl" and path.is_file():
                         found.chats += _own_chats(path, project, folder.name in slugs)
-                except (OSError, Unreadable) as error:
-                    found.problems.append(problem_with(path, error))
 
 
 def _own_chats(path: Path, project: Project, is_likely: bool) -> Iterator[Chat]:
     chat = describe(path)
-    if any(map(project.owns, chat.folders)):
+    if project.owns_any(chat.folders):
         yield chat
         yield from map(describe, sorted(path.with_suffix("").glob("subagents/**/agent-*.jsonl")))
     elif is_likely and not chat.folders and path.stat().st_size and not _is_bookkeeping(Sample(path)):
@@ -55,7 +52,7 @@ def _own_chats(path: Path, project: Project, is_likely: bool) -> Iterator[Chat]:
 
 
 def _trees(found: Found) -> Iterator[Path]:
-    roots = [Path.home() / ".claude", Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "claude")]
+    roots = [Path.home() / ".claude", config_home() / "claude"]
     if moved := os.environ.get("CLAUDE_CONFIG_DIR"):
         roots = [Path(moved).expanduser()]
     desktop = platformdirs.user_config_path("Claude", appauthor=False, roaming=True) / "local-agent-mode-sessions"

@@ -4,13 +4,12 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from kb.base.errors import Unreadable
 from kb.sources.chats.codex.entries import entry_from
 from kb.sources.chats.codex.header import NAME, describe, header_of
 from kb.sources.chats.codex.history import ENDINGS, FOLDERS
 from kb.sources.chats.codex.turns import read
 from kb.sources.chats.conversation import Chat
-from kb.sources.chats.layout import Found, Layout, Project, Sample, entries, problem_with, unsupported
+from kb.sources.chats.layout import Found, Layout, Project, Sample, entries, reporting, unsupported
 from kb.sources.chats.values import text_at
 
 # Year, month and day.
@@ -35,11 +34,9 @@ def _find(project: Project, found: Found) -> None:
     threads: dict[str, Chat] = {}
     # Each revert adds a file with a later id after an underscore, and the last holds the thread as it stands.
     for path in sorted(paths, key=lambda path: path.name.removesuffix(".zst").partition("_")[2]):
-        try:
+        with reporting(path, found.problems):
             if chat := _own_chat(path, project):
                 threads[chat.id] = chat
-        except (OSError, Unreadable) as error:
-            found.problems.append(problem_with(path, error))
     found.chats += threads.values()
 
 
@@ -60,7 +57,7 @@ def _own_chat(path: Path, project: Project) -> Chat | None:
     chat = describe(path, header)
     if not header and not chat.folders and path.stat().st_size:
         raise unsupported(path)
-    return chat if any(map(project.owns, chat.folders)) else None
+    return chat if project.owns_any(chat.folders) else None
 
 
 LAYOUT = Layout(name=NAME, recognises=_recognises, open=_open, read=read, find=_find)

@@ -1,6 +1,5 @@
 """Reads a VS Code session, whether it is one object or a log, as the changes that build it up from nothing."""
 
-import io
 from collections.abc import Generator, Iterator
 from itertools import count
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple
 
 from kb.records.types import Problem
 from kb.sources.chats.archives import DAMAGED_ARCHIVE, archive_fault, open_bytes
-from kb.sources.chats.big_json import Broken, Read, values_at
+from kb.sources.chats.big_json import Broken, OneLine, Read, values_at
 from kb.sources.chats.lines import read_lines
 from kb.sources.chats.values import list_at, number_at
 
@@ -39,7 +38,7 @@ def changes_in(path: Path | str, problems: list[Problem], *, is_log: bool) -> Ge
     # A log is rewritten now and then as one line, which may then be of any size.
     with open_bytes(path) as file:
         try:
-            yield from _snapshot(_first_line(file), "v.") if is_log else _snapshot(file.read, "")
+            yield from _snapshot(OneLine(file).read, "v.") if is_log else _snapshot(file.read, "")
         except Broken:
             problems.append(Problem(str(path), 1 if is_log else None, "the session is cut off or damaged part way"))
         except DAMAGED_ARCHIVE as error:
@@ -71,15 +70,3 @@ def _snapshot(read: Read, top: str) -> Iterator[Change]:
             yield Change(SET, ["requests", place, of_request[path]], value)
         else:
             yield Change(PUSH, ["requests", place, "response"], [value])
-
-
-def _first_line(file: io.BufferedIOBase) -> Read:
-    ended = False
-
-    def read(size: int) -> bytes:
-        nonlocal ended
-        piece = b"" if ended else file.readline(size)
-        ended = ended or piece.endswith(b"\n")
-        return piece
-
-    return read

@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from kb.sources.chats.acts import answer_turn, is_bare_command, mcp_name, said
+from kb.sources.chats.acts import NOT_ANSWERED, answer_turn, is_bare_command, mcp_name, said
 from kb.sources.chats.calls import Call, Waiting
 from kb.sources.chats.conversation import Option, Role, Turn
 from kb.sources.chats.lines import parse_json
@@ -16,7 +16,6 @@ _MACHINE_WRITTEN = re.compile(
     r'|@agent (?:Try Again|Continue)\b(?::\s*".*)?\s*$|You have not yet marked the task as complete)'
 )
 _ANSWER = re.compile(r"User (?:selected|responded):\s*(.*)", re.DOTALL)
-_NOT_ANSWERED = "The user is not available to respond"
 _PLAN_FILE = re.compile(r"session-state[/\\][^/\\]+[/\\]plan\.md$")
 _INJECTED = {
     "system.message": "content",
@@ -92,7 +91,7 @@ class _Reader:
     def _finish(self, call: Call, event: Json) -> Iterator[Turn]:
         result, time = _result_of(object_at(event, "data")), time_at(event, "timestamp") or call.time
         answer = _ANSWER.match(result) if call.tool == "ask_user" else None
-        if answer and not answer[1].startswith(_NOT_ANSWERED):
+        if answer and not answer[1].startswith(NOT_ANSWERED):
             options, reply = _options_of(call.arguments), clip(answer[1])
             chosen = [option.label for option in options if reply == option.label]
             asked = text_at(call.arguments, "question") or text_at(call.arguments, "message")

@@ -10,8 +10,7 @@ from kb.records.types import Problem
 from kb.sources.chats.conversation import Chat, Turn
 from kb.sources.chats.copilot.event_turns import role_of_prompt, turns_of
 from kb.sources.chats.copilot.places import cli_sessions, folders_around, workspaces
-from kb.sources.chats.editors import reporting
-from kb.sources.chats.layout import Found, Layout, Project, Sample, entries, version_of
+from kb.sources.chats.layout import Found, Layout, Project, Sample, entries, reporting, version_of
 from kb.sources.chats.lines import first_records, read_lines
 from kb.sources.chats.values import Json, key_of, object_at, text_at, time_at, title_from
 
@@ -52,9 +51,11 @@ def _start_of(events: list[Json]) -> Json:
 
 def _description(path: Path) -> Json:
     """It only adds to what the log says, so one that is missing or broken is empty."""
+    if path.stem != "events":
+        return {}
     try:
         with path.with_name("workspace.yaml").open(encoding="utf-8", errors="replace") as file:
-            return read_mapping(file.read(_DESCRIPTION_LETTERS))[0] if path.stem == "events" else {}
+            return read_mapping(file.read(_DESCRIPTION_LETTERS))[0]
     except (OSError, Unreadable):
         return {}
 
@@ -79,15 +80,15 @@ def _find(project: Project, found: Found) -> None:
     for workspace in workspaces(project, found):
         logs += entries(workspace / "GitHub.copilot-chat" / "transcripts", found.problems)
     for path in logs:
-        with reporting(path, found):
+        with reporting(path, found.problems):
             if path.suffix == ".jsonl" and path.exists() and _may_be_own(path, project) and _is_used(path):
-                found.chats += [chat for chat in _open(path) if any(map(project.owns, chat.folders))]
+                found.chats += [chat for chat in _open(path) if project.owns_any(chat.folders)]
 
 
 def _may_be_own(path: Path, project: Project) -> bool:
     """The first line settles it for nearly every log."""
     folders = _folders_in(first_records(path, 1), _description(path))
-    return not folders or any(map(project.owns, folders))
+    return not folders or project.owns_any(folders)
 
 
 def _is_used(path: Path) -> bool:

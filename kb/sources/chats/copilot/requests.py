@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
-from kb.sources.chats.acts import answer_turn, is_bare_command, mcp_name, said
+from kb.sources.chats.acts import NOT_ANSWERED, answer_turn, is_bare_command, mcp_name, said
 from kb.sources.chats.calls import Call
 from kb.sources.chats.conversation import TURN_LETTERS, Option, Turn
 from kb.sources.chats.copilot.replay import Exchange
@@ -21,7 +21,6 @@ _EMPTY_FENCE = re.compile(r"^(`{3,})[\w+#-]*\s*^\1`*[ \t]*$\n?|^(`{3,}).*?^\2`*[
 _HAND_OFF = "start implementation"
 _PLAN = re.compile(r"^#+ Plan\b.*", re.MULTILINE | re.DOTALL)
 _UUID_LETTERS = 36
-_NOT_ANSWERED = "The user is not available to respond"
 
 
 def turns_of(exchanges: Iterable[Exchange]) -> Iterator[Turn]:
@@ -129,7 +128,7 @@ def _answers(carousel: Json, time: datetime.datetime | None) -> Iterator[Turn]:
         options = objects_at(asked, "options")
         chosen = [text_at(one, "label") for one in options if one.get("value", one.get("id", "")) in picked]
         typed = text_at(given, "freeformValue") or ("" if chosen else text_at(given))
-        if not typed.startswith(_NOT_ANSWERED):
+        if not typed.startswith(NOT_ANSWERED):
             title, message = text_at(asked, "title"), _markdown(asked.get("message"))
             topic = title if message not in ("", title) else ""
             offered = [Option(clip(text_at(one, "label"))) for one in options]

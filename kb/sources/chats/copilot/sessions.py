@@ -13,10 +13,10 @@ from kb.sources.chats.copilot.places import editor_folders, folders_around, work
 from kb.sources.chats.copilot.replay import replayed
 from kb.sources.chats.copilot.requests import prompt_of, turns_of
 from kb.sources.chats.databases import Database, is_database_with, opened
-from kb.sources.chats.editors import path_from, reporting
+from kb.sources.chats.editors import path_from
 from kb.sources.chats.keys import keyed
-from kb.sources.chats.layout import Found, Layout, Project, Sample, entries, unsupported, version_of
-from kb.sources.chats.lines import parse_json
+from kb.sources.chats.layout import Found, Layout, Project, Sample, entries, reporting, unsupported, version_of
+from kb.sources.chats.lines import last_bytes, parse_json
 from kb.sources.chats.values import Json, key_of, object_at, objects_at, text_at, time_at, title_from
 
 _LOG, _WHOLE, _DATABASE = "copilot-chat-log", "copilot-chat-file", "copilot-chat-database"
@@ -38,7 +38,7 @@ def _is_whole(sample: Sample) -> bool:
     return bool(_WHOLE_START.match(sample.start) and _WHOLE_SIGN.search(sample.start)) and not _is_log(sample)
 
 
-def _open(path: Path, _project: Project | None = None, *, is_log: bool) -> list[Chat]:
+def _open(path: Path, _project: Project | None, *, is_log: bool) -> list[Chat]:
     return [_chat(path, _LOG if is_log else _WHOLE, _outline(path, is_log, []), version_of(path))]
 
 
@@ -62,9 +62,7 @@ def _outline(path: Path, is_log: bool, problems: list[Problem]) -> Json:
 
 
 def _closing_fields(path: Path) -> Json:
-    with path.open("rb") as file:
-        file.seek(max(0, path.stat().st_size - _END_BYTES))
-        found = _CLOSING_FIELDS.search(file.read())
+    found = _CLOSING_FIELDS.search(last_bytes(path, _END_BYTES))
     fields = object_at(parse_json(b"{" + found[0])) if found else {}
     return {name: value for name, value in fields.items() if name != "requests"}
 
@@ -101,9 +99,9 @@ def _find(project: Project, found: Found, *, is_log: bool) -> None:
         reports = found if folder in own else Found()
         for path in entries(folder, reports.problems):
             if path.suffix == (".jsonl" if is_log else ".json"):
-                with reporting(path, reports):
+                with reporting(path, reports.problems):
                     chat = _unless_unused(path, is_log, reports.problems)
-                    found.chats += [chat] if chat and any(map(project.owns, chat.folders)) else []
+                    found.chats += [chat] if chat and project.owns_any(chat.folders) else []
 
 
 def _unless_unused(path: Path, is_log: bool, problems: list[Problem]) -> Chat | None:
@@ -122,8 +120,8 @@ def _stored_sessions(database: Database) -> list[Json]:
     return [session for session in sessions if objects_at(session, "requests")]
 
 
-def _open_database(path: Path, _project: Project | None = None, problems: list[Problem] | None = None) -> list[Chat]:
-    with opened(path, [] if problems is None else problems) as database:
+def _chats_in_database(path: Path, problems: list[Problem]) -> list[Chat]:
+    with opened(path, problems) as database:
         return [_chat(path, _DATABASE, session, key_of(session)) for session in _stored_sessions(database)]
 
 
@@ -136,8 +134,8 @@ def _read_database(chat: Chat, problems: list[Problem]) -> Iterator[Turn]:
 
 def _find_databases(project: Project, found: Found) -> None:
     for path in (workspace / "state.vscdb" for workspace in workspaces(project, found)):
-        with reporting(path, found):
-            found.chats += _open_database(path, project, found.problems) if path.exists() else []
+        with reporting(path, found.problems):
+            found.chats += _chats_in_database(path, found.problems) if path.exists() else []
 
 
 CHANGE_LOG = Layout(
@@ -149,7 +147,7 @@ WHOLE_FILE = Layout(
 STATE_DATABASE = Layout(
     name=_DATABASE,
     recognises=partial(is_database_with, sign=_stored_sessions),
-    open=_open_database,
+    open=lambda path, _: _chats_in_database(path, []),
     read=_read_database,
     find=_find_databases,
 )

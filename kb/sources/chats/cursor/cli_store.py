@@ -18,9 +18,9 @@ from kb.sources.chats.cursor.dialogue import Dialogue, decoded, is_summary
 from kb.sources.chats.cursor.places import agent_folders
 from kb.sources.chats.cursor.questions import ASKING_TOOLS, name_of_questions
 from kb.sources.chats.databases import Database, is_database_with, opened, version_of_database
-from kb.sources.chats.editors import reporting, small_document
+from kb.sources.chats.editors import small_document
 from kb.sources.chats.keys import keyed
-from kb.sources.chats.layout import Found, Layout, Project, entries, problem_with
+from kb.sources.chats.layout import Found, Layout, Project, entries, reporting
 from kb.sources.chats.lines import parse_json
 from kb.sources.chats.values import Json, object_at, objects_at, text_at, time_at, title_from
 
@@ -37,21 +37,19 @@ def answers_in_store(chat: Chat, problems: list[Problem]) -> dict[str, Any]:
     buckets = (bucket for root in Path(chat.path).parents[3:5] for bucket in entries(root / "chats", []))
     asked, answers = {}, {}
     for path in filter(os.path.isfile, (bucket / chat.id / "store.db" for bucket in buckets)):
-        try:
-            with opened(path, problems) as database:
-                for block in (block for message in _messages(database) for block in objects_at(message, "content")):
-                    call = text_at(block, "toolCallId")
-                    if block.get("type") == "tool-call" and block.get("toolName") in ASKING_TOOLS:
-                        asked[call] = name_of_questions(decoded(block.get("args")))
-                    elif call in asked:
-                        answers[asked.pop(call)] = block.get("result")
-        except (OSError, Unreadable) as error:
-            problems.append(problem_with(path, error))
+        with reporting(path, problems), opened(path, problems) as database:
+            for block in (block for message in _messages(database) for block in objects_at(message, "content")):
+                call = text_at(block, "toolCallId")
+                if block.get("type") == "tool-call" and block.get("toolName") in ASKING_TOOLS:
+                    asked[call] = name_of_questions(decoded(block.get("args")))
+                elif call in asked:
+                    answers[asked.pop(call)] = block.get("result")
     return answers
 
 
 def _record(database: Database) -> Json:
     content = database.content("meta", "0")
+    # It is JSON, mostly written out in hexadecimal.
     with suppress(ValueError):
         content = bytes.fromhex(content.decode())
     return object_at(parse_json(content))
@@ -139,12 +137,13 @@ def _find(project: Project, found: Found) -> None:
             # A subfolder has a bucket of its own, and only a conversation in it tells which.
             folder = own.get(bucket.name) or _folder_of(paths)
             for path in paths if project.owns(folder) else ():
-                with reporting(path, found):
+                with reporting(path, found.problems):
                     chat, is_used = _described(path, found.problems)
                     found.chats += [replace(chat, folders=(folder,))] if is_used else []
 
 
 def _folder_of(paths: list[Path]) -> str:
+    """A store that fails may be any project's. It is reported once another shows that the bucket is this one's."""
     for path in paths:
         with suppress(OSError, Unreadable):
             for folder in _described(path, [])[0].folders:

@@ -14,9 +14,8 @@ from kb.sources.chats.cursor.places import editor_folders
 from kb.sources.chats.cursor.transcripts import folders_by_transcript
 from kb.sources.chats.cursor.workspaces import Workspaces
 from kb.sources.chats.databases import Database, is_database_with, opened
-from kb.sources.chats.editors import reporting
 from kb.sources.chats.keys import keyed
-from kb.sources.chats.layout import Found, Layout, Project
+from kb.sources.chats.layout import Found, Layout, Project, reporting
 from kb.sources.chats.values import Json, key_of, list_at, object_at, text_at, time_at, title_from
 
 _NAME = "cursor-database"
@@ -37,7 +36,7 @@ def _chats(path: Path, project: Project | None, found: Found, *, own_only: bool)
         workspaces = Workspaces(database, path.parent.parent, project, found)
 
         def is_wanted(folders: tuple[str, ...]) -> bool:
-            return not (own_only and folders) or project is None or any(map(project.owns, folders))
+            return not (own_only and folders) or project is None or project.owns_any(folders)
 
         for name in _names(database):
             if not is_wanted(listed := workspaces.listed.get(name, ())):
@@ -80,7 +79,7 @@ def _open(path: Path, project: Project | None) -> list[Chat]:
         raise Unreadable(f"{path} is unsupported: {cause}.")
     if project is None:
         return chats
-    if own := [chat for chat in chats if any(map(project.owns, chat.folders))]:
+    if own := [chat for chat in chats if project.owns_any(chat.folders)]:
         return own
     # A copy from another machine has other paths. It is taken whole unless that would mix projects.
     if len({chat.folders for chat in chats if not chat.is_subagent}) > 1:
@@ -97,7 +96,7 @@ def _read(chat: Chat, problems: list[Problem]) -> Iterator[Turn]:
 def _find(project: Project, found: Found) -> None:
     for path in (folder / "globalStorage" / "state.vscdb" for folder in editor_folders()):
         found.places.append(str(path))
-        with reporting(path, found):
+        with reporting(path, found.problems):
             chats = _chats(path, project, found, own_only=True) if path.exists() else []
             # A row that names no folder may still have a transcript, whose place does.
             placed = {} if all(chat.folders for chat in chats) else folders_by_transcript(project)

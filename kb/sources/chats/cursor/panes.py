@@ -8,9 +8,9 @@ from kb.sources.chats.conversation import Chat, Turn
 from kb.sources.chats.cursor.bubbles import turns_of
 from kb.sources.chats.cursor.places import editor_folders
 from kb.sources.chats.databases import Database, is_database_with, opened
-from kb.sources.chats.editors import folders_of, own_workspaces, reporting
+from kb.sources.chats.editors import folders_of, own_workspaces
 from kb.sources.chats.keys import keyed
-from kb.sources.chats.layout import Found, Layout, Project
+from kb.sources.chats.layout import Found, Layout, Project, reporting
 from kb.sources.chats.values import Json, key_of, objects_at, text_at, time_at, title_from
 
 _NAME = "cursor-chat-pane"
@@ -57,7 +57,7 @@ def _read(chat: Chat, problems: list[Problem]) -> Iterator[Turn]:
 def _find(project: Project, found: Found) -> None:
     for user_folder in editor_folders():
         for path in (workspace / "state.vscdb" for workspace in own_workspaces(user_folder, project, found)):
-            with reporting(path, found):
+            with reporting(path, found.problems):
                 if path.exists():
                     with opened(path, found.problems) as database:
                         # Later versions still fill the list of prompts, with copies of what their conversations hold.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from kb.sources.chats.editors import small_document, user_folders
-from kb.sources.chats.layout import Project, entries
+from kb.sources.chats.layout import Project, config_home, entries
 from kb.sources.chats.values import text_at
 
 
@@ -16,7 +16,7 @@ def editor_folders() -> list[Path]:
 
 def agent_folders() -> list[Path]:
     """A variable moves only the CLI's, so the usual one is always among them."""
-    config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "cursor"
+    config = config_home() / "cursor"
     moved = [Path(folder).absolute()] if (folder := os.environ.get("CURSOR_CONFIG_DIR")) else []
     return list(dict.fromkeys([*moved, Path.home() / ".cursor", *filter(os.path.isdir, [config])]))
 

@@ -6,8 +6,7 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-from kb.base.errors import Unreadable
-from kb.sources.chats.archives import DAMAGED_ARCHIVE, archive_fault, open_bytes
+from kb.sources.chats.archives import failing_as_unreadable, open_bytes
 from kb.sources.chats.conversation import TURN_LETTERS
 from kb.sources.chats.values import Json
 
@@ -51,12 +50,12 @@ def _sections(path: Path | str) -> Iterator[tuple[str, str]]:
 
 def _lines(path: Path | str) -> Iterator[str]:
     """A long one comes in pieces."""
-    with io.TextIOWrapper(open_bytes(path), encoding="utf-8-sig", errors="replace") as file:  # type: ignore[type-var]
-        try:
-            while line := file.readline(TURN_LETTERS):
-                yield line
-        except DAMAGED_ARCHIVE as error:
-            raise Unreadable(f"{path} cannot be read: {archive_fault(error)}.") from error
+    with (
+        failing_as_unreadable(path),
+        io.TextIOWrapper(open_bytes(path), encoding="utf-8-sig", errors="replace") as file,  # type: ignore[type-var]
+    ):
+        while line := file.readline(TURN_LETTERS):
+            yield line
 
 
 def _opening(line: str, kind: str) -> tuple[str, str]:

@@ -38,6 +38,7 @@ def taken_apart(message: str) -> Prompt:
 
 
 def _time_in(context: str) -> datetime.datetime | None:
+    """A stamp that cannot be parsed counts as none, and the prompt gets the time of the turn before it."""
     with suppress(ValueError, OverflowError):
         if stamp := _TIMESTAMP.search(context):
             offset = datetime.timedelta(hours=int(stamp[3] or 0), minutes=int(stamp[4] or 0))

@@ -15,17 +15,15 @@ from kb.sources.chats.cursor.dialogue import Dialogue
 from kb.sources.chats.cursor.places import agent_folders, folders_meant_by
 from kb.sources.chats.cursor.plain_text import messages_in
 from kb.sources.chats.cursor.questions import ASKING_TOOLS, name_of_questions
-from kb.sources.chats.editors import reporting
 from kb.sources.chats.keys import keyed
-from kb.sources.chats.layout import Found, Layout, Project, Sample, entries, version_of
+from kb.sources.chats.layout import Found, Layout, Project, Sample, entries, reporting, version_of
 from kb.sources.chats.lines import read_lines
-from kb.sources.chats.values import Json, key_of, object_at, time_at, title_from
+from kb.sources.chats.values import Json, is_uuid, key_of, object_at, time_at, title_from
 
 _JSON, _PLAIN = "cursor-transcript", "cursor-transcript-text"
 _ENDINGS = {_JSON: ".jsonl", _PLAIN: ".txt"}
 _FOLDER = "agent-transcripts"
 _PLAIN_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*user:[ \t]*\r?\n")
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _TOP_MESSAGES = 20
 
 
@@ -52,7 +50,7 @@ def _chat(path: Path, layout: str, folders: tuple[str, ...], *, is_stored: bool)
     return Chat(
         tool="cursor",
         # Copies of different conversations may well have been given one name.
-        id=path.stem if is_stored or _UUID.fullmatch(path.stem) else f"{path.stem}-{key_of(prompt)[:8]}",
+        id=path.stem if is_stored or is_uuid(path.stem) else f"{path.stem}-{key_of(prompt)[:8]}",
         layout=layout,
         path=str(path),
         version=version_of(path),
@@ -75,7 +73,7 @@ def _read(chat: Chat, problems: list[Problem]) -> Iterator[Turn]:
 
 def _find(project: Project, found: Found, *, layout: str) -> None:
     for path, folders in _own_files(project, found):
-        with reporting(path, found):
+        with reporting(path, found.problems):
             if path.suffix == _ENDINGS[layout] and path.stat().st_size:
                 found.chats.append(_chat(path, layout, folders, is_stored=True))
 
@@ -89,7 +87,7 @@ def _own_files(project: Project, found: Found) -> Iterator[tuple[Path, tuple[str
         found.places.append(str(projects))
         for store in entries(projects, found.problems):
             folders = folders_meant_by(store, project)
-            paths = list(_files_in(store / _FOLDER, found.problems)) if any(map(project.owns, folders)) else []
+            paths = list(_files_in(store / _FOLDER, found.problems)) if project.owns_any(folders) else []
             if all(map(project.owns, folders)):
                 yield from ((path, folders) for path in paths)
             elif paths:

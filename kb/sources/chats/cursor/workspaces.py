@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from kb.sources.chats.databases import Database, opened
-from kb.sources.chats.editors import folders_listed_in, folders_of, own_workspaces, path_from, reporting
-from kb.sources.chats.layout import Found, Project
+from kb.sources.chats.editors import folders_listed_in, folders_of, own_workspaces, path_from
+from kb.sources.chats.layout import Found, Project, reporting
 from kb.sources.chats.values import objects_at, text_at
 
 
@@ -44,7 +44,7 @@ class Workspaces:
 
     def _add_list_of(self, workspace: Path, found: Found) -> None:
         path = workspace / "state.vscdb"
-        with reporting(path, found):
+        with reporting(path, found.problems):
             if path.exists():
                 with opened(path, found.problems) as database:
                     for header in objects_at(database.setting("composer.composerData"), "allComposers"):
