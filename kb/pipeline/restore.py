@@ -1,15 +1,17 @@
 """Lifts dismissals."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
 from kb.base.errors import KbError
+from kb.pipeline.chats.restoring import propose_again
 from kb.pipeline.scan import scan
 from kb.records import layout
 from kb.records.fields import deleted_items
 from kb.records.ids import NotFound, resolve
 from kb.records.parsing import write_yaml
+from kb.records.types import LedgerEntry
 from kb.store.authoring import Written, bring_back
 from kb.store.commits import Message
 from kb.store.desk import Desk, desk_for, everywhere, known_in
@@ -18,6 +20,13 @@ from kb.store.proposal import Proposal
 from kb.store.set_aside import files_set_aside, forget_set_aside
 from kb.store.snapshot import Snapshot, Unit
 from kb.store.store import Store
+
+# By the topic that made a record, how to propose it again at once.
+_WAYS_BACK: dict[str, Callable[[Store, LedgerEntry], Written]] = {
+    layout.DECISIONS: lambda store, entry: _scan_again(store, entry.id),
+    layout.GRAPH: lambda store, entry: _scan_again(store, entry.id),
+    layout.CHATS: propose_again,
+}
 
 
 def restore(store: Store, names: Sequence[str]) -> list[Written]:
@@ -37,7 +46,7 @@ def _restore(store: Store, record_id: str) -> Written:
         )
         message = Message("restore", f"Restore the edges of “{entry.title}”", "\n".join(deleted), [record_id])
         desk.commit({unit.entry.path: store.objects.write(write_yaml(forgetful))}, message)
-        return _propose_again(store, record_id)
+        return _scan_again(store, record_id)
     if restored := bring_back(store, record_id):
         return restored
     return _restore_unreviewed(store, record_id)
@@ -52,17 +61,17 @@ def _restore_unreviewed(store: Store, record_id: str) -> Written:
         desk.commit(desk.snapshot.unit(record_id).changes_to(Unit()) | edited, message)
         forget_set_aside(store, record_id)
         return Written(record_id, next(filter(layout.is_page, edited)), desk.branch, pending=True)
-    if entry is None or entry.producer in (layout.DECISIONS, layout.GRAPH):
-        return _propose_again(store, record_id)
-    if entry.producer == layout.CHATS:
-        from kb.pipeline.chats.restoring import propose_again
+    if entry is None:
+        return _scan_again(store, record_id)
+    return _WAYS_BACK.get(entry.producer, _forget)(store, entry)
 
-        return propose_again(store, entry)
-    # Only the command that made it can make it again, which it does once the ledger has forgotten.
-    desk = desk_for(store, record_id)
-    message = Message("restore", f"Lift the dismissal of “{entry.title}”", records=[record_id])
-    desk.commit(desk.snapshot.unit(record_id).changes_to(Unit()), message)
-    return Written(record_id, None, desk.branch, desk.pending)
+
+def _forget(store: Store, entry: LedgerEntry) -> Written:
+    """Only the command that made it can make it again, which it does once the ledger has forgotten."""
+    desk = desk_for(store, entry.id)
+    message = Message("restore", f"Lift the dismissal of “{entry.title}”", records=[entry.id])
+    desk.commit(desk.snapshot.unit(entry.id).changes_to(Unit()), message)
+    return Written(entry.id, None, desk.branch, desk.pending)
 
 
 def _dismissed(store: Store, name: str) -> str:
@@ -81,7 +90,7 @@ def _deleted_items(snapshot: Snapshot, record_id: str) -> list[str]:
     return deleted_items(version.page, version.extracted)
 
 
-def _propose_again(store: Store, record_id: str) -> Written:
+def _scan_again(store: Store, record_id: str) -> Written:
     result = scan(store, restore={record_id})
     for proposal in result.proposals.values():
         unit = proposal.proposed.unit(record_id)
