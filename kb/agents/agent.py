@@ -23,3 +23,8 @@ def fenced(label: str, text: str) -> str:
     mark = hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:16]
     tag = f"{'-'.join(''.join(letter if letter.isalnum() else ' ' for letter in label).split()) or 'data'}-{mark}"
     return f"<{tag}>\n{text}\n</{tag}>"
+
+
+def share(confidence: float) -> float:
+    """Some models answer in percent."""
+    return min(max(confidence / 100 if confidence > 1 else confidence, 0.0), 1.0)

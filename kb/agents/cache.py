@@ -28,6 +28,7 @@ class ReplyCache:
         try:
             return msgspec.json.decode(stored, type=agent.output) if stored else None
         except msgspec.DecodeError:
+            # A damaged reply is asked for again.
             return None
 
     def keep(self, key: str, output: Any) -> None:

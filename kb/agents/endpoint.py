@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from kb.base.errors import KbError
+from kb.base.redaction import MASK
 from kb.base.user_settings import UserSettings, check_key_variable, check_model_url
 
 _USUAL_URLS = {
@@ -39,7 +40,7 @@ class Endpoint:
 
     def without_key(self, text: str) -> str:
         # A shorter one is a placeholder for a local server, and may well be an ordinary word.
-        return text.replace(self.key, "***") if len(self.key) >= 8 else text
+        return text.replace(self.key, MASK) if len(self.key) >= 8 else text
 
 
 def chosen_endpoint(settings: UserSettings) -> Endpoint:

@@ -28,6 +28,12 @@ class Outcome(Generic[O]):
     model: str
     cached: bool = False
 
+    @property
+    def fault(self) -> str | None:
+        """Why the model failed on it. An input that was left unsent, by a stop or a dry run, has none."""
+        failure = self.failure
+        return failure.message if failure and failure.kind not in ("stopped", "not-run") else None
+
 
 @dataclass
 class Usage:

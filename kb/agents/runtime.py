@@ -47,6 +47,7 @@ class Runtime:
     def __init__(
         self, settings: UserSettings, repository: Repository | None, command: str, dry_run: bool, max_cost: float | None
     ) -> None:
+        # Its patterns are slow to compile, and a command that finds no model has no use for them.
         from kb.base.privacy import Redactor
 
         if max_cost is not None and not max_cost >= 0:
@@ -126,7 +127,7 @@ class Runtime:
             self.usage.answered += kind is None
             self.usage.cached += outcome.cached
             self.usage.skipped += kind == "stopped"
-            self.usage.failed += kind not in (None, "stopped", "not-run")
+            self.usage.failed += outcome.fault is not None
         return outcome
 
     def _whole_or_in_parts(

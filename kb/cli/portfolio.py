@@ -6,14 +6,14 @@ import click
 
 from kb.cli import output
 from kb.cli.failures import COULD_NOT_RUN
-from kb.cli.spending import print_usage
+from kb.cli.spending import exit_if_the_model_failed, print_usage
+from kb.portfolio.projects import Portfolio
 
 if TYPE_CHECKING:
     from kb.agents.runtime import Runtime
-    from kb.portfolio.projects import Portfolio
 
 
-def say_why_empty(portfolio: "Portfolio", otherwise: str) -> None:
+def say_why_empty(portfolio: Portfolio, otherwise: str) -> None:
     if not portfolio.names:
         output.say("You have listed no project. `kb projects add PATH` adds one.")
     elif not portfolio.by_reference and portfolio.missing:
@@ -24,8 +24,8 @@ def say_why_empty(portfolio: "Portfolio", otherwise: str) -> None:
         output.say(otherwise)
 
 
-def finish(portfolio: "Portfolio", runtime: "Runtime | None" = None) -> None:
+def finish(portfolio: Portfolio, runtime: "Runtime | None" = None) -> None:
     print_usage(runtime)
-    model_failed = runtime and runtime.usage.could_not_run
-    if model_failed or (portfolio.missing and not portfolio.digests):
+    exit_if_the_model_failed(runtime)
+    if portfolio.missing and not portfolio.digests:
         raise click.exceptions.Exit(COULD_NOT_RUN)

@@ -1,5 +1,6 @@
 """What the commands that may call a model share: their options, and the account of what a run took."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -7,6 +8,7 @@ import click
 
 from kb.base.text import counted
 from kb.cli import output
+from kb.cli.failures import COULD_NOT_RUN
 from kb.cli.options import F
 
 if TYPE_CHECKING:
@@ -25,19 +27,32 @@ def spending_options(function: F) -> F:
     return dry_run_option(max_cost_option(no_model_option(function)))
 
 
+def limit_option(default: int) -> Callable[[F], F]:
+    words = "Add no more once this many new records wait for review."
+    return click.option("--limit", type=click.IntRange(0), default=default, show_default=True, help=words)
+
+
 def print_usage(runtime: "Runtime | None") -> None:
     if runtime is None:
         return
     usage = runtime.usage
-    spent = amounts(usage.tokens, usage.cost, usage.unpriced_tokens)
-    calls = counted(usage.calls, "model call")
-    parts = [calls if not usage.calls else f"{calls}, up to about {spent}" if runtime.dry_run else f"{calls}, {spent}"]
-    parts += [f"{counted(usage.cached, 'answer')} from the cache"] * bool(usage.cached)
-    parts += [f"{counted(usage.failed, 'input')} failed"] * bool(usage.failed)
-    output.note(f"{'Estimate: ' * runtime.dry_run}{'; '.join(parts)}.")
+    parts = [counted(usage.calls, "model call")]
+    if usage.calls:
+        spent = amounts(usage.tokens, usage.cost, usage.unpriced_tokens)
+        parts[0] += f", up to about {spent}" if runtime.dry_run else f", {spent}"
+    if usage.cached:
+        parts.append(f"{counted(usage.cached, 'answer')} from the cache")
+    if usage.failed:
+        parts.append(f"{counted(usage.failed, 'input')} failed")
+    output.note(f"{'Estimate: ' if runtime.dry_run else ''}{'; '.join(parts)}.")
     output.warn(usage.warnings)
     if usage.stopped:
         output.warn([f"Stopped with {counted(usage.skipped, 'input')} left. {usage.stopped}"])
+
+
+def exit_if_the_model_failed(runtime: "Runtime | None") -> None:
+    if runtime and runtime.usage.could_not_run:
+        raise click.exceptions.Exit(COULD_NOT_RUN)
 
 
 def usage_json(runtime: "Runtime | None") -> dict[str, Any] | None:

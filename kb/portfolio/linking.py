@@ -1,18 +1,19 @@
 """`kb link`: the rules, then the model for what they missed, then the files."""
 
+from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 
-from kb.agents.agent import fenced
+from kb.agents.agent import fenced, share
 from kb.agents.prompts.portfolio import LINKER
-from kb.agents.prompts.triage import share
 from kb.agents.runtime import Runtime
 from kb.base.progress import Progress, silently
 from kb.base.text import clipped
 from kb.portfolio.folder import writing
 from kb.portfolio.ledger import Verdict, key_of, read_ledger
 from kb.portfolio.links import Link, best_first
-from kb.portfolio.matching import Near, link_between, match_items
+from kb.portfolio.matching import Matching, Near, link_between, match_items
 from kb.portfolio.projects import Portfolio, read_portfolio
 from kb.portfolio.reconcile import Reconciliation, Tally
 from kb.portfolio.rules import Match
@@ -52,32 +53,38 @@ def link_projects(
         questions = [ends for ends in near.values() if rebuild or key_of(ends.pair) not in verdicts]
         failures = _ask(runtime, questions, verdicts, progress) if runtime else []
 
-        def is_in_doubt(link: Link) -> bool:
-            is_unsought = (link.unverified and not unverified) or (
-                link.origin == "vectors" and matching.without_vectors
-            )
-            still_there = all(end in portfolio.by_reference for end in link.between)
-            return any(map(portfolio.is_in_doubt, link.between)) or bool(is_unsought and still_there)
-
         by_model = (_link_for(ends, verdicts[key_of(ends.pair)]) for ends in _still_judged(verdicts, portfolio))
         found = {link.pair: link for link in (*filter(None, by_model), *matching.links)}
+        is_in_doubt = partial(_is_in_doubt, portfolio, matching, unverified=unverified)
         files = Reconciliation(list(found.values()), is_in_doubt, restore=restore)
         if not dry:
             files.write(verdicts)
-    notes = [f"Linked by words alone. {matching.without_vectors}"] * bool(matching.without_vectors)
-    named = {end for link in files.links for end in link.between if not portfolio.is_in_doubt(end)}
-    notes += [
-        f"A link of yours names {end}, which is no current record."
-        for end in sorted(named - portfolio.by_reference.keys())
-    ]
     return Linking(
         portfolio,
         best_first(files.links, unverified=unverified),
         files.tally,
         sum(key_of(ends.pair) not in verdicts for ends in matching.near),
         [*portfolio.problems, *files.problems],
-        [*notes, *(f"The model failed on a pair, which the next run tries again: {reason}" for reason in failures)],
+        list(_notes(portfolio, matching, files.links, failures)),
     )
+
+
+def _is_in_doubt(portfolio: Portfolio, matching: Matching, link: Link, *, unverified: bool) -> bool:
+    """Whether this run could not have found the link, even if it still holds."""
+    if any(map(portfolio.is_in_doubt, link.between)):
+        return True
+    is_unsought = (link.unverified and not unverified) or (link.origin == "vectors" and matching.without_vectors)
+    return bool(is_unsought) and all(end in portfolio.by_reference for end in link.between)
+
+
+def _notes(portfolio: Portfolio, matching: Matching, links: list[Link], failures: list[str]) -> Iterator[str]:
+    if matching.without_vectors:
+        yield f"Linked by words alone. {matching.without_vectors}"
+    named = {end for link in links for end in link.between if not portfolio.is_in_doubt(end)}
+    for end in sorted(named - portfolio.by_reference.keys()):
+        yield f"A link of yours names {end}, which is no current record."
+    for reason in failures:
+        yield f"The model failed on a pair, which the next run tries again: {reason}"
 
 
 def _still_judged(verdicts: dict[str, Verdict], portfolio: Portfolio) -> list[Near]:
@@ -101,8 +108,7 @@ def _ask(runtime: Runtime, questions: list[Near], verdicts: dict[str, Verdict], 
             kind = None if answer.relation == "unrelated" else answer.relation
             reason = clipped(answer.reason, _REASON_LETTERS)
             verdicts[key_of(ends.pair)] = Verdict(_basis(ends), kind, share(answer.confidence), reason)
-    failures = (outcome.failure for outcome in outcomes if outcome.failure)
-    return sorted({failure.message for failure in failures if failure.kind not in ("stopped", "not-run")})
+    return sorted({outcome.fault for outcome in outcomes if outcome.fault})
 
 
 def _link_for(ends: Near, verdict: Verdict) -> Link | None:

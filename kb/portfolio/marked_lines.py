@@ -74,11 +74,14 @@ def _insert_new(lines: Lines, wanted: Mapping[str, str], written: set[str]) -> N
         while not is_item and (gap := _text_before_next_heading(lines, position)):
             position += gap
         is_apart = position and lines[position - 1][1].strip() and not (is_item and lines[position - 1][1][:2] == "- ")
-        new = [*([(None, "")] * bool(is_apart)), (key, _marked(key, text))]
-        if is_item and is_apart and [line[:2] for _, line in lines[position : position + 2]] == ["", "- "]:
-            position, new = position + 1, new[1:]
-        lines[position:position] = new
-        position += len(new)
+        if is_apart:
+            is_before_a_list = [line[:2] for _, line in lines[position : position + 2]] == ["", "- "]
+            # An item joins such a list, whose blank line then serves it.
+            if not (is_item and is_before_a_list):
+                lines.insert(position, (None, ""))
+            position += 1
+        lines.insert(position, (key, _marked(key, text)))
+        position += 1
 
 
 def _text_before_next_heading(lines: Lines, position: int) -> int:

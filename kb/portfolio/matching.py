@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from kb.base.text import clipped
 from kb.index.embedders import Unavailable
+from kb.index.text_vectors import TextVectors
 from kb.portfolio.digest import Item
+from kb.portfolio.folder import portfolio_cache
 from kb.portfolio.links import Link, Pair, project_of
-from kb.portfolio.neighbours import neighbours
+from kb.portfolio.neighbours import neighbours, strongest_axes
 from kb.portfolio.rules import Match, are_comparable, match_of, overlap, profiled
-from kb.portfolio.vectors import strongest_axes, unit_vectors
 
 # For one item. Without them, a choice that 100 projects share would be 4,950 links.
 _MOST_LINKS = 6
@@ -54,7 +55,7 @@ def match_items(items: Iterable[Item], *, dry: bool) -> Matching:
     try:
         if pages := {position: one.item for position, one in enumerate(ordered) if not one.item.is_part}:
             texts = [f"{item.title}. {clipped(item.text, _EMBEDDED_LETTERS)}" for item in pages.values()]
-            vectors = dict(zip(pages, unit_vectors(texts, dry=dry), strict=True))
+            vectors = dict(zip(pages, TextVectors(portfolio_cache(), dry=dry).of(texts), strict=True))
     except Unavailable as error:
         result.without_vectors = error.message
     keys = [[*one.keys, *(strongest_axes(vectors[at]) if at in vectors else ())] for at, one in enumerate(ordered)]

@@ -3,8 +3,13 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 
+import numpy as np
+
+from kb.index.embedders.embedder import Vectors
+
 # Of the items that share a key, each is compared with this many of those that follow it.
 WINDOW = 12
+_STRONGEST = 12
 
 
 def neighbours(projects: Sequence[str], keys: Sequence[Iterable[Hashable]]) -> list[tuple[int, int]]:
@@ -18,6 +23,11 @@ def neighbours(projects: Sequence[str], keys: Sequence[Iterable[Hashable]]) -> l
         for one, nearest in _with_nearest_strangers(bucket, projects):
             pairs.update((one, other) for other in nearest)
     return sorted(pairs)
+
+
+def strongest_axes(vector: Vectors) -> list[tuple[int, bool]]:
+    """Close vectors very likely share one of these, so they can be looked up like words."""
+    return [(int(axis), bool(vector[axis] > 0)) for axis in np.argsort(-np.abs(vector), kind="stable")[:_STRONGEST]]
 
 
 def _with_nearest_strangers(bucket: list[int], projects: Sequence[str]) -> Iterable[tuple[int, list[int]]]:

@@ -9,7 +9,7 @@ from kb.agents.runtime import Runtime
 from kb.base.errors import KbError, Unreadable
 from kb.base.files import replace_file
 from kb.base.progress import Progress, silently
-from kb.base.text import counted, decode_as_saved, unix_lines
+from kb.base.text import decode_as_saved, unix_lines
 from kb.portfolio.folder import portfolio_folder, writing
 from kb.portfolio.marked_lines import key_for, merged, without_marks
 from kb.portfolio.projects import Portfolio, read_portfolio
@@ -69,10 +69,7 @@ def write_profile(
         after = merged(before, lines, stays)
         if (changed := after != before or not path.exists()) and not dry:
             replace_file(path, _as_saved(after, saved, encoding))
-    dropped = f"Left out {counted(wording.dropped, 'statement')} of the model's that the evidence does not bear out."
-    return Profile(
-        portfolio, path, without_marks(after), changed, [*wording.failures, *[dropped] * bool(wording.dropped)]
-    )
+    return Profile(portfolio, path, without_marks(after), changed, wording.notes)
 
 
 def _read(path: Path) -> tuple[str, str]:
@@ -91,4 +88,5 @@ def _as_saved(text: str, saved: str, encoding: str) -> bytes:
     try:
         return text.encode(encoding)
     except UnicodeEncodeError:
+        # UTF-8 holds what the old encoding cannot.
         return text.encode()

@@ -66,7 +66,9 @@ class Reconciliation:
 
     def _add(self, link: Link) -> None:
         if not (path := _path_for(link)).exists():
-            self._plan(key_of(link.pair), path, write_mapping(_fields(link)).encode(), link)
+            key = key_of(link.pair)
+            self._contents[path] = write_mapping(_fields(link)).encode()
+            self._underway[key] = self._written[key] = _hashes(link)
             self.tally.added.append(link)
             self.links.append(link)
 
@@ -86,7 +88,7 @@ class Reconciliation:
         if wanted is None:
             if edited or page.comment_count:
                 return file.link
-            self._plan(key, file.path, None, None)
+            self._contents[file.path], self._underway[key] = None, self._written.pop(key, {})
             self.tally.removed.append(file.link)
             return None
         fields = _fields(wanted)
@@ -101,12 +103,6 @@ class Reconciliation:
         self._contents[file.path], self._underway[key] = page.render(), self._written[key]
         self.tally.changed.append(link := parse_link(file.path, page.render()).link)
         return link
-
-    def _plan(self, key: str, path: Path, content: bytes | None, link: Link | None) -> None:
-        self._contents[path] = content
-        self._underway[key] = _hashes(link) if link else self._written.pop(key, {})
-        if link:
-            self._written[key] = self._underway[key]
 
 
 def _path_for(link: Link) -> Path:

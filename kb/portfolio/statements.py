@@ -82,4 +82,4 @@ def _quoted(item: Item) -> str:
 
 
 def _doubt(items: list[Item]) -> str:
-    return ", unverified" * all(item.unverified for item in items)
+    return ", unverified" if all(item.unverified for item in items) else ""

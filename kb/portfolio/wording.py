@@ -9,7 +9,7 @@ from kb.agents.prompts.portfolio import PROFILE_WRITER, Highlight
 from kb.agents.runtime import Runtime
 from kb.base.markdown import plain
 from kb.base.progress import Progress
-from kb.base.text import clipped
+from kb.base.text import clipped, counted
 from kb.portfolio.digest import Item
 from kb.portfolio.marked_lines import key_for
 from kb.portfolio.mentions import named_in
@@ -33,6 +33,11 @@ class Wording:
     dropped: int = 0
     failures: list[str] = field(default_factory=list)
 
+    @property
+    def notes(self) -> list[str]:
+        left_out = f"Left out {counted(self.dropped, 'statement')} of the model's that the evidence does not bear out."
+        return [*self.failures, left_out] if self.dropped else self.failures
+
 
 def word_highlights(runtime: Runtime, projects: Mapping[str, list[Item]], progress: Progress) -> Wording:
     room = runtime.input_letters(PROFILE_WRITER) // (_ITEM_LETTERS + 100)
@@ -41,8 +46,8 @@ def word_highlights(runtime: Runtime, projects: Mapping[str, list[Item]], progre
     texts = [fenced("evidence", "\n".join(f"[{one.id}] {_told(one)}" for one in items)) for items in shown.values()]
     result = Wording()
     for name, outcome in zip(shown, runtime.run_all(PROFILE_WRITER, texts, progress, "Wording"), strict=True):
-        if outcome.failure and outcome.failure.kind not in ("stopped", "not-run"):
-            result.failures.append(f"The model failed on {name}: {outcome.failure.message}")
+        if outcome.fault:
+            result.failures.append(f"The model failed on {name}: {outcome.fault}")
         for output in outcome.outputs:
             checked = [line for highlight in output.highlights if (line := _checked(highlight, shown[name]))]
             result.dropped += len(output.highlights) - len(checked)
@@ -68,5 +73,5 @@ def _checked(highlight: Highlight, shown: list[Item]) -> str | None:
 
 
 def _told(item: Item) -> str:
-    shows = f" It shows {', '.join(sign.name for sign in item.signs)}." * bool(item.signs)
+    shows = f" It shows {', '.join(sign.name for sign in item.signs)}." if item.signs else ""
     return clipped(f"{item.kind}: {item.title}.{shows} {item.text}", _ITEM_LETTERS)

@@ -1,4 +1,4 @@
-from kb.base.user_settings import UserSettings
+from kb.base.user_settings import UserSettings, audit_path
 from tests.enrich.script import enrich, forget_caches, pages
 
 ONLY = ("--only", "industry")
@@ -52,3 +52,10 @@ def test_a_failed_look_up_is_an_error_and_is_tried_again(shop, wiki):
         assert said in shop.kb("enrich", *ONLY, "--lookup", status=2).err
     wiki.fault = None
     assert enrich(shop, *ONLY, "--lookup") == {"E-commerce": "new", "Chargeback": "new"}
+
+
+def test_a_damaged_audit_is_not_blamed_on_the_look_up(shop, model):
+    audit_path().parent.mkdir(parents=True)
+    audit_path().write_text("This is no database. " * 20)
+    said = shop.kb("enrich", *ONLY, status=2).err
+    assert "move it away" in said and "lookup_url" not in said

@@ -1,7 +1,7 @@
 """What holds for every stage."""
 
 from tests.enrich.script import DESIGN, enrich, forget_caches, pages
-from tests.support.agents import over_stdio
+from tests.support.agents import in_this_process
 from tests.support.model_server import REFUSAL
 
 
@@ -66,7 +66,7 @@ def test_no_default_query_returns_what_a_model_or_a_look_up_said(shop, model, wi
     queries = [["list"], ["list", "--kind=term"], ["list", "--kind=profile"], ["search", words], ["context", words]]
     queries += [["why", "orders/requirements.txt"], ["why", "orders"], ["impact", "orders"], ["graph"]]
     answers = [shop.kb(command, "--json", *rest).out for command, *rest in queries]
-    with over_stdio(shop.path) as agent:
+    with in_this_process(shop.path) as agent:
         for tool in agent.ask("list_tools").tools:
             given = {"query": words, "task": words, "target": "orders", "path": "orders"}
             required = tool.input_schema.get("required", [])
@@ -75,3 +75,8 @@ def test_no_default_query_returns_what_a_model_or_a_look_up_said(shop, model, wi
     assert len(answers) > len(queries) + 2
     assert [one["id"] for one in unstated if one["id"] in "".join(answers)] == []
     assert "dropshipping-" in shop.kb("search", "--grounding=model", words).out
+
+
+def test_a_stage_that_did_not_run_has_no_count(shop):
+    counts = shop.json("enrich", "--only", "decisions", "--dry-run")["counts"]
+    assert counts == {"design_documents": 1, "code_files": None, "dropped_findings": 0}

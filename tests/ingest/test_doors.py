@@ -6,12 +6,12 @@ import pytest
 
 from kb.cli import output
 from tests.ingest.script import BRANCH, choose_a_store, waiting
-from tests.support.agents import over_stdio
+from tests.support.agents import in_this_process, over_stdio
 
 
 def test_an_agent_can_start_an_ingest_only_if_it_may_propose(approved, session):
     choose_a_store(session)
-    with over_stdio(approved.path) as agent:
+    with in_this_process(approved.path) as agent:
         assert "--allow-propose" in agent.error("ingest_chats")
 
     with over_stdio(approved.path, "--allow-propose") as agent:
@@ -46,3 +46,11 @@ def test_the_quote_of_a_dismissal_is_confirmed_too(repo, remote, session, monkey
 
     assert "Redis" in repo.kb("sync", "--push", status=2).out
     assert "knowledge" not in remote.refs()
+
+
+def test_what_getting_the_branch_ready_found_is_told_once(repo, session):
+    choose_a_store(session)
+    repo.write({".knowledge/notes.txt": "Mine.\n"})
+
+    for command in (["ingest"], ["chats", "ignore", session.id], ["enrich", "--only", "profile"], ["concepts"]):
+        assert repo.kb(*command).err.count("is not kb's") == 1, command

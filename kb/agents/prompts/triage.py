@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from kb.agents.agent import Agent
+from kb.agents.agent import Agent, share
 
 Topic = Literal["design", "business", "product", "debugging"]
 
@@ -48,11 +48,6 @@ class Triage(Struct):
             "linkage: general": self.linkage.confidence * (self.linkage.label == "general"),
         }
         return [f"{axis} ({share(sure):.2f})" for axis, sure in negative.items() if share(sure) >= FIRM]
-
-
-def share(confidence: float) -> float:
-    """Some models answer in percent."""
-    return min(max(confidence / 100 if confidence > 1 else confidence, 0.0), 1.0)
 
 
 TRIAGE = Agent(

@@ -23,8 +23,7 @@ def command(name: str | None, dropped: bool, as_json: bool) -> None:
     if name:
         chat = chat_named([reading.chat for reading in readings], name)
         readings = [reading for reading in readings if reading.chat is chat]
-    shown = [_dropped_from(reading) for reading in readings] if dropped else readings
-    shown = [reading for reading in shown if not dropped or reading.verdicts or reading.discards]
+    shown = [one for one in map(_dropped_from, readings) if one.verdicts or one.discards] if dropped else readings
     if as_json:
         output.print_json({"results": list(map(_as_json, shown))})
         return

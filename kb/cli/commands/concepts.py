@@ -7,10 +7,9 @@ from kb.base.errors import KbError
 from kb.base.repository import Repository
 from kb.base.text import counted
 from kb.cli import options, output
-from kb.cli.failures import COULD_NOT_RUN
 from kb.cli.pending import change_as_json, next_step
 from kb.cli.progress import with_progress
-from kb.cli.spending import print_usage, spending_options, usage_json
+from kb.cli.spending import exit_if_the_model_failed, print_usage, spending_options, usage_json
 from kb.index.catalog import Catalog
 from kb.index.scope import PENDING, REVIEWED
 from kb.pipeline.concepts import Gathering, gather
@@ -58,8 +57,7 @@ def command(
     else:
         _print_gathering(done, dry_run=dry_run)
     print_usage(runtime)
-    if runtime and runtime.usage.could_not_run:
-        raise click.exceptions.Exit(COULD_NOT_RUN)
+    exit_if_the_model_failed(runtime)
 
 
 def _read(repository: Repository, name: str | None, as_json: bool) -> None:
@@ -101,7 +99,7 @@ def _print_gathering(done: Gathering, *, dry_run: bool) -> None:
     for change in proposal.changes:
         if change.action == "removed":
             _print_line(proposal.reviewed.records[change.id], "removed")
-    loose = f", and {counted(len(done.loose), 'record')} near no other" * bool(done.loose)
+    loose = f", and {counted(len(done.loose), 'record')} near no other" if done.loose else ""
     output.say(f"{counted(len(concepts), 'concept')}{loose}.")
     if not (concepts or done.loose):
         output.say("Concepts gather reviewed records. `kb scan` proposes records, and `kb review` approves them.")

@@ -9,25 +9,19 @@ from kb.agents.runtime import Runtime, open_runtime
 from kb.base.errors import KbError
 from kb.base.text import counted
 from kb.cli import options, output
-from kb.cli.failures import COULD_NOT_RUN
 from kb.cli.pending import change_as_json, print_changes, print_what_waits
 from kb.cli.progress import with_progress
-from kb.cli.spending import print_usage, spending_options, usage_json
+from kb.cli.spending import exit_if_the_model_failed, limit_option, print_usage, spending_options, usage_json
 from kb.pipeline.enrich.files import notes_under
-from kb.pipeline.enrich.run import STAGES, WAITING_LIMIT, Enrichment, Request, enrich
+from kb.pipeline.enrich.run import STAGES, Enrichment, Request, enrich
+from kb.pipeline.paying import WAITING_LIMIT
 from kb.store.changes import tally
 from kb.store.setup import Start
 
 
 @click.command("enrich")
 @click.option("--only", multiple=True, type=click.Choice(STAGES), help="Run only this stage. It may be repeated.")
-@click.option(
-    "--limit",
-    type=click.IntRange(0),
-    default=WAITING_LIMIT,
-    show_default=True,
-    help="Add no more once this many new records wait for review.",
-)
+@limit_option(WAITING_LIMIT)
 @click.option("--lookup", is_flag=True, help="Look the industry's concepts up in Wikipedia, or at your lookup_url.")
 @click.option("--summaries", type=click.IntRange(0), default=0, metavar="N", help="Have the model summarise N files.")
 @click.option("--show", metavar="PATH", help="Print the notes on a file or a folder's files, and propose nothing.")
@@ -73,7 +67,6 @@ def command(
         start=Start(offline),
     )
     result = enrich(repository, request, runtime, with_progress)
-    output.warn(result.warnings)
     output.warn_briefly([*result.survey.problems, *result.proposal.proposed.problems], "--json has them all.")
     for reason, count in result.survey.failures.most_common():
         output.warn([f"The model failed on {counted(count, 'input')}, which the next run tries again: {reason}"])
@@ -86,8 +79,7 @@ def command(
     print_usage(runtime)
     if failure := result.survey.lookup_failure:
         raise KbError(f"No concepts were proposed: {failure}", "Try again, or check `kb config lookup_url`.")
-    if runtime and runtime.usage.could_not_run:
-        raise click.exceptions.Exit(COULD_NOT_RUN)
+    exit_if_the_model_failed(runtime)
 
 
 def _show(folder: Path, path: str, *, as_json: bool) -> None:
@@ -127,9 +119,10 @@ def _print_result(result: Enrichment, *, dry_run: bool) -> None:
     if result.held:
         output.say(f"Nothing was proposed: {result.held}.")
         return
-    if read := [counted(counts[noun], noun) for noun in ("design document", "code file") if noun in counts]:
+    by_noun = {"design document": counts.design_documents, "code file": counts.code_files}
+    if read := [counted(count, noun) for noun, count in by_noun.items() if count is not None]:
         output.say(f"Read {' and '.join(read)}.")
-    if dropped := counts["dropped finding"]:
+    if dropped := counts.dropped_findings:
         output.say(f"Dropped {counted(dropped, 'finding')} of the model's as unquoted, unsupported or unsure.")
     if fresh := [change for change in proposal.changes if change.id in result.touched]:
         output.say(f"{'A run would propose' if dry_run else f'On {proposal.branch}'}: {tally(fresh)}.")

@@ -8,25 +8,19 @@ from kb.agents.runtime import Runtime, open_runtime
 from kb.base.links import without_planted_link
 from kb.base.text import counted
 from kb.cli import options, output
-from kb.cli.failures import COULD_NOT_RUN
 from kb.cli.pending import change_as_json, print_changes, print_what_waits
 from kb.cli.progress import with_progress
-from kb.cli.spending import print_usage, spending_options, usage_json
+from kb.cli.spending import exit_if_the_model_failed, limit_option, print_usage, spending_options, usage_json
 from kb.pipeline.chats.findings import REASONS
-from kb.pipeline.chats.ingest import WAITING_LIMIT, Ingest, Request, ingest
+from kb.pipeline.chats.ingest import Ingest, Request, ingest
+from kb.pipeline.paying import WAITING_LIMIT
 from kb.store.changes import tally
 from kb.store.setup import Start
 
 
 @click.command("ingest")
 @click.argument("paths", metavar="[FILE]...", nargs=-1, type=click.Path(path_type=Path))
-@click.option(
-    "--limit",
-    type=click.IntRange(0),
-    default=WAITING_LIMIT,
-    show_default=True,
-    help="Add no more once this many new records wait for review.",
-)
+@limit_option(WAITING_LIMIT)
 @spending_options
 @options.offline_option
 @options.json_option
@@ -52,7 +46,6 @@ def command(
     named = [without_planted_link(folder / path) for path in paths]
     request = Request(paths=named, limit=limit, dry_run=dry_run, start=Start(offline))
     result = ingest(repository, request, runtime, with_progress)
-    output.warn(result.warnings)
     output.warn_briefly(result.problems, "--json has them all.")
     if not dry_run:
         _warn_of_unfinished(result, runtime)
@@ -66,8 +59,7 @@ def command(
     if runtime is None and result.read and not no_model:
         output.note("No model is configured, so kb took only the plainest choices. `kb config model NAME` sets one.")
     print_usage(runtime)
-    if runtime and runtime.usage.could_not_run:
-        raise click.exceptions.Exit(COULD_NOT_RUN)
+    exit_if_the_model_failed(runtime)
 
 
 def _warn_of_unfinished(result: Ingest, runtime: Runtime | None) -> None:
@@ -97,12 +89,12 @@ def _as_json(result: Ingest, runtime: Runtime | None) -> dict[str, Any]:
 
 def _print_reading(result: Ingest, *, named: bool, dry_run: bool) -> None:
     if not (result.read or result.unchanged or result.ignored):
-        output.say("No conversation with a person was found." + " kb looked in:" * (not named))
+        output.say("No conversation with a person was found." + ("" if named else " kb looked in:"))
         for place in () if named else result.places:
             output.say(f"  {place}")
         return
     tools = Counter(reading.chat.tool for reading in result.read)
-    by_tool = f" ({', '.join(f'{count:,} {tool}' for tool, count in tools.most_common())})" * bool(tools)
+    by_tool = f" ({', '.join(f'{count:,} {tool}' for tool, count in tools.most_common())})" if tools else ""
     others = {"unchanged": result.unchanged, "ignored": result.ignored}
     rest = "".join(f", {count:,} {state}" for state, count in others.items() if count)
     output.say(f"Read {counted(len(result.read), 'conversation')}{by_tool}{rest}.")

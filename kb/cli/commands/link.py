@@ -1,18 +1,16 @@
 from collections import Counter
-from typing import TYPE_CHECKING
 
 import click
 
+from kb.agents.runtime import open_runtime
 from kb.base.text import counted
 from kb.cli import output
 from kb.cli.options import json_option, unverified_option
 from kb.cli.portfolio import finish, say_why_empty
 from kb.cli.progress import with_progress
 from kb.cli.spending import spending_options, usage_json
-
-if TYPE_CHECKING:
-    from kb.portfolio.linking import Linking
-    from kb.portfolio.links import Link
+from kb.portfolio.linking import Linking, link_projects
+from kb.portfolio.links import Link, links_folder
 
 _KINDS = {"different": "decided differently", "same": "the same thing", "related": "related"}
 
@@ -38,10 +36,6 @@ def command(
 
     The links are files in your data folder. Edit, add or delete them, and later runs keep what you did.
     """
-    from kb.agents.runtime import open_runtime
-    from kb.portfolio.linking import link_projects
-    from kb.portfolio.links import links_folder
-
     runtime = None if no_model else open_runtime(None, command="link", dry_run=dry_run, max_cost=max_cost)
     result = link_projects(
         runtime, rebuild=rebuild, restore=restore, unverified=unverified, dry=dry_run, progress=with_progress
@@ -68,7 +62,7 @@ def command(
     finish(result.portfolio, runtime)
 
 
-def _print_links(result: "Linking", limit: int) -> None:
+def _print_links(result: Linking, limit: int) -> None:
     links, projects = result.links, counted(len(result.portfolio.names), "project")
     if unread := len(result.portfolio.missing):
         projects += f" ({unread:,} could not be read)"
@@ -84,8 +78,9 @@ def _print_links(result: "Linking", limit: int) -> None:
     output.say(f"{counted(len(links), 'link')} in {projects}: {parts}.")
 
 
-def _print_link(link: "Link") -> None:
-    standing = f"{_KINDS[link.kind]}, {link.score:.2f}, by {link.origin}{', unverified' * link.unverified}"
+def _print_link(link: Link) -> None:
+    standing = f"{_KINDS[link.kind]}, {link.score:.2f}, by {link.origin}"
+    standing += ", unverified" if link.unverified else ""
     click.echo(f"{output.styled(link.name or 'A link', bold=True)}  {output.styled(f'({standing})', dim=True)}")
     for end, title in zip(link.between, (*link.titles, "", ""), strict=False):
         output.say(f"  {end}  {title}".rstrip())

@@ -2,12 +2,14 @@ from pathlib import Path
 
 import click
 
+from kb.agents.runtime import open_runtime
 from kb.base.links import without_planted_link
 from kb.cli import output
 from kb.cli.options import json_option, unverified_option
 from kb.cli.portfolio import finish, say_why_empty
 from kb.cli.progress import with_progress
 from kb.cli.spending import spending_options, usage_json
+from kb.portfolio.profile import write_profile
 
 
 @click.command("profile")
@@ -29,9 +31,6 @@ def command(
 
     Lines that you add, edit or delete in the file stay as you left them.
     """
-    from kb.agents.runtime import open_runtime
-    from kb.portfolio.profile import write_profile
-
     runtime = None if no_model else open_runtime(None, command="profile", dry_run=dry_run, max_cost=max_cost)
     path = without_planted_link(folder / out) if out else None
     profile = write_profile(runtime, path, unverified=unverified, dry=dry_run, progress=with_progress)

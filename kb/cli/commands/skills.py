@@ -1,5 +1,4 @@
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 import click
 
@@ -7,9 +6,8 @@ from kb.base.text import counted
 from kb.cli import output
 from kb.cli.options import json_option, unverified_option
 from kb.cli.portfolio import finish, say_why_empty
-
-if TYPE_CHECKING:
-    from kb.portfolio.skills import Skill
+from kb.portfolio.projects import read_portfolio
+from kb.portfolio.skills import Skill, skills_called, skills_of
 
 _NONE = "No record shows a language or technology that kb knows. `kb enrich`, in a project, adds its profile."
 
@@ -23,9 +21,6 @@ def command(name: str | None, unverified: bool, as_json: bool) -> None:
 
     A project adds 1 to a skill's weight for one record that shows it, 2 for three, 3 for seven, and so on.
     """
-    from kb.portfolio.projects import read_portfolio
-    from kb.portfolio.skills import skills_called, skills_of
-
     portfolio = read_portfolio(writable=True)
     output.warn_briefly(portfolio.problems, "`--json` lists them.")
     skills = skills_of(portfolio, unverified=unverified)
@@ -42,7 +37,7 @@ def command(name: str | None, unverified: bool, as_json: bool) -> None:
     finish(portfolio)
 
 
-def _print_table(skills: list["Skill"]) -> None:
+def _print_table(skills: list[Skill]) -> None:
     width = max(len(name) for name in ("skill", *(skill.name for skill in skills)))
     click.echo(output.styled(f"{'skill':<{width}}  {'kind':<10}  weight  projects  evidence", bold=True))
     for skill in skills:
@@ -51,11 +46,11 @@ def _print_table(skills: list["Skill"]) -> None:
     output.say("`kb skills NAME` shows the evidence.")
 
 
-def _print_evidence(skill: "Skill") -> None:
+def _print_evidence(skill: Skill) -> None:
     figures = f"{skill.kind}, weight {skill.weight:.1f}, {counted(skill.project_count, 'project')}"
     click.echo(f"{output.styled(skill.name, bold=True)}  ({figures})")
     for project, evidence in groupby(skill.evidence, lambda one: one.repo):
         output.say(f"  {project}")
         for one in evidence:
-            remarks = "".join([f" ({one.through})" * bool(one.through), ", unverified" * one.unverified])
+            remarks = (f" ({one.through})" if one.through else "") + (", unverified" if one.unverified else "")
             click.echo(f"    {one.kind:<9} {output.styled(one.title + remarks)}  {output.styled(one.id, dim=True)}")

@@ -1,7 +1,7 @@
 """Holds what a model found against the conversation. Nothing that a model says of it is taken on trust."""
 
+from kb.agents.agent import share
 from kb.agents.prompts.extractors import Finding
-from kb.agents.prompts.triage import share
 from kb.base.text import clipped
 from kb.index.terms import question_terms
 from kb.pipeline.chats.findings import AGREED_LETTERS, Candidate, Discard, Reason, day_of, turn_hash
@@ -12,10 +12,10 @@ from kb.sources.chats.quotes import accepts, in_whole_sentences, is_question, lo
 from kb.sources.chats.windows import Passage, Window
 
 LEAST_CONFIDENCE = 0.5
-_TITLE_LETTERS = 110
-_PROSE_LETTERS = 600
-_SHORT_LETTERS = 160
-_MOST_REJECTED = 5
+TITLE_LETTERS = 110
+PROSE_LETTERS = 600
+OPTION_LETTERS = 160
+MOST_REJECTED = 5
 
 
 class _Refused(Exception):
@@ -24,10 +24,10 @@ class _Refused(Exception):
 
 
 def checked(kind: PageKind, finding: Finding, window: Window, transcript: Transcript) -> Candidate | Discard:
-    def worded(text: str, letters: int = _PROSE_LETTERS) -> str:
+    def worded(text: str, letters: int = PROSE_LETTERS) -> str:
         return clipped(transcript.clean(text), letters)
 
-    title, solution = worded(finding.title, _TITLE_LETTERS).rstrip("."), worded(getattr(finding, "solution", ""))
+    title, solution = worded(finding.title, TITLE_LETTERS).rstrip("."), worded(getattr(finding, "solution", ""))
     try:
         quote, agreed, act = _evidence(kind, finding, window, transcript)
         if not is_borne_out(title, window.text) or (kind == "problem" and not solution):
@@ -42,7 +42,7 @@ def checked(kind: PageKind, finding: Finding, window: Window, transcript: Transc
         title=title,
         statement=worded(finding.statement),
         why=worded(finding.why),
-        rejected=tuple(worded(one, _SHORT_LETTERS) for one in getattr(finding, "rejected", [])[:_MOST_REJECTED]),
+        rejected=tuple(worded(one, OPTION_LETTERS) for one in getattr(finding, "rejected", [])[:MOST_REJECTED]),
         solution=solution,
         quote=quote,
         agreed=clipped(agreed, AGREED_LETTERS),

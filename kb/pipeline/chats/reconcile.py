@@ -17,6 +17,7 @@ from kb.query.resolver import Resolver
 from kb.records import layout
 from kb.records.ids import make_id
 from kb.records.parsing import Record
+from kb.records.summary import RETIRED
 from kb.records.types import LedgerEntry
 from kb.records.vocabulary import CLAIM_KINDS, UNSTATED_GROUNDINGS
 from kb.store.proposal import Proposal, proposals
@@ -24,7 +25,6 @@ from kb.store.snapshot import Unit
 
 _MOST_SOURCES = 5
 _LONGEST_WORDING = 300
-_GIVEN_UP = ("rejected", "deprecated", "withdrawn")
 
 
 class Find(NamedTuple):
@@ -61,7 +61,10 @@ class Reconciliation:
         self._placer, self._resolver = layout.Placer(self._state.files), Resolver(proposal.store.repository)
         self._records, self._entries = dict(self._state.records), dict(self._state.entries)
         self._room = limit - len(self._state.records.keys() - self._reviewed.records.keys())
+        # The records that wait in another proposal.
         self._elsewhere: set[str] = set()
+        # For each record, the days of the accepted ones that replace it.
+        self._successors: dict[str, list[datetime.date | None]] = defaultdict(list)
         self._drawn = Counter[str]()
         self._known = Known(closeness)
         if turns := self._unknown_turns(readings):
@@ -103,7 +106,6 @@ class Reconciliation:
                     self._records[change.id] = record
                 if entry := other.proposed.entries.get(change.id):
                     self._entries[change.id] = entry
-        self._successors: dict[str, list[datetime.date | None]] = defaultdict(list)
         for record_id in sorted(self._records.keys() | self._entries.keys()):
             if record := self._records.get(record_id):
                 if record.header.kind in CLAIM_KINDS and record.header.grounding not in UNSTATED_GROUNDINGS:
@@ -142,7 +144,7 @@ class Reconciliation:
             return True
         if ends := self._successors.get(record_id):
             return all(end and found.date and found.date <= end for end in ends)
-        return record.header.status not in (*_GIVEN_UP, "superseded")
+        return record.header.status not in RETIRED
 
     def _is_news_to(self, record_id: str, find: Find) -> bool:
         """One that waits in another proposal gets its source later, or the two proposals would collide."""
@@ -199,4 +201,4 @@ def _rank(finds: list[Find]) -> tuple[float, int]:
 def _wordings(record: Record) -> list[str]:
     opening = re.split(r"(?<=[.!?])\s|\n\n", record.body.strip(), maxsplit=1)[0]
     is_claim = len(opening) <= _LONGEST_WORDING and not opening.startswith("#") and "?" not in opening
-    return [record.header.title, opening * is_claim]
+    return [record.header.title, opening if is_claim else ""]

@@ -4,9 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from kb.agents.agent import Agent, O, fenced
+from kb.agents.agent import Agent, O, fenced, share
 from kb.agents.prompts.concepts import CLUSTERER, SUMMARIZER, Description
-from kb.agents.prompts.triage import share
 from kb.agents.runtime import Runtime
 from kb.base.progress import Progress
 from kb.base.text import clipped, counted, printable
@@ -51,7 +50,8 @@ class Adviser:
                     if group.may_join(other):
                         group = group.joined(other)
                         spent |= {loose, other}
-                joined += [group] * (group is not loose)
+                if group is not loose:
+                    joined.append(group)
         return [group for group in groups if group not in spent] + joined
 
     def described(self, groups: Sequence[Group], vocabulary: Vocabulary) -> dict[Group, Description]:
@@ -76,8 +76,8 @@ class Adviser:
         fresh = [text for text in texts if text not in self._answers]
         for text, outcome in zip(fresh, self._runtime.run_all(agent, fresh, self._progress, label), strict=True):
             self._answers[text] = list(outcome.outputs)
-            if outcome.failure and outcome.failure.kind not in ("not-run", "stopped"):
-                self._failures[text] = outcome.failure.message
+            if outcome.fault:
+                self._failures[text] = outcome.fault
         return [next((one for one in self._answers[text] if isinstance(one, agent.output)), None) for text in texts]
 
 

@@ -5,13 +5,19 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from kb.agents.agent import fenced
+from kb.agents.agent import fenced, share
 from kb.agents.prompts.enrichment import DESIGN_EXTRACTOR, DesignDecision
 from kb.agents.prompts.extractors import MOST_FINDINGS
-from kb.agents.prompts.triage import share
 from kb.index.closeness import Closeness
 from kb.index.staleness import has_lost_its_quote
-from kb.pipeline.chats.checking import LEAST_CONFIDENCE, is_borne_out
+from kb.pipeline.chats.checking import (
+    LEAST_CONFIDENCE,
+    MOST_REJECTED,
+    OPTION_LETTERS,
+    PROSE_LETTERS,
+    TITLE_LETTERS,
+    is_borne_out,
+)
 from kb.pipeline.chats.repeats import Known
 from kb.pipeline.decisions.extraction import extract
 from kb.pipeline.derived import Derived
@@ -76,7 +82,7 @@ def _designs(survey: Survey) -> dict[str, Design]:
     scanned = {found.place.path for found in extract(survey.store, survey.all_files, survey.progress).decisions}
     read = survey.code.each(_READER, (path for path in survey.files if is_document(path) and path not in scanned))
     designs = {path: found[0] for path, found in read.items() if found}
-    survey.counts["design document"] = len(designs)
+    survey.counts.design_documents = len(designs)
     return designs
 
 
@@ -117,8 +123,7 @@ def _page(key: str, found: _Found, design: Design, blob: str) -> Derived:
 
 def _found_by_the_model(survey: Survey, designs: Mapping[str, Design], unfinished: set[str]) -> list[_Found]:
     """Adds the documents that it did not finish to `unfinished`."""
-    assert survey.runtime
-    letters = min(_PART_LETTERS, survey.runtime.input_letters(DESIGN_EXTRACTOR) * 4 // 5)
+    letters = min(_PART_LETTERS, survey.letters_for(DESIGN_EXTRACTOR))
     parts = [(path, part) for path, design in designs.items() for part in _parts(design, letters)]
     outcomes = survey.ask(
         DESIGN_EXTRACTOR, [fenced("document", _as_text(part)) for _, part in parts], "Reading designs"
@@ -131,7 +136,7 @@ def _found_by_the_model(survey: Survey, designs: Mapping[str, Design], unfinishe
             if checked := _checked(survey, finding, path, part):
                 found.append(checked)
             else:
-                survey.counts["dropped finding"] += 1
+                survey.counts.dropped_findings += 1
     return found
 
 
@@ -148,19 +153,20 @@ def _parts(design: Design, letters: int) -> Iterator[list[Paragraph]]:
 def _as_text(part: list[Paragraph]) -> str:
     before = ["", *(paragraph.heading for paragraph in part)]
     return "\n\n".join(
-        f"# {one.heading}\n\n" * (one.heading != last) + one.text for last, one in zip(before, part, strict=False)
+        one.text if one.heading == last else f"# {one.heading}\n\n{one.text}"
+        for last, one in zip(before, part, strict=False)
     )
 
 
 def _checked(survey: Survey, finding: DesignDecision, path: str, part: list[Paragraph]) -> _Found | None:
-    title, confidence = survey.worded(finding.title, 110).rstrip("."), round(share(finding.confidence), 2)
+    title = survey.worded(finding.title, TITLE_LETTERS).rstrip(".")
+    confidence = round(share(finding.confidence), 2)
     if not (finding.lasting and confidence >= LEAST_CONFIDENCE and is_borne_out(title, _as_text(part))):
         return None
     for paragraph in part:
         if (words := located(finding.quote, paragraph.text)) and not is_question(words):
-            rejected = tuple(survey.worded(option, 160) for option in finding.rejected[:5])
-            said = Statement(
-                title, in_whole_sentences(words, paragraph.text), survey.worded(finding.why, 600), rejected
-            )
-            return _Found(path, paragraph, said, survey.worded(finding.statement, 600), confidence)
+            rejected = tuple(survey.worded(option, OPTION_LETTERS) for option in finding.rejected[:MOST_REJECTED])
+            why = survey.worded(finding.why, PROSE_LETTERS)
+            said = Statement(title, in_whole_sentences(words, paragraph.text), why, rejected)
+            return _Found(path, paragraph, said, survey.worded(finding.statement, PROSE_LETTERS), confidence)
     return None

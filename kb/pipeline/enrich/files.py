@@ -29,7 +29,7 @@ _MOST_IN_PASSING = 2000
 
 def note_files(survey: Survey, summaries: int, *, however_many: bool) -> None:
     notes = _notes(survey, survey.files, None if however_many or summaries else _MOST_IN_PASSING)
-    survey.counts["code file"] = len(notes)
+    survey.counts.code_files = len(notes)
     # The same files each time: those that define the most, and do not say what they are for.
     silent = (path for path, note in notes.items() if note.basis != "comment" and note.layer != "test")
     chosen = sorted(silent, key=lambda path: (-notes[path].symbols, path))[:summaries]
@@ -73,8 +73,7 @@ def _notes(survey: Survey, paths: Iterable[str], most: int | None = None) -> dic
 
 
 def _summarised(survey: Survey, notes: dict[str, FileNote]) -> dict[str, FileNote]:
-    assert survey.runtime
-    letters = min(_SHOWN_LETTERS, survey.runtime.input_letters(FILE_SUMMARISER) * 4 // 5)
+    letters = min(_SHOWN_LETTERS, survey.letters_for(FILE_SUMMARISER))
     texts = (f"{path}\n\n{decode_text(Blob(survey.store.objects, survey.files[path]).read())}" for path in notes)
     outcomes = survey.ask(FILE_SUMMARISER, [fenced("file", text[:letters]) for text in texts], "Summarising files")
     summarised = {}

@@ -16,7 +16,8 @@ from kb.records.page import BODY, write_record
 from kb.records.parsing import Record, parse_record
 from kb.records.vocabulary import CLAIM_KINDS, UNSTATED_GROUNDINGS
 from kb.sources import stack
-from kb.sources.systems.names import letters, upwards, words
+from kb.sources.names import letters, words
+from kb.sources.paths import upwards
 from kb.sources.systems.technologies import TECHNOLOGIES
 
 _STAGE = "gap"
@@ -56,10 +57,8 @@ def find_gaps(survey: Survey, coming: Iterable[Derived]) -> Harvest:
         survey.notes.append("No gaps were looked for, since a record that cannot be read may fill one.")
         return Harvest()
     drafts = (parse_record(write_record({"id": "draft", "kind": page.kind, **page.fields})) for page in coming)
-    reviewed, all_claims = (
-        _claims(survey.reviewed.records.values()),
-        _claims([*survey.knowledge.records.values(), *drafts]),
-    )
+    reviewed = _claims(survey.reviewed.records.values())
+    all_claims = _claims([*survey.knowledge.records.values(), *drafts])
     entries, harvest = survey.entries(_STAGE), Harvest()
     for _, gaps in groupby(_candidates(nodes, survey.files), lambda gap: gap.sort):
         unfilled = [
@@ -134,8 +133,8 @@ def _services(nodes: list[Node], incoming: Incoming, paths: Iterable[str]) -> It
             continue
         callers, targets = {one.name for one, _ in incoming[f"system {node.name}"]}, {edge.to for edge in node.edges}
         if len(callers | targets) >= _BUSY_EDGES:
-            facts = [f"is called by {_listed(callers)}"] * bool(callers)
-            facts += [f"depends on {_listed(targets)}"] * bool(targets)
+            ties = {"is called by": callers, "depends on": targets}
+            facts = [f"{tie} {_listed(names)}" for tie, names in ties.items() if names]
             yield _Gap(
                 "service",
                 node.name,

@@ -1,8 +1,7 @@
 """The line of business that a system serves, where its own names leave little doubt."""
 
-from kb.agents.agent import fenced
+from kb.agents.agent import fenced, share
 from kb.agents.prompts.enrichment import CLASSIFIER
-from kb.agents.prompts.triage import share
 from kb.pipeline.derived import Derived
 from kb.pipeline.enrich.survey import Harvest, Survey, as_sources
 from kb.records.page import BODY
@@ -62,10 +61,9 @@ def _by_the_table(names: dict[str, str], readme: str) -> Derived | None:
 
 def _by_the_model(survey: Survey, names: dict[str, str], readmes: dict[str, str]) -> list[Derived] | None:
     """None if it failed."""
-    assert survey.runtime
     if not (names or readmes):
         return []
-    half = survey.runtime.input_letters(CLASSIFIER) * 2 // 5
+    half = survey.letters_for(CLASSIFIER) // 2
     text = "\n".join(list(names)[:_MOST_NAMES])[:half] + "\n\n" + "\n".join(readmes.values())[:half]
     [outcome] = survey.ask(CLASSIFIER, [fenced("system", text)], "Naming the industry")
     if outcome.failure:

@@ -1,4 +1,4 @@
-"""The technical profile: the languages and technologies in use, and the skills that a model sees in them."""
+"""The technical profile: the languages and technologies in use."""
 
 from collections import Counter, defaultdict
 from typing import NamedTuple
@@ -20,6 +20,10 @@ class Sign(NamedTuple):
     # The package or the node. Empty where the file itself is the sign.
     name: str = ""
 
+    @property
+    def citation(self) -> str:
+        return f"`{self.name}` in `{self.path}`" if self.name else f"`{self.path}`"
+
 
 def find_profile(survey: Survey) -> Harvest:
     languages, signs = _languages(survey), _signs(survey)
@@ -38,17 +42,14 @@ def find_profile(survey: Survey) -> Harvest:
         *sorted(f"technology:{stack.slug(named.name)}" for named in best),
         *sorted({f"area:{stack.slug(named.area)}" for named in best}),
     ]
-    lines = (
-        f"- {named.area}: **{named.name}** ({f'`{sign.name}` in ' * bool(sign.name)}`{sign.path}`)"
-        for named, sign in best.items()
-    )
+    lines = (f"- {named.area}: **{named.name}** ({sign.citation})" for named, sign in best.items())
     fields = {
         "title": "Technical profile",
         "scope": "technical",
         "grounding": "structural",
         "tags": tags,
         "sources": as_sources(sign.path for sign in best.values()),
-        BODY: f"Written in {', '.join(languages)}." * bool(languages),
+        BODY: f"Written in {', '.join(languages)}." if languages else "",
         "## Technologies": "\n".join(lines),
     }
     return Harvest([Derived(_KEY, "profile", fields)])

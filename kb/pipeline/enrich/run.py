@@ -1,12 +1,10 @@
 """Runs the stages, and proposes what they found. Other commands can write while it reads."""
 
 from collections.abc import Collection, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
-from kb.base.locks import taking_turns
+from kb.agents.runtime import Runtime
 from kb.base.progress import Progress, silently
 from kb.base.repository import Repository
 from kb.base.user_settings import load_user_settings
@@ -20,6 +18,7 @@ from kb.pipeline.enrich.skills import find_skills
 from kb.pipeline.enrich.survey import ENRICH_VERSION, TOPIC, Harvest, Survey
 from kb.pipeline.enrich.terms import find_terms
 from kb.pipeline.passes import changes_for, without_pending_removals
+from kb.pipeline.paying import WAITING_LIMIT, ready_to_pay
 from kb.records import layout
 from kb.records.parsing import write_yaml
 from kb.remotes.encyclopedia import Encyclopedia
@@ -29,11 +28,7 @@ from kb.store.setup import Start
 from kb.store.store import Store
 from kb.store.transaction import Writer
 
-if TYPE_CHECKING:
-    from kb.agents.runtime import Runtime
-
 STAGES = ("profile", "industry", "decisions", "gaps", "files")
-WAITING_LIMIT = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +48,6 @@ class Request:
 class Enrichment:
     proposal: Proposal
     survey: Survey
-    warnings: list[str]
     # The ids of what this run added to the proposal, changed in it or took out of it.
     touched: set[str] = field(default_factory=set)
     held_back: int = 0
@@ -62,24 +56,19 @@ class Enrichment:
 
 
 def enrich(
-    repository: Repository, request: Request, runtime: "Runtime | None", progress: Progress = silently
+    repository: Repository, request: Request, runtime: Runtime | None, progress: Progress = silently
 ) -> Enrichment:
     writer = Writer(repository, request.start)
-    # Whatever would stop the proposal must show before a model is paid.
-    if not request.dry_run:
-        writer.run(lambda store: Proposal(store, TOPIC).require_agreement())
-    # Two runs at once would pay twice for each input.
-    with nullcontext() if request.dry_run else taking_turns(repository.common_dir / "kb-enrich.lock"):
+    with ready_to_pay(writer, TOPIC, command="enrich", dry_run=request.dry_run):
         store = Store(repository, dry=request.dry_run)
         commit, proposal = store.require_source_tip(), Proposal(store, TOPIC)
         survey = Survey(proposal, commit, runtime, progress)
-        warnings = list(map(str, writer.prepared.warnings))
         if held := _reason_to_hold(proposal, commit, request):
-            return Enrichment(proposal, survey, warnings, held=held)
+            return Enrichment(proposal, survey, held=held)
         harvests = _harvests(survey, request)
 
         def propose(store: Store) -> Enrichment:
-            done = Enrichment(Proposal(store, TOPIC), survey, warnings)
+            done = Enrichment(Proposal(store, TOPIC), survey)
             done.proposal.require_agreement()
             done.held = _reason_to_hold(done.proposal, commit, request)
             if not done.held:

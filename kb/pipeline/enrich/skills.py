@@ -43,10 +43,9 @@ def find_skills(survey: Survey) -> Harvest:
 
 def _skills(survey: Survey, manifests: dict[str, str]) -> dict[str, list[str]] | None:
     """Each with the dependencies that show it. None if the model failed."""
-    assert survey.runtime
     # If they do not all fit, those that kb knows say the most.
     listing = "\n".join(sorted(manifests, key=lambda name: (not stack.shown_by_package(name), name)))
-    fitting = f"{listing}\n"[: survey.runtime.input_letters(PROFILER) * 4 // 5].rpartition("\n")[0]
+    fitting = f"{listing}\n"[: survey.letters_for(PROFILER)].rpartition("\n")[0]
     [outcome] = survey.ask(PROFILER, [fenced("packages", fitting)], "Naming skills")
     if outcome.failure:
         return None

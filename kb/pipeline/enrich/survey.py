@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from kb.agents.agent import Agent, O
 from kb.agents.outcome import Outcome
+from kb.agents.runtime import Runtime
 from kb.base.patterns import compile_patterns
 from kb.base.privacy import Redactor
 from kb.base.progress import Progress
@@ -25,9 +26,6 @@ from kb.sources.ownership import is_foreign
 from kb.store.proposal import Proposal
 from kb.store.snapshot import Snapshot
 
-if TYPE_CHECKING:
-    from kb.agents.runtime import Runtime
-
 TOPIC = "enrich"
 # Raise this whenever a stage may find something else.
 ENRICH_VERSION = 1
@@ -44,10 +42,19 @@ class Harvest:
     gone: set[str] = field(default_factory=set)
 
 
+@dataclass
+class Counts:
+    # These two are None unless their stage ran.
+    design_documents: int | None = None
+    code_files: int | None = None
+    # Those of the model's that were unquoted, unsupported or unsure.
+    dropped_findings: int = 0
+
+
 class Survey:
     """One commit of the code, and the knowledge with all that waits for review."""
 
-    def __init__(self, proposal: Proposal, commit: str, runtime: "Runtime | None", progress: Progress) -> None:
+    def __init__(self, proposal: Proposal, commit: str, runtime: Runtime | None, progress: Progress) -> None:
         self.store, self.reviewed = proposal.store, proposal.reviewed
         self.runtime, self.progress = runtime, progress
         self.all_files = self.store.objects.files(commit)
@@ -56,7 +63,7 @@ class Survey:
         self.files = {path: self.all_files[path] for path in sorted(usable) if not excluded.match_file(path)}
         blobs = {path: Blob(self.store.objects, blob) for path, blob in self.files.items()}
         self.code = CommittedCode(self.store, blobs, GRAPH_VERSION, progress)
-        self.counts = Counter[str]()
+        self.counts = Counts()
         # How many inputs the model failed on, for each reason.
         self.failures = Counter[str]()
         self.lookup_failure: str | None = None
@@ -98,11 +105,15 @@ class Survey:
     def rests_on_the_unreadable(self, key: str) -> bool:
         return not self.cited(key).isdisjoint(self.code.problems)
 
+    def letters_for(self, agent: Agent[Any]) -> int:
+        """How much to show the agent at once. It leaves a margin for the fence, and for text that is dense."""
+        assert self.runtime
+        return self.runtime.input_letters(agent) * 4 // 5
+
     def ask(self, agent: Agent[O], texts: Sequence[str], label: str) -> list[Outcome[O]]:
         assert self.runtime
         outcomes = self.runtime.run_all(agent, texts, self.progress, label)
-        failures = (outcome.failure for outcome in outcomes if outcome.failure)
-        self.failures.update(failure.message for failure in failures if failure.kind not in ("stopped", "not-run"))
+        self.failures.update(outcome.fault for outcome in outcomes if outcome.fault)
         return outcomes
 
     def worded(self, text: str, letters: int) -> str:

@@ -1,5 +1,7 @@
 """The standard concepts of the system's industry. Nobody on the team said these, so readers must ask for them."""
 
+from typing import NamedTuple
+
 from kb.agents.agent import fenced
 from kb.agents.prompts.enrichment import GLOSSARIST, MOST_TERMS
 from kb.base.errors import KbError
@@ -13,6 +15,12 @@ from kb.sources.industries import INDUSTRIES
 from kb.sources.stack import slug
 
 _STAGE = "term"
+
+
+class _Term(NamedTuple):
+    title: str
+    # A model's. One from kb's own list has none until it is looked up.
+    definition: str = ""
 
 
 def find_terms(survey: Survey, industries: Harvest, encyclopedia: Encyclopedia | None) -> Harvest:
@@ -31,35 +39,39 @@ def find_terms(survey: Survey, industries: Harvest, encyclopedia: Encyclopedia |
         elif survey.model_works or entry.source.path != NO_PLACE:
             harvest.gone.add(key)
     for field, name in fields.items():
+        terms = _terms_of(survey, field, name)
         try:
-            harvest.wanted += _new_terms(survey, field, name, encyclopedia)
+            harvest.wanted += _pages(survey, field, terms, encyclopedia)
         except KbError as error:
             survey.lookup_failure = error.message
     return harvest
 
 
-def _new_terms(survey: Survey, field: str, name: str, encyclopedia: Encyclopedia | None) -> list[Derived]:
+def _terms_of(survey: Survey, field: str, name: str) -> dict[str, _Term]:
+    """By key: the new ones that a model names, and then those that kb lists."""
     entries = {key: entry for key, entry in survey.entries(_STAGE).items() if key.split()[1] == field}
-    listed = {
-        _key(field, term): term for one in INDUSTRIES if slug(one.name) == field for term in one.concepts.split("; ")
-    }
+    titles = (title for one in INDUSTRIES if slug(one.name) == field for title in one.concepts.split("; "))
+    listed = {_key(field, title): _Term(title) for title in titles}
     named = [key for key, entry in entries.items() if key not in listed or entry.source.path == NO_PLACE]
-    defined: dict[str, tuple[str, str]] = {}
+    defined: dict[str, _Term] = {}
     # After a dismissal, a model might only say the same in another word.
     if survey.runtime and len(named) < MOST_TERMS and all(map(survey.record, entries)):
         [outcome] = survey.ask(GLOSSARIST, [fenced("industry", name)], "Naming concepts")
         for term in (term for output in outcome.outputs for term in output.terms[:MOST_TERMS]):
             key = _key(field, title := survey.worded(term.name, 80))
             if slug(title) and key not in entries and len(named) + len(defined) < MOST_TERMS:
-                defined[key] = title, term.definition
-    pages = []
-    for key, (title, text) in (
-        defined | {key: (term, "") for key, term in listed.items() if key not in defined}
-    ).items():
-        article = encyclopedia.look_up(title) if encyclopedia and key not in entries else None
-        if definition := as_prose(survey.worded(article.opening if article else text, 600)):
+                defined[key] = _Term(title, term.definition)
+    return defined | {key: term for key, term in listed.items() if key not in defined}
+
+
+def _pages(survey: Survey, field: str, terms: dict[str, _Term], encyclopedia: Encyclopedia | None) -> list[Derived]:
+    """Raises KbError where a lookup fails."""
+    pages, entries = [], survey.entries(_STAGE)
+    for key, term in terms.items():
+        article = encyclopedia.look_up(term.title) if encyclopedia and key not in entries else None
+        if definition := as_prose(survey.worded(article.opening if article else term.definition, 600)):
             fields = {
-                "title": title,
+                "title": term.title,
                 "scope": "industry",
                 "grounding": "external" if article else "model",
                 "tags": [f"industry:{field}"],
