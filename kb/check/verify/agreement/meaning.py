@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from kb.agents.agent import fenced
-from kb.agents.prompts.triage import share
+from kb.agents.agent import fenced, share
 from kb.agents.prompts.verifier import VERIFIER, Judgement
 from kb.agents.runtime import Runtime
 from kb.base.progress import Progress
