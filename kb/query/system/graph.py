@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from kb.base.audience import worded
 from kb.base.errors import KbError
 from kb.index.catalog import Catalog
 from kb.index.scope import Scope
@@ -73,7 +74,8 @@ class System:
             return node
         near = [node.name for node in self.nodes if node.short_name == name]
         near = near or difflib.get_close_matches(name, [node.name for node in self.nodes], n=3, cutoff=0.5)
-        hints = [f"Did you mean {other}?" for other in near] or ["`kb graph` shows what there is."]
+        listing = worded("`kb graph` shows what there is.", for_agent="list_services shows what there is.")
+        hints = [f"Did you mean {other}?" for other in near] or [listing]
         raise KbError(f"The graph has nothing called {name!r}.", *hints)
 
     def services_holding(self, repo: str | None, path: str) -> list[Node]:
