@@ -1,14 +1,17 @@
 """Moves what is proposed to the knowledge branch."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from kb.base.errors import KbError
 from kb.records import layout
+from kb.records.fields import edited_fields
 from kb.records.types import Problem
 from kb.store.changes import Change, headline, itemised
 from kb.store.commits import Message, commit_to_knowledge
 from kb.store.desk import tidy
-from kb.store.lineage import read_commits
+from kb.store.judgement import version_of
+from kb.store.lineage import Commit, read_commits
 from kb.store.objects import Changes
 from kb.store.proposal import Proposal
 from kb.store.selection import Selection, select
@@ -62,19 +65,26 @@ def _commit(store: Store, proposal: Proposal, chosen: list[Change], others: Chan
         files |= change.files
     # Once all of it is approved, its authors' commits belong in the knowledge's history.
     whole = proposal.reviewed.changed(files).files == proposal.proposed.files
-    authored = filter(None, [proposal.peoples_work if whole else None])
-    ids = [change.id for change in chosen]
-    proposer = _proposer(store, proposal, chosen)
-    message = Message("approve", headline("Approve", chosen), itemised(chosen), ids, proposal.code_commit, proposer)
-    commit_to_knowledge(store, files, message, *authored)
-
-
-def _proposer(store: Store, proposal: Proposal, chosen: list[Change]) -> str | None:
-    """Who proposed the changes and when, if that was one person. The proposal's own commits are not kept."""
+    authored = proposal.peoples_work if whole else None
     tips = list(filter(None, (store.remote(proposal.branch), store.local(proposal.branch))))
+    commits = list(read_commits(store.repository.git, tips, [store.require_tip()]).values())
+    message = Message(
+        "approve",
+        headline("Approve", chosen),
+        itemised(chosen),
+        [change.id for change in chosen],
+        proposal.code_commit,
+        proposed_by=_proposer(commits, chosen),
+        edited_by=list(_editors(proposal, commits, chosen)),
+    )
+    commit_to_knowledge(store, files, message, *filter(None, [authored]))
+
+
+def _proposer(commits: list[Commit], chosen: list[Change]) -> str | None:
+    """Who proposed the changes and when, if that was one person. The proposal's own commits are not kept."""
     wanted = {file for change in chosen for file in change.files.items() if layout.is_entry(file[0])}
     authors = []
-    for commit in read_commits(store.repository.git, tips, [store.require_tip()]).values():
+    for commit in commits:
         offered = {(path, after) for path, (_, after) in commit.edits.items()}
         if commit.holds_a_scan and wanted & offered:
             wanted -= offered
@@ -82,4 +92,23 @@ def _proposer(store: Store, proposal: Proposal, chosen: list[Change]) -> str | N
     if len({author.person for author in authors}) != 1:
         return None
     person, time = authors[-1]
-    return f"{person.name} <{person.email}> {time}"
+    return f"{person} {time}"
+
+
+def _editors(proposal: Proposal, commits: list[Commit], chosen: list[Change]) -> Iterator[str]:
+    """Each record that just one person edited while it waited, with that person."""
+    written = [commit for commit in commits if not commit.holds_a_scan and len(commit.parents) == 1]
+    for change in chosen:
+        if record := change.after.record:
+            suspects = commits if _was_edited_in_private(proposal, change) else written
+            people = {commit.author.person for commit in suspects if record.path in commit.edits}
+            if len(people) == 1:
+                yield f"{change.id} {people.pop()}"
+
+
+def _was_edited_in_private(proposal: Proposal, change: Change) -> bool:
+    """Until a chat's record is pushed, an edit gets no commit of its own, and only this clone can have made it."""
+    if proposal.topic != layout.CHATS or change.id in proposal.with_remote.units:
+        return False
+    version = version_of(proposal.store.shelf, change.after)
+    return bool(version.extracted and edited_fields(version.page, version.extracted))

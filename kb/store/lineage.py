@@ -11,13 +11,14 @@ from msgspec import Struct
 
 from kb.base.git import Git
 from kb.records import layout
-from kb.store.commits import ACTION, PROPOSED_BY
+from kb.store.commits import ACTION, EDITED_BY, PROPOSED_BY
 from kb.store.wording import as_worded
 
 _FIELDS = ("%H %P", "%aN", "%aE", "%at", "%cN", "%cE", "%ct", "%B")
 _PERSON = r"(?P<name>[^<\n]*) <(?P<email>[^>\n]*)>"
 _ACTION = re.compile(rf"^[ \t]*{ACTION}: (\w+)", re.MULTILINE)
 _PROPOSER = re.compile(rf"^{PROPOSED_BY}: {_PERSON} (?P<time>\d{{1,11}})\b", re.MULTILINE)
+_EDITOR = re.compile(rf"^{EDITED_BY}: (?P<id>\S+) {_PERSON}", re.MULTILINE)
 # A forge names the authors of a squash in trailers, and `git merge --squash` quotes their commits.
 _CO_AUTHOR = re.compile(rf"^(?:Co-authored-by|Author): +{_PERSON}", re.MULTILINE | re.IGNORECASE)
 _PULL_REQUEST = re.compile(r"\AMerge pull request (#\d+)|\A.*\((#\d+)\)$|^See merge request \S*(!\d+)", re.MULTILINE)
@@ -27,6 +28,9 @@ _FORGE = re.compile(r"(?:no-?reply|gitlab)@", re.IGNORECASE)
 class Person(Struct, frozen=True):
     name: str
     email: str
+
+    def __str__(self) -> str:
+        return f"{self.name} <{self.email}>"
 
     @property
     def is_forge(self) -> bool:
@@ -90,6 +94,11 @@ class Commit:
         """A local approval leaves the proposal's own commit behind, and names its author instead."""
         found = _PROPOSER.search(self.message)
         return Signature(Person(found["name"], found["email"]), int(found["time"])) if found else None
+
+    @cached_property
+    def editors(self) -> dict[str, Person]:
+        """By record. An approval of a part of a proposal leaves the reviewers' commits behind too."""
+        return {one["id"]: Person(one["name"], one["email"]) for one in _EDITOR.finditer(self.message)}
 
     @property
     def is_revert(self) -> bool:

@@ -1,7 +1,7 @@
 """Reads the branch's commits as steps of review, whichever way each proposal was merged."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -54,7 +54,7 @@ class Steps:
                 lines += [self._line(parent) for parent in commit.parents[1:]]
             else:
                 steps += self._steps_from(commit, line)
-        return _without_repeats(sorted(steps, key=lambda step: step.time))
+        return _without_repeats(sorted(_with_late_arrivals(steps), key=lambda step: step.time))
 
     def proposed(self, tips: Sequence[str]) -> list[Step]:
         return _without_repeats(sorted(self._under_review(self._reach(tips)), key=lambda step: step.time))
@@ -167,6 +167,30 @@ def _landing(series: Sequence[Commit], earlier: Sequence[Step], by: Person | Non
     # Clocks differ, but nothing lands before it is written.
     time = max([time, *(step.time for step in earlier)])
     return Step("landed", series[-1], edits, by, time, via=via, written=written, folded=folded)
+
+
+def _with_late_arrivals(steps: Sequence[Step]) -> Iterator[Step]:
+    """A reviewer's commit, and the scan under it, may arrive only after the record that it changed was approved.
+
+    They then tell that record's story, and the approval's trailers need not.
+    """
+    in_review = (step for step in steps if step.role == "written" and not step.direct)
+    versions = {(path, after) for step in in_review for path, (_, after) in step.edits.items() if after}
+    for step in steps:
+        if not versions or step.commit.action != "approve":
+            yield step
+            continue
+        told = {layout.stem(path) for path, (_, after) in step.edits.items() if (path, after) in versions}
+        if step.role == "proposed":
+            untold = {path: edit for path, edit in step.edits.items() if not is_among(layout.stem(path), told)}
+            yield replace(step, edits=untold)
+        else:
+            yield replace(step, written=step.written | told)
+
+
+def is_among(record_id: str, file_names: Set[str]) -> bool:
+    # A node's file is named without the kind that its id begins with.
+    return not file_names.isdisjoint((record_id, record_id.partition("-")[2]))
 
 
 def _without_repeats(steps: Sequence[Step]) -> list[Step]:

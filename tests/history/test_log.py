@@ -2,6 +2,8 @@ import itertools
 
 import pytest
 
+from kb.cli import output
+from tests.support.chats import ClaudeSession
 from tests.support.repos import PROPOSAL
 from tests.support.samples import CACHE, CACHE_TEXT, MONGO, POSTGRES, QUEUE
 from tests.support.shop import SHOP, WITH_CACHE
@@ -75,6 +77,16 @@ def test_a_local_approval_keeps_the_reviewers_commits(repo, reviewed, be):
     be("merger")
     repo.kb("approve", "--all")
     assert_everyone_is_known(repo, "kb approve")
+
+
+def test_an_edit_is_credited_once_when_records_are_approved_one_by_one(repo, reviewed, be):
+    be("merger")
+    repo.kb("approve", "ADR-2")
+    told = [("proposed", "scanner"), ("edited", "reviewer"), ("approved", "merger")]
+    assert story(repo, "ADR-2")[:3] == told
+    be("merger")
+    repo.kb("approve", "--all")
+    assert story(repo, "ADR-2") == [*told, ("superseded", "merger")]
 
 
 @pytest.mark.parametrize(("committer", "approver"), [(GITHUB, None), ("merger", "merger")])
@@ -252,3 +264,17 @@ def test_a_persons_own_pull_request_is_recorded_and_then_approved(repo, remote, 
     assert story(repo) == []
     repo.git("push", "origin", "knowledge")
     assert story(repo, "use-utc") == [("recorded", "author"), ("approved", "merger")]
+
+
+def test_an_edit_to_a_chats_record_that_was_never_pushed_is_credited(repo, home, be, monkeypatch):
+    session = ClaudeSession(home, repo.path)
+    session.human("Let's use SQLite instead of Postgres for the job queue because our budget was cut.")
+    be("speaker")
+    (record_id,) = repo.json("ingest")["new"]
+    monkeypatch.setattr(output, "has_terminal", lambda: True)
+    monkeypatch.setenv("GIT_EDITOR", "sed -i s/budget/plan/I")
+    be("speaker")
+    repo.kb("edit", record_id)
+    be("approver")
+    repo.kb("approve", "--all")
+    assert story(repo, record_id) == [("proposed", "speaker"), ("edited", "speaker"), ("approved", "approver")]

@@ -42,15 +42,18 @@ def command(name: str | None, count: int, kind: tuple[str, ...], pending: bool, 
 
 
 def _heading(event: Event) -> str:
+    number = event.pull_request
+    request = number and f"{'merge' if number.startswith('!') else 'pull'} request {number}"
+    waiting = "not reviewed yet" if event.pending else None
+    facts = " · ".join(filter(None, [event.commit[:8], event.via, request, waiting]))
+    return f"{event.date.astimezone():%Y-%m-%d %H:%M}  {styled(_who(event), bold=True)}  {styled(facts, dim=True)}"
+
+
+def _who(event: Event) -> str:
+    if event.by:
+        return event.by.name
     candidates = " or ".join(person.name for person in event.among)
-    who = event.by.name if event.by else f"someone (the commit names {candidates})" if candidates else "someone"
-    request = (
-        event.pull_request and f"{'merge' if event.pull_request[0] == '!' else 'pull'} request {event.pull_request}"
-    )
-    facts = " · ".join(
-        filter(None, [event.commit[:8], event.via, request, "not reviewed yet" if event.pending else None])
-    )
-    return f"{event.date.astimezone():%Y-%m-%d %H:%M}  {styled(who, bold=True)}  {styled(facts, dim=True)}"
+    return f"someone (the commit names {candidates})" if candidates else "someone"
 
 
 def _row(event: Event, labels: dict[str, str]) -> str:

@@ -12,7 +12,7 @@ from kb.records.fields import edited_fields, label
 from kb.records.types import Problem
 from kb.store.lineage import Person
 from kb.store.snapshot import File, Shelf
-from kb.store.steps import Step, Via
+from kb.store.steps import Step, Via, is_among
 
 Action = Literal[
     "proposed", "approved", "recorded", "edited", "dismissed", "restored", "removed", "reverted", "superseded"
@@ -103,25 +103,22 @@ class Events:
 
     def _landed(self, step: Step, moved: Movement) -> Iterator[Event]:
         before, after = moved.before, moved.after
-        unknown = {"by": None, "among": step.folded.co_authors} if step.folded else {}
+        unknown: dict[str, Any] = {"by": None, "among": step.folded.co_authors} if step.folded else {}
         entry = self._movements.entry_at(step.commit.id, moved.id) if not after.record else None
         if entry and _is_dismissal(moved):
-            if not self._was_written(step, moved.id):
+            if not is_among(moved.id, step.written):
                 yield self._event(step, moved, "dismissed", reason=entry.dismissed, **unknown)
             return
         if (before.record and before.record.blob) == (after.record and after.record.blob):
             return
         fields = self._fields(moved)
-        if step.folded and not self._was_written(step, moved.id):
+        if (step.folded or moved.id in step.commit.editors) and not is_among(moved.id, step.written):
             names = self._edited_in_review(moved)
             edits = [one for one in fields if one.name in names] if before.record else self._values(moved, names)
             if edits:
-                yield self._event(step, moved, "edited", fields=edits, **unknown)
+                editor = step.commit.editors.get(moved.id)
+                yield self._event(step, moved, "edited", fields=edits, **({"by": editor} if editor else unknown))
         yield self._event(step, moved, "approved", change=_change(moved), fields=fields)
-
-    def _was_written(self, step: Step, record_id: str) -> bool:
-        # A node's file is named without the kind that its id begins with.
-        return not step.written.isdisjoint((record_id, record_id.partition("-")[2]))
 
     def _edited_in_review(self, moved: Movement) -> list[str]:
         """The fields that are not as the ledger has them, which no scan would have written."""
