@@ -16,7 +16,6 @@ from kb.store import addresses, mirrors
 from kb.store.addresses import identity_of
 from kb.store.authoring import configure, settings_in_hand
 from kb.store.linked import Project, address_of, name_of, personal_list, place_key, team_list
-from kb.store.setup import Start
 from kb.store.store import Store
 from kb.store.transaction import Writer
 from kb.store.turns import turn_at
@@ -78,8 +77,9 @@ def add_personal(address: str, name: str | None) -> Listed:
     return Listed(name, _save_personal([*load_user_settings().projects, entry]))
 
 
-def add_to_team(repository: Repository, address: str, name: str | None, *, offline: bool) -> Listed:
+def add_to_team(writer: Writer, address: str, name: str | None) -> Listed:
     """A checkout is shared as its origin's URL, or else by name. Where it lies is kept in this clone alone."""
+    repository = writer.repository
     is_checkout = addresses.is_path(address)
     origin = address_of(Repository(address, elsewhere=True)) if is_checkout else address
     if identity_of(origin) == identity_of(address_of(repository)):
@@ -98,7 +98,7 @@ def add_to_team(repository: Repository, address: str, name: str | None, *, offli
         given, entry = _entry(shared, name, [name_of(repository), *(project.name for project in listed)])
         return Listed(given, f"kb.yaml on {configure(store, {'linked': [*entries, given if by_name else entry]})}")
 
-    added = Writer(repository, Start(offline)).run(change)
+    added = writer.run(change)
     if addresses.is_local(address):
         with turn_at(repository):
             repository.git.run("config", place_key(added.name), address)
@@ -110,12 +110,12 @@ def remove_personal(name: str) -> Listed:
     return Listed(name, _save_personal(_without(name, load_user_settings().projects, listed, "your list")))
 
 
-def remove_from_team(repository: Repository, name: str) -> Listed:
+def remove_from_team(writer: Writer, name: str) -> Listed:
     def change(store: Store) -> str:
         entries = settings_in_hand(store).linked
         return configure(store, {"linked": _without(name, entries, team_list(store, entries), "kb.yaml") or None})
 
-    branch = Writer(repository).run(change)
+    branch, repository = writer.run(change), writer.repository
     if place_key(name) in repository.config:
         with turn_at(repository):
             repository.git.ask("config", "--unset-all", place_key(name))

@@ -134,5 +134,5 @@ def test_each_forges_job_writes_the_graph_and_fails_for_a_repository_out_of_reac
             **machine,
         ),
     ):
-        assert run.status == 1 and "linked repository gone: it could not be fetched" in run.printed, run.printed
+        assert run.status == 2 and "linked repository gone: it could not be fetched" in run.printed, run.printed
         assert ("orders", "uses", "db", []) in outline(json.loads(run.checkout.read("kb-graph.json")))[1]

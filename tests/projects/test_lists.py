@@ -152,3 +152,12 @@ def test_only_ordinary_transports_count_as_remote(address, is_remote):
 def test_adding_a_checkout_that_was_never_scanned_says_so(repo, outside):
     repo.commit({"README.md": "Shop\n"})
     assert "Run `kb scan` there" in outside.kb("projects", "add", str(repo.path)).err
+
+
+def test_changing_the_teams_list_tells_what_setting_the_branch_up_met(repo, forge, monkeypatch):
+    monkeypatch.delenv("CI", raising=False)
+    repo.write({".knowledge/mine.txt": "Not kb's.\n"})
+    (warning,) = projects(repo, "add", "--team", "--offline", forge.url("api"))["warnings"]
+    assert "is not kb's" in warning
+    assert warning in repo.kb("projects", "remove", "--team", "nothing", status=2).err
+    assert warning in repo.kb("projects", "remove", "--team", "api").err

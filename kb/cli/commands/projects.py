@@ -13,6 +13,8 @@ from kb.store import enlisting
 from kb.store.addresses import without_password
 from kb.store.linked import Project, personal_list
 from kb.store.projects import every_entry, knowledge_of, with_knowledge
+from kb.store.setup import Start
+from kb.store.transaction import Writer
 
 _team_option = click.option("--team", is_flag=True, help="Change the list in kb.yaml, and not your own.")
 
@@ -34,15 +36,19 @@ def add(address: str, team: bool, name: str | None, offline: bool, as_json: bool
     A checkout is read where it is. Of a URL, only the knowledge branch is fetched. With --team, a PATH also lets
     scans of this clone read that code, and propose what they find in it.
     """
-    repository = options.repository() if team else None
+    writer = Writer(options.repository(), Start(offline)) if team else None
     address, warnings = enlisting.checked_address(address, click.get_current_context().obj, name, offline=offline)
-    if repository:
-        added = enlisting.add_to_team(repository, address, name, offline=offline)
+    if writer:
+        try:
+            added = enlisting.add_to_team(writer, address, name)
+        finally:
+            warnings += map(str, writer.prepared.warnings)
+            output.warn(warnings)
     else:
         added = enlisting.add_personal(address, name)
         checkouts = (one for one in personal_list() if one.name == added.name and one.checkout)
         warnings += map(str, with_knowledge(checkouts).missing.values())
-    output.warn(warnings)
+        output.warn(warnings)
     if as_json:
         output.print_json(added._asdict() | {"address": address, "warnings": warnings})
     elif added.stored_in:
@@ -57,7 +63,14 @@ def add(address: str, team: bool, name: str | None, offline: bool, as_json: bool
 @options.json_option
 def remove(name: str, team: bool, as_json: bool) -> None:
     """Take a repository off a list. The repository itself is left alone."""
-    removed = enlisting.remove_from_team(options.repository(), name) if team else enlisting.remove_personal(name)
+    if team:
+        writer = Writer(options.repository())
+        try:
+            removed = enlisting.remove_from_team(writer, name)
+        finally:
+            output.warn(writer.prepared.warnings)
+    else:
+        removed = enlisting.remove_personal(name)
     if as_json:
         output.print_json(removed._asdict())
     else:
