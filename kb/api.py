@@ -7,7 +7,6 @@ import msgspec
 
 from kb.base.repository import Repository
 from kb.index.catalog import Catalog
-from kb.index.file_notes import FileNotes
 from kb.index.filters import Filters
 from kb.index.scope import Scope
 from kb.query import listing
@@ -51,9 +50,7 @@ def why(
 ) -> dict[str, Any]:
     """The decisions that govern a symbol, or a path as seen from `repository`. The most specific comes first."""
     catalog = Catalog(Store(Repository(repository)), Scope(pending, at))
-    answer = why_of(catalog, target, Path(repository), unverified=unverified)
-    notes = FileNotes(catalog.store)
-    return _plain(answer._asdict() | {"files": notes.recall(answer.paths, catalog.code) if notes.exist else {}})
+    return _plain(why_of(catalog, target, Path(repository), unverified=unverified).as_json())
 
 
 def show(name: str, repository: str | Path = ".", *, pending: bool = False, at: str | None = None) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from kb.cli import options, output
 from kb.cli.progress import with_progress
 from kb.index.symbols import SYNTAX_ERROR, Edge, Problem
 from kb.query.calls import Direction, edge_as_json, follow, starting_points
-from kb.query.checkouts import open_checkouts
+from kb.query.checkouts import open_checkouts, qualified
 from kb.sources.code.grammars import language_of
 
 _NAME_HELP = "NAME is a function, Class.method or path:NAME. A class stands for all its methods."
@@ -40,7 +40,7 @@ def following_command(direction: Direction, summary: str) -> click.Command:
                 }
             )
             return
-        lines = [f"{f'{repo}:' if repo else ''}{symbol.path}:{symbol.line}  {symbol.signature}" for symbol in symbols]
+        lines = [f"{qualified(repo, symbol.path)}:{symbol.line}  {symbol.signature}" for symbol in symbols]
         lines += ["  " * step.depth + described(step.edge) for step in steps]
         output.say("\n".join(lines))
         if not steps:

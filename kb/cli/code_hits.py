@@ -8,6 +8,7 @@ from kb.cli.output import styled
 from kb.cli.progress import with_progress
 from kb.index.filters import Filters
 from kb.index.scope import Scope
+from kb.query.checkouts import qualified
 from kb.query.code_search import CodeAnswer, CodeHit, search_code
 
 
@@ -25,7 +26,7 @@ def answer_from_code(question: str, count: int, filters: Filters, scope: Scope, 
 
 
 def code_entry(rank: int, hit: CodeHit) -> str:
-    place = f"{f'{hit.repo}:' if hit.repo else ''}{hit.path}:{hit.line}-{hit.end_line}"
+    place = f"{qualified(hit.repo, hit.path)}:{hit.line}-{hit.end_line}"
     lines = enumerate(textwrap.dedent(hit.snippet).split("\n"), hit.snippet_line)
     heading = f"{rank}. {styled(hit.title, bold=True)}  {styled(place, dim=True)}"
     return "\n".join([heading, *(f"{styled(f'{n:>7}', dim=True)}  {styled(line)}".rstrip() for n, line in lines)])

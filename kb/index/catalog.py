@@ -39,6 +39,7 @@ class Catalog:
         self.changes: dict[str, Change] = {}
         self.problems: list[Problem] = []
         self._excerpts: tuple[str, dict[str, documents.Excerpt]] = ("", {})
+        self._passages: dict[str, Mapping[str, Any]] = {}
         if scope.pending:
             self._add_pending()
         self.problems = list(dict.fromkeys([*self.problems, *self.snapshot.problems]))
@@ -64,6 +65,13 @@ class Catalog:
         headers = {record_id: self.headers[record_id] for record_id in ids}
         files = dict(file for record_id in headers for file in self.snapshot.unit(record_id) if file)
         return self._completed(headers, Snapshot(self.store.shelf, files)) if headers else {}
+
+    def passages(self, record_id: str) -> Mapping[str, Any]:
+        """The fields of a record's page, which include the parts of its body."""
+        if record_id not in self._passages:
+            file = self.snapshot.unit(record_id).record
+            self._passages[record_id] = self.store.shelf.page(file).values if file else {}
+        return self._passages[record_id]
 
     @property
     def node_summaries(self) -> list[Summary]:
@@ -111,7 +119,7 @@ class Catalog:
     def _completed(self, headers: Mapping[str, Summary], holding_them: Snapshot) -> dict[str, Summary]:
         stale = stale_reasons(self.store, holding_them, self.code) if self.code_is_known else {}
         stale |= lost_by_their_specs(self.store, holding_them, self.snapshot)
-        mentions, summaries = Mentions(self.snapshot.nodes.values()), {}
+        mentions, summaries = self._mentions, {}
         for record_id, header in headers.items():
             record = self.snapshot.records[record_id]
             # A spec says which services it concerns, and goes on to name all their neighbours.
@@ -125,6 +133,10 @@ class Catalog:
             )
         self._add_first_seen([summary for summary in summaries.values() if not summary.date and summary.sources])
         return summaries
+
+    @cached_property
+    def _mentions(self) -> Mentions:
+        return Mentions(self.snapshot.nodes.values())
 
     def _standing(self, record_id: str) -> dict[str, Any]:
         file, change = self.snapshot.unit(record_id).record, self.changes.get(record_id)

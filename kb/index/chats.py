@@ -14,9 +14,9 @@ from kb.base.locks import taking_turns
 from kb.base.progress import Progress
 from kb.base.repository import Repository
 from kb.index.fresh import mending
-from kb.index.lexical import STATE, WordIndex
+from kb.index.lexical import STATE, WordIndex, open_if_sound
 from kb.index.terms import indexable
-from kb.index.writing import WRITER_BYTES, commit, create, key_of, new_document, open_if_sound
+from kb.index.writing import commit, key_of, new_document, writer_for
 from kb.records.types import Problem
 from kb.sources.chats.conversation import ACTS, Chat, Role, Turn
 from kb.sources.chats.layout import Project, problem_with
@@ -58,10 +58,6 @@ class ChatIndex(WordIndex[IndexedTurn, None]):
         super().__init__(folder)
         self.chats = self._own_document(STATE, dict[str, IndexedChat])
 
-    def contents(self) -> tuple[int, ...]:
-        """Turns are not embedded."""
-        return ()
-
     def _conditions(self, filters: None) -> list[tantivy.Query]:
         return [self._any_of("labels", [_TURN])]
 
@@ -95,7 +91,7 @@ class ChatCache:
     def _update(self, old: ChatIndex | None) -> ChatIndex:
         held = dict(old.chats) if old else {}
         outdated = self._outdated(held)
-        writer = (old.index if old else create(self._folder, ChatIndex.field_weights)).writer(WRITER_BYTES, 1)
+        writer = writer_for(ChatIndex, self._folder, old)
         for name in outdated & held.keys():
             writer.delete_documents_by_term("labels", name)
             del held[name]

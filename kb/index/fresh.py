@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from kb.base.progress import Progress
 from kb.base.repository import Repository
-from kb.index.lexical import Damaged, Lexical, folder_of, stamp_of
+from kb.index.lexical import Damaged, Lexical, folder_of, open_if_sound, stamp_of
 from kb.index.scope import Scope
 
 T = TypeVar("T")
@@ -36,9 +36,7 @@ def _if_current(repository: Repository, scope: Scope) -> Lexical | None:
     # What a commit's name or a date stands for can change without any watched ref moving.
     if scope.at or not folder.exists():
         return None
-    try:
-        index = Lexical(folder)
-    except Damaged:
+    if (index := open_if_sound(Lexical, folder)) is None:
         # Another process may be building it just now. The update waits for that one, and looks again.
         return None
     return index if index.state.stamp == stamp_of(repository, repository.refs(), index.state.source_branch) else None

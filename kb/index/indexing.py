@@ -15,10 +15,10 @@ from kb.base.text import decode_text, printable
 from kb.index import lexical
 from kb.index.catalog import Catalog
 from kb.index.filters import labels_of
-from kb.index.lexical import Lexical, State, Stored
+from kb.index.lexical import Lexical, State, Stored, open_if_sound
 from kb.index.scope import Scope
 from kb.index.terms import indexable
-from kb.index.writing import WRITER_BYTES, commit, create, digest_of, key_of, new_document, open_if_sound
+from kb.index.writing import commit, digest_of, key_of, new_document, writer_for
 from kb.records.numbers import number_key
 from kb.records.summary import Summary
 from kb.records.types import Source
@@ -43,7 +43,7 @@ def update(repository: Repository, scope: Scope, progress: Progress, *, rebuild:
         new, outdated = backlog(catalog, manifest)
         if old and not new and not outdated and old.state == _state(catalog, manifest.values()):
             return old
-        writer = (old.index if old else create(folder, Lexical.field_weights)).writer(WRITER_BYTES, 1)
+        writer = writer_for(Lexical, folder, old)
         for key in outdated:
             writer.delete_documents_by_term("key", key)
             del manifest[key]

@@ -2,7 +2,7 @@
 
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
@@ -39,6 +39,7 @@ class State(msgspec.Struct, kw_only=True):
     source_branch: str | None
     commit: str | None
     code_commit: str | None
+    # Of the contents of all records. It names the vectors that belong to this state.
     digest: str
     has_proposals: bool
     problems: list[Problem]
@@ -67,8 +68,6 @@ class WordIndex(ABC, Generic[T, F]):
     document_type: type[T]
     # One of them is `text`.
     field_weights: ClassVar[dict[str, float]]
-    # Of the contents of all documents. It names the vectors that belong to this state.
-    digest: str
 
     def __init__(self, folder: Path) -> None:
         try:
@@ -76,13 +75,8 @@ class WordIndex(ABC, Generic[T, F]):
         except (ValueError, OSError) as error:
             raise Damaged(str(error)) from error
         self.index.register_tokenizer(ANALYZER, analyzer())
-        self.scope_name = folder.name
         self._schema = self.index.schema
         self._searcher = self.index.searcher()
-
-    @abstractmethod
-    def contents(self) -> Iterable[int]:
-        """The key of each document's content."""
 
     @abstractmethod
     def _conditions(self, filters: F) -> list[Query]:
@@ -108,10 +102,6 @@ class WordIndex(ABC, Generic[T, F]):
 
     def named(self, names: Sequence[str], filters: F) -> list[Match]:
         return self._search([(Occur.Must, self._any_of("names", names))], filters)
-
-    def with_content(self, content: int) -> T:
-        hits = self._searcher.search(Query.term_query(self._schema, "content", content), 1).hits
-        return self.stored(hits[0][1])
 
     def stored(self, address: DocAddress) -> T:
         return self._decode(address, self.document_type)
@@ -166,7 +156,7 @@ class Lexical(WordIndex[Stored, Filters]):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         self.state = self._own_document(STATE, State)
-        self.digest = self.state.digest
+        self.scope_name = folder.name
 
     def manifest(self) -> dict[int, int]:
         """Each record's key, with the key of its content."""
@@ -175,11 +165,22 @@ class Lexical(WordIndex[Stored, Filters]):
     def contents(self) -> Iterable[int]:
         return self.manifest().values()
 
+    def with_content(self, content: int) -> Stored:
+        hits = self._searcher.search(Query.term_query(self._schema, "content", content), 1).hits
+        return self.stored(hits[0][1])
+
     def _conditions(self, filters: Filters) -> list[Query]:
         required = [self._any_of("labels", group) for group in filters.label_groups()]
         if days := filters.days():
             required.append(Query.range_query(self._schema, "day", FieldType.Integer, *days))
         return required
+
+
+def open_if_sound(kind: Callable[[Path], V], folder: Path) -> V | None:
+    try:
+        return kind(folder)
+    except Damaged:
+        return None
 
 
 def encode(value: object) -> bytes:

@@ -11,7 +11,7 @@ from kb.base.progress import Progress
 from kb.base.repository import Repository
 from kb.base.user_settings import cache_folder, settings_path
 from kb.index.fresh import mending
-from kb.index.lexical import VERSION, Damaged, Lexical
+from kb.index.lexical import VERSION, Lexical, open_if_sound
 
 T = TypeVar("T")
 
@@ -90,9 +90,7 @@ def with_joined(reach: Reach, progress: Progress, use: Callable[[Joined], T]) ->
 
 
 def _if_current(reach: Reach) -> Joined | None:
-    try:
-        index = Joined(reach.folder)
-    except Damaged:
+    if (index := open_if_sound(Joined, reach.folder)) is None:
         return None
     watches = [index.members.watch, *(member.watch for member in index.members.by_name.values())]
     is_sound = index.state.stamp == reach.stamp and not index.state.problems

@@ -13,10 +13,10 @@ from kb.base.user_settings import settings_path
 from kb.index import indexing, lexical
 from kb.index.catalog import Catalog
 from kb.index.embedders import chosen_embedder
-from kb.index.lexical import State, Stored
+from kb.index.lexical import State, Stored, open_if_sound
 from kb.index.projects import KEYS, MEMBERS, Joined, Member, Members, Reach, Watch
 from kb.index.scope import REVIEWED
-from kb.index.writing import WRITER_BYTES, commit, create, digest_of, key_of, open_if_sound
+from kb.index.writing import commit, digest_of, key_of, writer_for
 from kb.store.linked import Project
 from kb.store.projects import knowledge_of, listed_projects
 from kb.store.store import Store
@@ -30,12 +30,11 @@ def update(reach: Reach, progress: Progress, *, rebuild: bool) -> Joined:
 def fill_vectors(reach: Reach, index: Joined, progress: Progress) -> None:
     """With a model that is at hand. Only `kb index` downloads one."""
     if (embedder := chosen_embedder()).identity is not None:
-        from kb.index.vectors import record_sidecar
+        from kb.index.vectors import Sidecar
 
-        sidecar = record_sidecar(reach.cache_dir, embedder)
+        sidecar = Sidecar(reach.cache_dir, embedder)
         if sidecar.saved_table(index) is None:
-            sidecar.fill(index, sidecar.missing(index.contents()), progress, patient=True)
-            sidecar.gather_table(index)
+            sidecar.complete(index, progress)
 
 
 class _Update:
@@ -48,7 +47,7 @@ class _Update:
         self._projects, problems = listed_projects(reach.repository, personal=reach.personal)
         self._problems = list(problems.values())
         self._read: dict[str, int] = {}
-        self._writer = (old.index if old else create(reach.folder, Joined.field_weights)).writer(WRITER_BYTES, 1)
+        self._writer = writer_for(Joined, reach.folder, old)
 
     def run(self, progress: Progress) -> Joined:
         members = self._members.by_name

@@ -62,6 +62,7 @@ def has_lost_its_quote(store: Store, source: Source, code: Files) -> bool:
     try:
         return not holds_quote(source.path, store.objects.read(code[source.path], MAX_DOCUMENT_BYTES), source.quote)
     except Unreadable:
+        # Unknown is not stale. The scan reports such a file.
         return False
 
 

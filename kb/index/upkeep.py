@@ -11,10 +11,9 @@ from kb.index import indexing
 from kb.index.catalog import Catalog
 from kb.index.embedders import Embedder
 from kb.index.fresh import with_lexical
-from kb.index.lexical import Lexical, folder_of
+from kb.index.lexical import Lexical, folder_of, open_if_sound
 from kb.index.scope import REVIEWED, Scope
-from kb.index.vectors import record_sidecar
-from kb.index.writing import open_if_sound
+from kb.index.vectors import Sidecar
 
 
 class Freshness(Struct):
@@ -37,18 +36,10 @@ def rebuild_lexical(repository: Repository, scope: Scope, progress: Progress) ->
 def fill_vectors(repository: Repository, scope: Scope, embedder: Embedder, progress: Progress, *, rebuild: bool) -> int:
     """Returns how many records were embedded."""
     embedder.install()
-    sidecar = record_sidecar(repository.cache_dir, embedder)
+    sidecar = Sidecar(repository.cache_dir, embedder)
     if rebuild:
         sidecar.forget()
-
-    def fill(index: Lexical) -> int:
-        missing = sidecar.missing(index.contents())
-        sidecar.fill(index, missing, progress, patient=True)
-        if sidecar.saved_table(index) is None:
-            sidecar.gather_table(index)
-        return len(missing)
-
-    return with_lexical(repository, scope, progress, fill)
+    return with_lexical(repository, scope, progress, lambda index: sidecar.complete(index, progress))
 
 
 def freshness(catalog: Catalog, embedder: Embedder) -> dict[str, Freshness]:
@@ -62,7 +53,7 @@ def freshness(catalog: Catalog, embedder: Embedder) -> dict[str, Freshness]:
         return {"lexical": lexical, "vectors": Freshness("missing", len(catalog.summaries))}
     contents = {manifest[key] for key in manifest.keys() - set(outdated)}
     contents |= {indexing.content_key(indexing.stored_for(catalog, summary)) for summary in new.values()}
-    missing = len(record_sidecar(repository.cache_dir, embedder).missing(contents))
+    missing = len(Sidecar(repository.cache_dir, embedder).missing(contents))
     return {"lexical": lexical, "vectors": freshness_of(missing, exists=missing < len(contents) or not contents)}
 
 

@@ -1,14 +1,14 @@
-"""The embedding sidecar: vectors for each document's content, kept apart for each model."""
+"""The embedding sidecar: vectors for each record's content, kept apart for each model."""
 
 import hashlib
 import io
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +18,8 @@ from kb.base.memo import Memo
 from kb.base.progress import Progress
 from kb.index.embedders import Embedder
 from kb.index.embedders.embedder import Vectors, changed_size, unit_length
-from kb.index.lexical import Stored, WordIndex
+from kb.index.lexical import Lexical, Stored
 from kb.index.passages import passages, plain
-
-T = TypeVar("T")
 
 # Raise this when the texts that are embedded change.
 VERSION = 1
@@ -34,10 +32,9 @@ _LONGEST_TEXT = 2000
 Table = NDArray[Any]
 
 
-class Sidecar(Generic[T]):
-    def __init__(self, cache_dir: Path, embedder: Embedder, texts: Callable[[T], list[str]], label: str) -> None:
-        """`texts` gives what is embedded of a document, and `label` names that work while it goes on."""
-        self._embedder, self._texts, self._label = embedder, texts, label
+class Sidecar:
+    def __init__(self, cache_dir: Path, embedder: Embedder) -> None:
+        self._embedder = embedder
         self._model = hashlib.sha256(f"{VERSION} {embedder.identity}".encode()).hexdigest()[:16]
         self._tables = cache_dir / "vectors"
         self._memo = Memo(cache_dir, f"vectors-{self._model}", list[bytes])
@@ -47,23 +44,31 @@ class Sidecar(Generic[T]):
         known = self._memo.recall(keys)
         return [content for key, content in keys.items() if key not in known]
 
-    def fill(self, index: WordIndex[T, Any], contents: Collection[int], progress: Progress, *, patient: bool) -> None:
+    def fill(self, index: Lexical, contents: Collection[int], progress: Progress, *, patient: bool) -> None:
         """Each batch is kept as soon as it is made, so an interrupted run loses little."""
         batch: dict[int, list[str]] = {}
-        for content in progress(contents, self._label):
-            batch[content] = self._texts(index.with_content(content))
+        for content in progress(contents, "Embedding records"):
+            batch[content] = texts_of(index.with_content(content))
             if sum(map(len, batch.values())) >= _TEXTS_PER_REQUEST:
                 self._embed(batch, patient)
                 batch = {}
         if batch:
             self._embed(batch, patient)
 
+    def complete(self, index: Lexical, progress: Progress) -> int:
+        """Embeds all that is missing, and saves the table. Returns how many records that took."""
+        missing = self.missing(index.contents())
+        self.fill(index, missing, progress, patient=True)
+        if self.saved_table(index) is None:
+            self.gather_table(index)
+        return len(missing)
+
     def forget(self) -> None:
         self._memo.forget()
         for path in self._tables.glob("*.npy"):
             remove(path)
 
-    def saved_table(self, index: WordIndex[T, Any]) -> Table | None:
+    def saved_table(self, index: Lexical) -> Table | None:
         """All vectors of this very state in one mapped file, so that a search need not gather them."""
         try:
             status = (path := self._table_path(index)).stat()
@@ -71,7 +76,7 @@ class Sidecar(Generic[T]):
         except (OSError, ValueError, EOFError):
             return None
 
-    def gather_table(self, index: WordIndex[T, Any]) -> Table | None:
+    def gather_table(self, index: Lexical) -> Table | None:
         """Whatever vectors there are. The table is saved if none is missing."""
         contents = sorted(set(index.contents()))
         known = self._memo.recall(list(map(str, contents)))
@@ -109,10 +114,10 @@ class Sidecar(Generic[T]):
         rows = (row.astype("<f2").tobytes() for row in vectors)
         self._memo.keep({str(content): list(islice(rows, len(texts))) for content, texts in batch.items()})
 
-    def _table_path(self, index: WordIndex[T, Any]) -> Path:
-        return self._tables / f"{index.scope_name}-{self._model}-{index.digest}.npy"
+    def _table_path(self, index: Lexical) -> Path:
+        return self._tables / f"{index.scope_name}-{self._model}-{index.state.digest}.npy"
 
-    def _save(self, index: WordIndex[T, Any], table: Table) -> None:
+    def _save(self, index: Lexical, table: Table) -> None:
         """Windows lets nobody remove or replace a table that a server has mapped. A later save clears it away."""
         for outdated in self._tables.glob(f"{index.scope_name}-*.npy"):
             with suppress(PermissionError):
@@ -120,10 +125,6 @@ class Sidecar(Generic[T]):
         np.save(data := io.BytesIO(), table)
         with suppress(PermissionError):
             replace_cache(self._table_path(index), data.getvalue())
-
-
-def record_sidecar(cache_dir: Path, embedder: Embedder) -> Sidecar[Stored]:
-    return Sidecar(cache_dir, embedder, texts_of, "Embedding records")
 
 
 def texts_of(stored: Stored) -> list[str]:

@@ -1,30 +1,27 @@
 """What writing any index of words takes: its schema, its keys, and the commit."""
 
 import hashlib
-import shutil
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 import msgspec
 import tantivy
 
-from kb.index.lexical import ANALYZER, Damaged, encode
+from kb.base.files import remove
+from kb.index.lexical import ANALYZER, WordIndex, encode
 from kb.index.terms import analyzer
 
-Index = TypeVar("Index")
-
-WRITER_BYTES = 64_000_000
+_WRITER_BYTES = 64_000_000
 
 
-def open_if_sound(kind: Callable[[Path], Index], folder: Path) -> Index | None:
-    try:
-        return kind(folder)
-    except Damaged:
-        return None
+def writer_for(kind: type[WordIndex[Any, Any]], folder: Path, old: WordIndex[Any, Any] | None) -> tantivy.IndexWriter:
+    """It goes on from `old`, or else starts the folder afresh."""
+    index = old.index if old else _create(folder, kind.field_weights)
+    return index.writer(_WRITER_BYTES, num_threads=1)
 
 
-def create(folder: Path, text_fields: Iterable[str]) -> tantivy.Index:
+def _create(folder: Path, text_fields: Iterable[str]) -> tantivy.Index:
     builder = tantivy.SchemaBuilder()
     for name in ("key", "content", "day"):
         builder.add_integer_field(name, indexed=True, fast=True)
@@ -33,8 +30,7 @@ def create(folder: Path, text_fields: Iterable[str]) -> tantivy.Index:
     for name in sorted(text_fields):
         builder.add_text_field(name, tokenizer_name=ANALYZER)
     builder.add_bytes_field("stored", stored=True)
-    if folder.exists():
-        shutil.rmtree(folder)
+    remove(folder)
     folder.mkdir(parents=True)
     index = tantivy.Index(builder.build(), str(folder))
     index.register_tokenizer(ANALYZER, analyzer())

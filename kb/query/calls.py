@@ -11,6 +11,10 @@ Direction = Literal["callers", "callees"]
 _SUGGESTIONS = 5
 
 
+class NoSuchSymbol(KbError):
+    """No class or function goes by that name."""
+
+
 class Step(NamedTuple):
     """A call, and how many calls away from the start its far end is."""
 
@@ -27,7 +31,7 @@ def symbols_named(index: SymbolIndex, wanted: str) -> list[Symbol]:
     if not found:
         near = [f"{symbol.path}:{symbol.name}" for symbol in anywhere] or _near_names(index, name)
         hint = f"Did you mean {', '.join(near[:_SUGGESTIONS])}?" if near else "Give NAME, Class.method or path:NAME."
-        raise KbError(f"No class or function is called {wanted}.", hint)
+        raise NoSuchSymbol(f"No class or function is called {wanted}.", hint)
     return [symbol for symbol in found if symbol.path == path] or found
 
 

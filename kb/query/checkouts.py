@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
-from kb.base.errors import KbError
 from kb.base.progress import Progress
 from kb.base.repository import Repository
 from kb.index.symbols import Symbol, SymbolIndex, open_symbols
-from kb.query.calls import symbols_named
+from kb.index.symbols.worktree import NoWorkingTree
+from kb.query.calls import NoSuchSymbol, symbols_named
 
 
 class Checkout(NamedTuple):
@@ -40,7 +40,7 @@ class Checkouts:
         for checkout in self:
             try:
                 return checkout, symbols_named(checkout.symbols, inside if checkout.name == repo and inside else name)
-            except KbError as error:
+            except (NoSuchSymbol, NoWorkingTree) as error:
                 failures.append(error)
         raise failures[0]
 
@@ -65,6 +65,11 @@ def open_checkouts(repository: Repository, progress: Progress, commit: str | Non
     """With `commit`, no working tree is read: the code is that commit's, and that of the linked source branches."""
     with ExitStack() as stack:
         yield Checkouts(repository, progress, stack, commit)
+
+
+def qualified(repo: str | None, name: str) -> str:
+    """A path or a symbol, with its repository if that is a linked one."""
+    return f"{repo}:{name}" if repo else name
 
 
 def _linked_to(repository: Repository) -> dict[str, Repository]:

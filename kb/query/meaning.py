@@ -8,7 +8,7 @@ from kb.base.errors import KbError
 from kb.base.progress import silently
 from kb.base.text import counted
 from kb.index.embedders import chosen_embedder
-from kb.index.lexical import Lexical, Stored
+from kb.index.lexical import Lexical
 
 if TYPE_CHECKING:
     from kb.index.vectors import Sidecar
@@ -31,9 +31,9 @@ def measure_meaning(cache_dir: Path, index: Lexical, question: str) -> Meaning:
         embedder = chosen_embedder()
         if embedder.identity is None:
             return Meaning({}, NO_MODEL_YET)
-        from kb.index.vectors import record_sidecar
+        from kb.index.vectors import Sidecar
 
-        closeness, missing = _measure(record_sidecar(cache_dir, embedder), index, question)
+        closeness, missing = _measure(Sidecar(cache_dir, embedder), index, question)
     except KbError as error:
         return Meaning({}, words_alone(error))
     if not missing:
@@ -48,7 +48,7 @@ def words_alone(error: KbError) -> str:
     return " ".join([_WORDS_ALONE, error.message, *error.hints])
 
 
-def _measure(sidecar: "Sidecar[Stored]", index: Lexical, question: str) -> tuple[dict[int, float], int]:
+def _measure(sidecar: "Sidecar", index: Lexical, question: str) -> tuple[dict[int, float], int]:
     """Also tells how many documents have no vectors."""
     if (table := sidecar.saved_table(index)) is not None:
         return sidecar.closeness(table, question), 0

@@ -7,8 +7,7 @@ from kb.base.progress import Progress, silently
 from kb.index.filters import Filters
 from kb.index.projects import Joined, Reach, with_joined
 from kb.query.question import Question
-from kb.query.ranking import Ranking
-from kb.query.search import Answer, Hit
+from kb.query.search import Answer, Hit, ranking_in
 from kb.query.snippets import snippet
 
 
@@ -29,12 +28,7 @@ def search_projects(
         if not index.members.by_name:
             hints = list(map(str, index.state.problems)) or ["Add one with `kb projects add PATH|URL`."]
             raise KbError("There is no project whose knowledge can be searched.", *hints)
-        notes, closeness = list(index.state.notes), dict[int, float]()
-        if not lexical:
-            from kb.query.meaning import measure_meaning
-
-            closeness, note = measure_meaning(reach.cache_dir, index, question.text)
-            notes += filter(None, [note])
+        ranking, notes = ranking_in(index, reach.cache_dir, question, filters, lexical=lexical)
         terms = index.rarest_first(question.terms)
         hits: list[Hit] = [
             ProjectHit(
@@ -43,7 +37,7 @@ def search_projects(
                 score=round(score, 4),
                 snippet=snippet(stored, question, terms),
             )
-            for stored, score in Ranking(index, question, filters, closeness).best(count)
+            for stored, score in ranking.best(count)
         ]
         return Answer(hits, index.state.problems, notes, None, None)
 

@@ -2,16 +2,14 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import islice, takewhile
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from kb.index.filters import Filters
-from kb.index.lexical import Lexical, Match, Stored, WordIndex
+from kb.index.lexical import Lexical, Match, Stored
 from kb.index.terms import phrase_terms
 from kb.query.question import Question
-
-F = TypeVar("F")
 
 # Scores are in cosines, of which a good match has about 0.5. Words count in proportion to the best match by words,
 # which keeps their weight the same among ten records and among ten thousand.
@@ -33,21 +31,9 @@ class Ranked(NamedTuple):
     score: float
 
 
-def nearest_matches(
-    index: WordIndex[Any, F], closeness: Mapping[int, float], terms: Sequence[str], filters: F, wanted: int
-) -> list[Match]:
-    """The nearest documents that pass the filters. A narrow filter makes it look further. `closeness` is in order."""
-    near = takewhile(lambda content: closeness[content] >= _LEAST_CLOSENESS, closeness)
-    matches: list[Match] = []
-    while batch := list(islice(near, _LOOKED_UP_AT_ONCE)):
-        matches += index.among(batch, terms, filters)
-        if len(matches) >= wanted:
-            break
-    return matches
-
-
 class Ranking:
     def __init__(self, index: Lexical, question: Question, filters: Filters, closeness: Mapping[int, float]) -> None:
+        """`closeness` is by content, the nearest first."""
         self._index, self._question, self._filters, self._closeness = index, question, filters, closeness
         self._matches: dict[int, Match] = {}
         self._scores: dict[int, float] = defaultdict(float)
@@ -74,11 +60,19 @@ class Ranking:
         self.has_word_match = bool(by_words)
         most = by_words[0].score if by_words else 1.0
         nearest = next(iter(closeness.values()), 1 - _WORDS)
-        by_meaning = nearest_matches(self._index, closeness, self._question.terms, self._filters, wanted)
+        by_meaning = self._nearest(wanted)
         for match in {match.key: match for match in (*by_meaning, *by_words)}.values():
             words = match.score / most
             # A record whose vectors are missing is taken to be as close as its words suggest.
             self._add(match, closeness.get(match.content, words * nearest) + _WORDS * words)
+
+    def _nearest(self, wanted: int) -> list[Match]:
+        """Of the records that pass the filters, so a narrow filter makes it look further."""
+        near = takewhile(lambda content: self._closeness[content] >= _LEAST_CLOSENESS, self._closeness)
+        matches: list[Match] = []
+        while len(matches) < wanted and (batch := list(islice(near, _LOOKED_UP_AT_ONCE))):
+            matches += self._index.among(batch, self._question.terms, self._filters)
+        return matches
 
     def _score_exact_matches(self) -> None:
         question = self._question

@@ -1,5 +1,6 @@
 """Answers a question with the records that bear on it, best first."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import asdict
@@ -59,13 +60,7 @@ def search(
         raise KbError("The number of results must be at least 1.")
 
     def answer_from(index: Lexical) -> Answer:
-        notes, closeness = list(index.state.notes), dict[int, float]()
-        if not lexical:
-            from kb.query.meaning import measure_meaning
-
-            closeness, note = measure_meaning(repository.cache_dir, index, question.text)
-            notes += filter(None, [note])
-        ranking = Ranking(index, question, filters, closeness)
+        ranking, notes = ranking_in(index, repository.cache_dir, question, filters, lexical=lexical)
         terms = index.rarest_first(question.terms)
         hits = [
             Hit(**asdict(stored.summary), score=round(score, 4), snippet=snippet(stored, question, terms))
@@ -78,6 +73,19 @@ def search(
         return Answer(hits, index.state.problems, notes, index.state.commit, index.state.code_commit)
 
     return with_lexical(repository, scope, progress, answer_from)
+
+
+def ranking_in(
+    index: Lexical, cache_dir: Path, question: Question, filters: Filters, *, lexical: bool
+) -> tuple[Ranking, list[str]]:
+    """Also gives what the reader should know about the index and its vectors."""
+    if lexical:
+        return Ranking(index, question, filters, {}), list(index.state.notes)
+    # A search by words does without the user's settings, and so without a YAML parser.
+    from kb.query.meaning import measure_meaning
+
+    closeness, note = measure_meaning(cache_dir, index, question.text)
+    return Ranking(index, question, filters, closeness), [*index.state.notes, *filter(None, [note])]
 
 
 def _unstated_notes(index: Lexical, question: Question, filters: Filters) -> list[str]:

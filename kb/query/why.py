@@ -1,9 +1,8 @@
 """The current decisions that govern a piece of code."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -11,14 +10,17 @@ from msgspec.structs import asdict
 from kb.base.errors import Unreadable
 from kb.base.progress import Progress, silently
 from kb.index.catalog import Catalog
+from kb.index.file_notes import FileNotes
 from kb.query.governance.ground import Ground
 from kb.query.governance.jurisdiction import Jurisdiction
 from kb.query.governance.nearness import bearing_on
 from kb.query.governance.places import Code, Place
 from kb.records.fields import WHY
+from kb.records.file_note import FileNote
 from kb.records.page import BODY
 from kb.records.summary import Summary
 from kb.records.types import Problem
+from kb.sources.code.grammars import language_of
 from kb.sources.ownership import is_foreign
 
 
@@ -38,8 +40,27 @@ class Governing(Summary, kw_only=True):
 
 class Answer(NamedTuple):
     results: list[Governing]
-    # How many were left out.
-    more: int
+    left_out: int
+    paths: list[str]
+    # What `kb enrich` has noted about those paths.
+    files: dict[str, FileNote]
+    problems: list[Problem]
+    notes: list[str]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "results": self.results,
+            "more": self.left_out > 0,
+            "paths": self.paths,
+            "files": [{"path": path, **asdict(note)} for path, note in self.files.items()],
+            "problems": self.problems,
+            "notes": self.notes,
+        }
+
+
+class Governed(NamedTuple):
+    # By the decision's id, the most specific first.
+    grounds: dict[str, list[Ground]]
     paths: list[str]
     problems: list[Problem]
     notes: list[str]
@@ -55,30 +76,33 @@ def why(
     unverified: bool = False,
 ) -> Answer:
     """`target` is a symbol, or a path as seen from `folder`, with or without a line."""
+    grounds, paths, problems, notes = governed(catalog, target, folder, progress, unverified=unverified)
+    summaries = catalog.summaries_of(list(grounds)[: count or None])
+    results = [_with_reasons(catalog, summary, grounds[record_id]) for record_id, summary in summaries.items()]
+    file_notes = FileNotes(catalog.store)
+    files = file_notes.recall(paths, catalog.code) if file_notes.exist else {}
+    problems, notes = [*catalog.problems, *problems], [*catalog.notes, *notes]
+    return Answer(results, len(grounds) - len(results), paths, files, problems, notes)
+
+
+def governed(catalog: Catalog, target: str, folder: Path, progress: Progress, *, unverified: bool) -> Governed:
+    """As much of `why` as needs no record's text."""
     code, jurisdiction = Code(catalog, folder, progress), Jurisdiction(catalog, unverified=unverified)
     places, unread = code.places(target), list[Problem]()
-    if target.casefold() in {
-        name.casefold() for one in catalog.headers.values() for name in (one.id, one.number or "")
-    }:
+    names = (name.casefold() for one in catalog.headers.values() for name in (one.id, one.number or ""))
+    if target.casefold() in names:
         code.notes.append(f"`kb show {target}` shows the decision of that name.")
     for place in places:
         jurisdiction.add_path(place.path)
         if place.path.endswith("/"):
-            _add_folder(jurisdiction, code, place.path)
+            unread += _add_folder(jurisdiction, code, place.path)
             continue
         try:
             _add_comments(jurisdiction, place, code.text_of(place.path))
         except Unreadable as error:
-            unread.append(Problem(place.path, None, f"its comments were not read: {error.message}"))
-    ranked = jurisdiction.ranked()
-    summaries = catalog.summaries_of(list(ranked)[: count or None])
-    return Answer(
-        [_with_reasons(catalog, summary, ranked[record_id]) for record_id, summary in summaries.items()],
-        len(ranked) - len(summaries),
-        list(dict.fromkeys(place.path for place in places)),
-        [*catalog.problems, *jurisdiction.problems, *unread],
-        [*catalog.notes, *code.notes, *jurisdiction.notes],
-    )
+            unread.append(_not_read(place.path, error))
+    paths = list(dict.fromkeys(place.path for place in places))
+    return Governed(jurisdiction.ranked(), paths, [*jurisdiction.problems, *unread], [*code.notes, *jurisdiction.notes])
 
 
 def governing(catalog: Catalog, files: Mapping[str, str | None]) -> dict[str, list[str]]:
@@ -104,19 +128,28 @@ def _add_comments(jurisdiction: Jurisdiction, place: Place, text: str) -> None:
         jurisdiction.add_citation(place.path, citation)
 
 
-def _add_folder(jurisdiction: Jurisdiction, code: Code, folder: str) -> None:
+def _add_folder(jurisdiction: Jurisdiction, code: Code, folder: str) -> list[Problem]:
+    """Gives the code whose comments could not be read."""
+    unread = []
     for path in code.files_in(folder):
         jurisdiction.add_path(path, as_part_of=folder)
-        if not is_foreign(path):
-            # A folder's pictures and archives have no comments.
-            with suppress(Unreadable):
-                _add_comments(jurisdiction, Place(path), code.text_of(path))
+        if is_foreign(path):
+            continue
+        try:
+            _add_comments(jurisdiction, Place(path), code.text_of(path))
+        except Unreadable as error:
+            # A folder's pictures and archives have no comments to lose.
+            if language_of(path):
+                unread.append(_not_read(path, error))
+    return unread
+
+
+def _not_read(path: str, error: Unreadable) -> Problem:
+    return Problem(path, None, f"its comments were not read: {error.message}")
 
 
 def _with_reasons(catalog: Catalog, summary: Summary, grounds: list[Ground]) -> Governing:
-    file = catalog.snapshot.unit(summary.id).record
-    assert file
-    passages = catalog.store.shelf.page(file).values
+    passages = catalog.passages(summary.id)
     return Governing(
         **asdict(summary),
         decision=passages.get(BODY) or "",

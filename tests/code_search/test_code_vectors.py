@@ -111,7 +111,7 @@ def test_an_interrupted_run_keeps_its_finished_steps(code, server, monkeypatch):
 
 def test_after_edits_the_vocabulary_is_that_of_a_new_index(code):
     def counts(index):
-        return list(index.vocabulary().items()), index.state.passages, len(index.contents())
+        return list(index.vocabulary().items()), index.state.passages, len(index.chunks_in("."))
 
     titles(code, "--lexical", "cart")
     (code.path / "shop/mail.py").unlink()

@@ -29,10 +29,12 @@ def test_notes_follow_the_content_and_are_never_committed(shop):
     shop.kb("init")
     assert "Defines save." in shop.kb("why", "orders/storage.py").out
     shop.commit({"orders/storage.py": '"""Keeps orders."""\n', "orders/broken.py": b"\0\1\0\0\xff"})
-    assert shop.json("why", "orders/storage.py")["files"] == {}
+    assert shop.json("why", "orders/storage.py")["files"] == []
     result = shop.json("enrich", "--only", "files")
     assert (result["branch"], [one["file"] for one in result["problems"]]) == (None, ["orders/broken.py"])
     assert "Keeps orders." in shop.kb("why", "orders/storage.py").out
+    (note,) = shop.json("why", "orders/storage.py")["files"]
+    assert (note["path"], note["summary"]) == ("orders/storage.py", "Keeps orders.")
 
 
 def test_a_model_summarises_only_as_many_files_as_it_is_asked_to(shop, model):

@@ -154,3 +154,15 @@ def test_a_bare_repository_answers_from_its_source_branch(approved):
     approved.commit({"mail.py": MAIL})
     bare = approved.clone("bare", "--bare")
     assert numbers(bare, "mail.py:7") == ["ADR-3"] and numbers(bare, "services") == ["ADR-2"]
+
+
+def test_a_limit_says_whether_there_is_more(approved, decide):
+    decide("all-services", applies_to=["services/**"])
+    assert approved.json("why", "-n", "1", "services/orders/db.py")["more"] is True
+    assert approved.json("why", "-n", "2", "services/orders/db.py")["more"] is False
+    assert "And 1 other decision." in approved.kb("why", "-n", "1", "services/orders/db.py").err
+
+
+def test_in_a_folder_unreadable_code_is_named_and_a_picture_is_not(approved):
+    approved.write({"services/orders/logo.png": b"\0\1\0\0\xff", "services/orders/broken.py": b"\0\1\0\0\xff"})
+    assert [one["file"] for one in approved.json("why", "services")["problems"]] == ["services/orders/broken.py"]

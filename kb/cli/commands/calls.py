@@ -3,7 +3,7 @@ import click
 from kb.cli import call_graph, options, output
 from kb.cli.progress import with_progress
 from kb.query.calls import edge_as_json
-from kb.query.checkouts import open_checkouts
+from kb.query.checkouts import open_checkouts, qualified
 
 
 @click.command("calls")
@@ -19,5 +19,5 @@ def command(guesses: bool, as_json: bool) -> None:
         output.print_json({"edges": results, "problems": call_graph.problems_as_json(problems)})
         return
     call_graph.warn(problems)
-    lines = (f"{f'{repo}:' if repo else ''}{call_graph.described(edge)}" for repo, edge in edges)
+    lines = (qualified(repo, call_graph.described(edge)) for repo, edge in edges)
     output.say("\n".join(lines) or "No calls were found.")

@@ -7,13 +7,13 @@ from kb.cli.describing import cautions, facts_line
 from kb.cli.output import styled
 from kb.cli.progress import with_progress
 from kb.index.catalog import Catalog
-from kb.index.file_notes import FileNotes
 from kb.index.scope import Scope
 from kb.query.governance.ground import in_words
 from kb.query.history.rules import rules_in_words
 from kb.query.why import Governing, why
 from kb.store.store import Store
 
+_SHOWN_IN_TEXT = 10
 _GROUNDS_SHOWN = 3
 _LONGEST_PASSAGE = 300
 
@@ -40,28 +40,21 @@ def command(
     "see ADR-12". The most specific comes first. A path need not exist yet.
     """
     catalog = Catalog(Store(options.repository()), Scope(pending, at))
-    answer = why(
-        catalog,
-        target,
-        context.obj,
-        with_progress,
-        count if count is not None or as_json else 10,
-        unverified=unverified,
-    )
+    if count is None and not as_json:
+        count = _SHOWN_IN_TEXT
+    answer = why(catalog, target, context.obj, with_progress, count, unverified=unverified)
     output.warn_briefly([*answer.problems, *answer.notes], "--json lists them.")
-    notes = FileNotes(catalog.store)
-    files = notes.recall(answer.paths, catalog.code) if notes.exist else {}
     if as_json:
-        output.print_json(answer._asdict() | {"files": files})
+        output.print_json(answer.as_json())
         return
-    for path, note in files.items():
+    for path, note in answer.files.items():
         click.echo(styled(f"{path}: {note}", dim=True))
     if not answer.results:
         output.note(f"No current decision is known to govern {target}. `kb search` finds decisions by their subject.")
         return
     click.echo("\n\n".join(map(_described, answer.results)))
-    if answer.more:
-        output.note(f"And {counted(answer.more, 'other decision')}. `-n 0` shows all.")
+    if answer.left_out:
+        output.note(f"And {counted(answer.left_out, 'other decision')}. `-n 0` shows all.")
 
 
 def _described(decision: Governing) -> str:

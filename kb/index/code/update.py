@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import tantivy
 
-from kb.base.errors import KbError, Unreadable
+from kb.base.errors import Unreadable
 from kb.base.locks import taking_turns
 from kb.base.progress import Progress
 from kb.base.repository import Repository
@@ -18,12 +18,13 @@ from kb.index.code.files import read_as_indexed
 from kb.index.code.seeding import copy_closest
 from kb.index.code.words import VOCABULARY, CodeIndex, CodeState
 from kb.index.fresh import mending
-from kb.index.lexical import STATE
+from kb.index.lexical import STATE, open_if_sound
 from kb.index.symbols import SymbolIndex
 from kb.index.symbols.database import database_path
 from kb.index.symbols.siblings import Siblings
+from kb.index.symbols.worktree import require_top
 from kb.index.terms import indexable, name_words
-from kb.index.writing import WRITER_BYTES, commit, create, key_of, new_document, open_if_sound
+from kb.index.writing import commit, key_of, new_document, writer_for
 from kb.records.types import Problem
 
 T = TypeVar("T")
@@ -34,9 +35,7 @@ _VERSION = 2
 
 class CodeCache:
     def __init__(self, repository: Repository, symbols: SymbolIndex, progress: Progress) -> None:
-        if repository.top is None:
-            raise KbError("This repository has no working tree, so there is no code to read.", "Run kb in a checkout.")
-        self.top, self.symbols, self._progress = repository.top, symbols, progress
+        self.top, self.symbols, self._progress = require_top(repository), symbols, progress
         # Vectors are kept here, and are shared by all worktrees.
         self.cache_dir = repository.cache_dir / "code"
         # Passages follow the symbols, so there is one index for each worktree and each version of those.
@@ -72,10 +71,12 @@ class CodeCache:
 
     def _update(self, old: CodeIndex | None) -> CodeIndex:
         blobs = self.symbols.files()
-        files, problems = dict(old.state.files) if old else {}, []
+        files = dict(old.state.files) if old else {}
         outdated = old.outdated(blobs) if old else set(blobs)
-        vocabulary, passages = Counter(old.vocabulary() if old else {}), old.state.passages if old else 0
-        writer = (old.index if old else create(self._folder, CodeIndex.field_weights)).writer(WRITER_BYTES, 1)
+        vocabulary = Counter(old.vocabulary() if old else {})
+        passages = old.state.passages if old else 0
+        problems = []
+        writer = writer_for(CodeIndex, self._folder, old)
         for path in outdated & files.keys():
             for chunk in old.chunks_in(path) if old else []:
                 vocabulary.subtract(bag_of(chunk).keys())

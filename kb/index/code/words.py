@@ -34,9 +34,6 @@ class CodeIndex(WordIndex[Chunk, Folders]):
         super().__init__(folder)
         self.state = self._own_document(STATE, CodeState)
 
-    def contents(self) -> list[int]:
-        return [match.content for match in self._search([], ["."])]
-
     def vocabulary(self) -> dict[str, int]:
         """How many passages have each word, in the order of the alphabet."""
         return self._own_document(VOCABULARY, dict[str, int])

@@ -5,12 +5,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from kb.base.errors import KbError
 from kb.base.progress import Progress, silently
 from kb.base.repository import Repository
 from kb.index.codegraph import destination
 from kb.index.codegraph.rows import Rows
 from kb.index.symbols import Problem, open_symbols
+from kb.index.symbols.worktree import require_top
 
 
 class Exported(NamedTuple):
@@ -25,8 +25,7 @@ class Exported(NamedTuple):
 def export_codegraph(
     repository: Repository, out: Path | None = None, *, force: bool = False, progress: Progress = silently
 ) -> Exported:
-    if (top := repository.top) is None:
-        raise KbError("This repository has no working tree, so there is no code to export.", "Run kb in a checkout.")
+    top = require_top(repository)
     path = destination.choose(top, out, force=force)
     with open_symbols(repository, progress) as index, closing(sqlite3.connect(":memory:")) as database:
         Rows(database, index, top).write(progress)

@@ -80,6 +80,7 @@ class LocalEmbedder:
         try:
             return _loaded(self._model_file(), self._folder / _TOKENIZER_FILE, self.identity)
         except Exception as error:
+            # Neither library has a class of its own for all its failures.
             mend = "Check its files." if self._is_folder else "Delete that folder, and `kb index` downloads it again."
             raise Unavailable(f"The model in {self._folder} cannot be loaded: {error}", mend) from error
 
@@ -96,8 +97,9 @@ class LocalEmbedder:
         except errors.RemoteEntryNotFoundError:
             return False
         except Exception as error:
+            reason = str(error).partition("\n")[0] or type(error).__name__
             raise Unavailable(
-                f"The model {self.name} could not be downloaded: {str(error).splitlines()[0]}",
+                f"The model {self.name} could not be downloaded: {reason}",
                 "Search works without it, by words alone. Try `kb index` again when huggingface.co can be reached,",
                 "or name a folder that holds the model with `kb config embedding_model /path/to/folder`.",
             ) from error

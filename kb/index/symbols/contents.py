@@ -4,7 +4,7 @@ import hashlib
 from pathlib import Path
 
 from kb.base.errors import Unreadable
-from kb.base.limits import MAX_CODE_BYTES
+from kb.base.limits import MAX_CODE_BYTES, read_up_to
 from kb.index.symbols.worktree import LINK, SUBMODULE, storable
 
 SYNTAX_ERROR = "a syntax error, so some of the file may be missed"
@@ -18,8 +18,7 @@ def read_code(top: Path, path: str, stamp: str) -> bytes:
     if storable(path) != path:
         raise Unreadable("the file's name is not UTF-8")
     try:
-        with (top / path).open("rb") as file:
-            data = file.read(MAX_CODE_BYTES + 1)
+        data = read_up_to(top / path, MAX_CODE_BYTES)
     except OSError as error:
         raise Unreadable(f"the file cannot be opened: {error.strerror}") from error
     if len(data) > MAX_CODE_BYTES:

@@ -5,25 +5,23 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from kb.base.errors import KbError
 from kb.base.progress import Progress
 from kb.base.repository import Repository
 from kb.index.symbols.database import Damaged, alone, connect, create, database_path, discard
 from kb.index.symbols.fresh import refresh
 from kb.index.symbols.seeding import copy_closest
 from kb.index.symbols.siblings import Siblings
+from kb.index.symbols.worktree import require_top
 
 _FAILURES = (sqlite3.DatabaseError, Damaged)
 
 
 class Session:
     def __init__(self, repository: Repository, progress: Progress, *, rebuild: bool) -> None:
-        if repository.top is None:
-            raise KbError("This repository has no working tree, so there is no code to read.", "Run kb in a checkout.")
-        self._git, self._top, self._progress = repository.git, repository.top, progress
-        self._path = database_path(repository.cache_dir, repository.top)
+        self._git, self._top, self._progress = repository.git, require_top(repository), progress
+        self._path = database_path(repository.cache_dir, self._top)
         self._database: sqlite3.Connection | None = None
-        self._siblings = Siblings(repository.cache_dir, repository.top)
+        self._siblings = Siblings(repository.cache_dir, self._top)
         self._rebuild = rebuild
         self._may_copy = not rebuild
 

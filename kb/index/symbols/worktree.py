@@ -7,7 +7,9 @@ import time
 from functools import cache
 from pathlib import Path
 
+from kb.base.errors import KbError
 from kb.base.git import Git
+from kb.base.repository import Repository
 from kb.sources.code.grammars import language_of
 from kb.sources.ownership import is_foreign
 
@@ -17,6 +19,18 @@ LINK, SUBMODULE = "link", "submodule"
 # A second write within one tick of the file system's clock would leave the same stamp.
 _TICK_NANOSECONDS = 2_000_000_000
 _MANIFEST = re.compile(r"[tj]sconfig.*\.json|package\.json|go\.mod|Cargo\.toml")
+
+
+class NoWorkingTree(KbError):
+    """The repository is bare."""
+
+
+def require_top(repository: Repository) -> Path:
+    if repository.top is None:
+        raise NoWorkingTree(
+            "This repository has no working tree, so there is no code to read.", "Run kb in a checkout."
+        )
+    return repository.top
 
 
 def stamps(git: Git, top: Path) -> dict[str, str]:

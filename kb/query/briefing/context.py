@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from kb.base.audience import worded
 from kb.base.text import clipped
@@ -14,11 +15,11 @@ from kb.query.briefing.code import hit_item, notes_on
 from kb.query.briefing.items import Item, Sheet, in_turns
 from kb.query.briefing.parts import neighbours, outline, part_item
 from kb.query.briefing.records import labelled, record_item, verb_for
-from kb.query.code_search import CodeHit, search_code
+from kb.query.code_search import CodeHit, search_code_in_and_around
 from kb.query.history.rules import rules_in_words
 from kb.query.search import Hit, search
 from kb.query.system.evidence import Locator
-from kb.query.why import governing, why
+from kb.query.why import governed, governing
 from kb.records.fields import REJECTED, WHY
 from kb.records.graph import Node
 from kb.records.page import BODY
@@ -26,6 +27,8 @@ from kb.records.rules import bans_of
 from kb.records.summary import Summary
 from kb.records.vocabulary import SYSTEM_KINDS
 from kb.sources.ownership import is_test
+
+AnyHit = TypeVar("AnyHit", Hit, CodeHit)
 
 # Each section, with how many items it gets in a turn.
 _SHARES = {"rules": 2, "decisions": 2, "rejected": 1, "services": 1, "code": 1}
@@ -75,12 +78,11 @@ class _Context:
         return self._asking.sheet(items, self._notes, reads_code=True, sections=tuple(_SHARES))
 
     def _governing(self, path: str) -> list[str]:
-        answer = why(
-            self._catalog, path, self._asking.folder, self._asking.progress, unverified=self._asking.unverified
-        )
-        self._paths += answer.paths
-        self._notes += [*answer.notes, *map(str, answer.problems)]
-        return [decision.id for decision in answer.results]
+        asking = self._asking
+        found = governed(self._catalog, path, asking.folder, asking.progress, unverified=asking.unverified)
+        self._paths += found.paths
+        self._notes += [*found.notes, *map(str, found.problems)]
+        return list(found.grounds)
 
     def _search_records(self) -> list[Hit]:
         asking, filters = self._asking, Filters(grounding=self._asking.groundings)
@@ -93,27 +95,21 @@ class _Context:
             progress=asking.progress,
         )
         self._notes += answer.notes
-        best = max((min(hit.score, 1) for hit in answer.results), default=0)
-        return [hit for hit in answer.results if hit.score >= best * _STILL_RELEVANT]
+        return _relevant(answer.results)
 
     def _search_code(self) -> list[CodeHit]:
         """What lies in the given paths comes first, and then what is in the services that the task is about."""
         asking = self._asking
         if asking.repository.top is None:
             return []
-        about = [
-            node.name
-            for node in self._nodes.values()
-            if self._weights[node.name] >= _IS_NAMED and node.folder and not node.repo
-        ]
+        named = (node for node in self._nodes.values() if self._weights[node.name] >= _IS_NAMED and not node.repo)
+        folders = [node.folder for node in named if node.folder]
         hits: dict[str, CodeHit] = {}
-        for services in (about, []) if about else ([],):
-            answer = search_code(
-                asking.repository, self._task, count=_PASSAGES_SEARCHED, services=services, progress=asking.progress
-            )
+        for answer in search_code_in_and_around(
+            asking.repository, self._task, folders, count=_PASSAGES_SEARCHED, progress=asking.progress
+        ):
             self._notes += notes_on(answer)
-            best = max((min(hit.score, 1) for hit in answer.results), default=0)
-            hits |= {hit.id: hit for hit in answer.results if hit.score >= best * _STILL_RELEVANT}
+            hits |= {hit.id: hit for hit in _relevant(answer.results)}
         return sorted(hits.values(), key=lambda hit: (is_test(hit.path), not hit.path.startswith(tuple(self._paths))))
 
     def _weigh_holders(self, repo: str | None, path: str, weight: float) -> None:
@@ -151,8 +147,7 @@ class _Context:
                 yield record_item("rejected", one, *options)
 
     def _passages(self, summary: Summary, **fields: str) -> list[str]:
-        file = self._catalog.snapshot.unit(summary.id).record
-        values = self._catalog.store.shelf.page(file).values if file else {}
+        values = self._catalog.passages(summary.id)
         return [labelled(label, values.get(name) or "") for label, name in fields.items()]
 
     def _services(self, most: int) -> Iterator[Item]:
@@ -166,6 +161,11 @@ class _Context:
             yield part_item(
                 "services", system, locator, nodes[name], outline(nodes[name]), neighbours(system, nodes[name])
             )
+
+
+def _relevant(hits: list[AnyHit]) -> list[AnyHit]:
+    best = max((min(hit.score, 1) for hit in hits), default=0)
+    return [hit for hit in hits if hit.score >= best * _STILL_RELEVANT]
 
 
 def _named_in(node: Node, words: set[str]) -> float:

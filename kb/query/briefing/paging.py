@@ -126,4 +126,6 @@ def _notes_within(notes: list[str], budget: float) -> list[str]:
     shown = [harmless(clipped(note, _NOTE_LETTERS)) for note in notes[:_NOTES_SHOWN]]
     while estimate("\n".join(shown)) > budget:
         shown.pop()
-    return shown + [f"{counted(len(notes) - len(shown), 'note')} cut."] * (len(shown) < len(notes))
+    if cut := len(notes) - len(shown):
+        shown.append(f"{counted(cut, 'note')} cut.")
+    return shown

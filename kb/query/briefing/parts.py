@@ -8,7 +8,7 @@ from kb.base.text import clipped
 from kb.query.briefing.asking import Asking
 from kb.query.briefing.items import Item, Sheet, code_item, in_turns
 from kb.query.briefing.records import LINE_LETTERS, record_item, some
-from kb.query.checkouts import open_checkouts
+from kb.query.checkouts import open_checkouts, qualified
 from kb.query.system.evidence import Locator, is_stale
 from kb.query.system.graph import Link, System
 from kb.query.system.view import decisions_about, edge_view
@@ -65,7 +65,7 @@ def part_item(section: str, system: System, locator: Locator, node: Node, *lines
 
 
 def outline(node: Node) -> str:
-    folder = node.folder and f"code in {f'{node.repo}:' if node.repo else ''}{node.folder}"
+    folder = node.folder and f"code in {qualified(node.repo, node.folder)}"
     return ", ".join(filter(None, [node.kind, node.technology, folder]))
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -43,6 +44,7 @@ class Likeness:
         rarity = np.array([math.log(1 + passages / (1 + vocabulary.get(word, 0))) for word in words])
         self._shares = rarity / (rarity.sum() or 1)
 
+    @cached_property
     def near_words(self) -> list[dict[str, float]]:
         """For the whole question and for each word of it, the code's nearest words, with what each is worth."""
         blocks = (self._known[start : start + _WORDS_AT_ONCE] for start in range(0, len(self._known), _WORDS_AT_ONCE))

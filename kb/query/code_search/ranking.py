@@ -51,7 +51,7 @@ class Candidates:
         index, terms, wanted = self._index, self._question.terms, count + _CANDIDATES
         self._reward_names()
         self._reward_exact_text(wanted)
-        near = index.with_any_of(likeness.near_words(), self._folders, wanted) if likeness else []
+        near = index.with_any_of(likeness.near_words, self._folders, wanted) if likeness else []
         others = index.among([match.content for match in (*self._matches.values(), *near)], terms, self._folders)
         matches = {match.key: match for match in (*others, *index.matching(terms, self._folders, wanted))}
         chunks = [index.stored(match.address) for match in matches.values()]
@@ -70,10 +70,7 @@ class Candidates:
             for identifier in question.identifiers:
                 self._share(self._named(identifier))
         alike = self._index.named([name_words(question.text)], self._folders)
-        if question.is_one_word:
-            self._reward(alike, _NAMED_LOOSELY)
-        else:
-            self._reward(alike, _WITHIN)
+        self._reward(alike, _NAMED_LOOSELY if question.is_one_word else _WITHIN)
 
     def _reward_exact_text(self, wanted: int) -> None:
         question = self._question

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from kb.query.governance.comments import comments_in
@@ -33,14 +34,6 @@ class Citation(NamedTuple):
 class Citations:
     def __init__(self, headers: Iterable[Summary]) -> None:
         self._headers = {header.id: header for header in headers}
-        self._by_number: dict[str, list[Summary]] = defaultdict(list)
-        self._by_file_name: dict[str, list[Summary]] = defaultdict(list)
-        for header in self._headers.values():
-            if header.number:
-                self._by_number[number_key(header.number)].append(header)
-            for source in header.sources:
-                if not source.anchor:
-                    self._by_file_name[source.path.rpartition("/")[2]].append(header)
 
     def made_in(self, path: str, text: str) -> Iterator[Citation]:
         for comment in comments_in(path, text):
@@ -50,6 +43,23 @@ class Citations:
                     found = sorted(self._named(words), key=lambda one: -len(one[0]))
                     names = {tuple(one.id for one in _nearest(named, path)): name for name, named in found if named}
                     yield from (Citation(line, name, list(ids)) for ids, name in names.items())
+
+    @cached_property
+    def _by_number(self) -> dict[str, list[Summary]]:
+        by_number = defaultdict(list)
+        for header in self._headers.values():
+            if header.number:
+                by_number[number_key(header.number)].append(header)
+        return by_number
+
+    @cached_property
+    def _by_file_name(self) -> dict[str, list[Summary]]:
+        by_name = defaultdict(list)
+        for header in self._headers.values():
+            for source in header.sources:
+                if not source.anchor:
+                    by_name[source.path.rpartition("/")[2]].append(header)
+        return by_name
 
     def _named(self, words: str) -> Iterator[tuple[str, list[Summary]]]:
         for word in (word.rstrip("./-") for word in _WORD.findall(words)):

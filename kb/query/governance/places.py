@@ -12,7 +12,7 @@ from kb.base.progress import Progress
 from kb.base.text import decode_text
 from kb.index.catalog import Catalog
 from kb.index.symbols import open_symbols
-from kb.query.calls import symbols_named
+from kb.query.calls import NoSuchSymbol, symbols_named
 from kb.sources.code.grammars import language_of
 
 _WITH_LINES = re.compile(r"(?P<path>.+?):(?P<first>\d{1,9})(?:-(?P<last>\d{1,9})|:\d+)?")
@@ -47,8 +47,8 @@ class Code:
         if self._top and (":" in target or not ("/" in target or language_of(target))):
             try:
                 return self._symbols(target)
-            except KbError as error:
-                if ":" in target or not error.message.startswith("No class or function"):
+            except NoSuchSymbol as error:
+                if ":" in target:
                     raise
                 self.notes += [f"{error.message} It was taken for a path. {' '.join(error.hints)}"]
         return [self._planned(target)]
@@ -58,9 +58,8 @@ class Code:
         if self._top is None:
             return [path for path in self._catalog.code if path.startswith(prefix)]
         options = ("-z", "--cached", "--others", "--exclude-standard", "--deduplicate")
-        return list(
-            filter(None, self._repository.git.run("ls-files", *options, "--", f":(literal){prefix or '.'}").split("\0"))
-        )
+        listing = self._repository.git.run("ls-files", *options, "--", f":(literal){prefix or '.'}")
+        return [path for path in listing.split("\0") if path]
 
     def text_of(self, path: str) -> str:
         """Empty for what is not there, and for a link. Raises `Unreadable`."""
