@@ -1,5 +1,6 @@
 """Reads the documents of a commit, and remembers each reading by the content that it came from."""
 
+import copy
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain
@@ -40,7 +41,9 @@ class _Worker:
     """Reads in another process, which opens the objects for itself."""
 
     def __init__(self, repository: Repository) -> None:
-        self._repository = repository
+        self._repository = copy.copy(repository)
+        # A door's way of warning cannot be sent to another process, and reading gives no warnings.
+        del self._repository.warn
 
     def __call__(self, batch: list[_Document]) -> list[tuple[Attempt, bool]]:
         return [_attempt(self._objects, document) for document in batch]
