@@ -122,7 +122,7 @@ def test_each_forges_job_writes_the_graph_and_fails_for_a_repository_out_of_reac
         hub.read(".github/workflows/kb-hub.yml"),
         hub.read(".gitlab/kb.yml") + hub.read(".gitlab/kb-hub.yml"),
     )
-    for run in (
+    runs = (
         runner.github(on_github, forge.url("hub"), "main", expressions=token, GITHUB_SERVER_URL=server, **machine),
         runner.gitlab(
             on_gitlab,
@@ -133,6 +133,8 @@ def test_each_forges_job_writes_the_graph_and_fails_for_a_repository_out_of_reac
             CI_SERVER_HOST="git.example.org",
             **machine,
         ),
-    ):
-        assert run.status == 2 and "linked repository gone: it could not be fetched" in run.printed, run.printed
+    )
+    # GitHub's job passes kb's status on, and GitLab's only tests it.
+    for run, status in zip(runs, (2, 1), strict=True):
+        assert run.status == status and "linked repository gone: it could not be fetched" in run.printed, run.printed
         assert ("orders", "uses", "db", []) in outline(json.loads(run.checkout.read("kb-graph.json")))[1]

@@ -43,7 +43,7 @@ def add(address: str, team: bool, name: str | None, offline: bool, as_json: bool
             added = enlisting.add_to_team(writer, address, name)
         finally:
             warnings += map(str, writer.prepared.warnings)
-            output.warn(warnings)
+            writer.repository.warn(warnings)
     else:
         added = enlisting.add_personal(address, name)
         checkouts = (one for one in personal_list() if one.name == added.name and one.checkout)
@@ -68,7 +68,7 @@ def remove(name: str, team: bool, as_json: bool) -> None:
         try:
             removed = enlisting.remove_from_team(writer, name)
         finally:
-            output.warn(writer.prepared.warnings)
+            writer.repository.warn(writer.prepared.warnings)
     else:
         removed = enlisting.remove_personal(name)
     if as_json:
