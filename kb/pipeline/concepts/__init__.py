@@ -41,7 +41,10 @@ def gather(
         gathering.proposal.save()
         return gathering
 
-    return Writer(repository).run(propose)
+    writer = Writer(repository)
+    gathering = writer.run(propose)
+    repository.warn(writer.prepared.warnings)
+    return gathering
 
 
 def _gather(store: Store, adviser: Adviser | None, *, rebuild: bool) -> Gathering:
