@@ -4,9 +4,9 @@ import os
 import re
 import shlex
 import shutil
-import sys
-import sysconfig
 from pathlib import Path
+
+from kb.base.installation import this_program
 
 _SIGNATURE = "\n# kb's pre-commit hook."
 _PROGRAM_LINE = re.compile(r"^installed_kb=(.*)$", re.MULTILINE)
@@ -18,7 +18,8 @@ def render() -> bytes:
     package = Path(__file__).parents[2]
     # A wheel has the scripts inside the package, and a checkout has them beside it.
     folder = package / "hooks" if (package / "hooks").is_dir() else package.parent / "hooks"
-    line = f"installed_kb={shlex.quote(_this_program())}"
+    program = this_program()
+    line = f"installed_kb={shlex.quote(program.as_posix() if program else '')}"
     return os.fsencode(_PROGRAM_LINE.sub(lambda _: line, (folder / "pre-commit").read_text("utf-8"), count=1))
 
 
@@ -45,11 +46,9 @@ def why_kb_cannot_start(script: Path | None) -> str | None:
     if not program:
         return f"{named} is gone, and there is no kb on PATH" if named else "there is no kb on PATH"
     interpreter = re.match(r"#!(/\S+)", text_of(Path(program)))
-    return (
-        f"{program} needs {interpreter[1]}, which is gone"
-        if interpreter and not Path(interpreter[1]).exists()
-        else None
-    )
+    if interpreter and not Path(interpreter[1]).exists():
+        return f"{program} needs {interpreter[1]}, which is gone"
+    return None
 
 
 def _program_in(script: Path) -> str:
@@ -58,11 +57,3 @@ def _program_in(script: Path) -> str:
         return "".join(shlex.split(line[1])) if line else ""
     except ValueError:
         return ""
-
-
-def _this_program() -> str:
-    started = Path(sys.argv[0])
-    if started.stem == "kb" and is_runnable(started):
-        return started.absolute().as_posix()
-    beside_python = shutil.which("kb", path=sysconfig.get_path("scripts"))
-    return Path(beside_python).as_posix() if beside_python else ""

@@ -1,13 +1,12 @@
 """The entry that starts the server, and how much of an existing one is kb's to change."""
 
 import re
-import shutil
 import sys
-import sysconfig
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
+from kb.base.installation import this_program
 from kb.mcp.install.clients import Client
 
 Entry = dict[str, Any]
@@ -33,7 +32,7 @@ def updated_entry(entry: Entry, client: Client, choices: Choices) -> Entry:
     """Other keys and arguments stay, and so does a launcher that a person chose, such as `uv run kb`."""
     launcher, arguments = _split(entry)
     if _is_plain(launcher):
-        launcher = _this_program() if choices.user else ["kb"]
+        launcher = _by_full_path() if choices.user else ["kb"]
     folder = client.user_folder if choices.user else client.project_folder
     if folder and arguments[0] == "mcp" and _is_plain(launcher):
         arguments = ["-C", folder, *arguments]
@@ -75,9 +74,6 @@ def _is_plain(launcher: list[str]) -> bool:
     return launcher == ["kb"] or (is_full_path and options in ([], _AS_MODULE))
 
 
-def _this_program() -> list[str]:
-    # Links are not resolved: the one that pipx or uv puts on the PATH outlives an upgrade.
-    started = sys.argv[0]
-    program = shutil.which(started) if _PROGRAM.fullmatch(started) and Path(started).is_file() else None
-    program = program or shutil.which("kb", path=sysconfig.get_path("scripts"))
-    return [str(Path(program).absolute())] if program else [sys.executable, *_AS_MODULE]
+def _by_full_path() -> list[str]:
+    program = this_program()
+    return [str(program)] if program else [sys.executable, *_AS_MODULE]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kb.base.errors import KbError
 from kb.base.files import drafting
+from kb.base.links import is_among_files
 from kb.base.text import decode_as_saved
 
 _BYTE_ORDER_MARK = "\ufeff"
@@ -18,7 +19,7 @@ class SettingsFile:
         self._path = path
         self._project = project
         self._target = Path(os.path.realpath(path))
-        if project and not _is_inside(self._target, project):
+        if project and not is_among_files(self._target, project):
             raise KbError(f"a link leads from it to {self._target}, which is outside the repository's files")
         self._content = self._read()
         text, self.encoding = decode_as_saved(self._content or b"")
@@ -70,10 +71,6 @@ class SettingsFile:
             return
         if not (self._target.stat().st_mode & 0o222 and os.access(self._target, os.W_OK)):
             raise KbError("it is read-only")
-
-
-def _is_inside(target: Path, project: Path) -> bool:
-    return target.is_relative_to(project) and ".git" not in map(str.lower, target.relative_to(project).parts)
 
 
 def _copy_permissions(original: os.stat_result, draft: Path) -> None:
