@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from kb.base.errors import KbError, Unreadable
 from kb.base.git import Git
+from kb.base.limits import read_up_to
 from kb.base.progress import Progress, silently
 from kb.base.repository import Repository
 
@@ -175,8 +176,7 @@ class Change:
 
     def _from_disk(self, path: str) -> bytes:
         try:
-            with (self._git.folder / path).open("rb") as stream:
-                data = stream.read(_MOST_BYTES + 1)
+            data = read_up_to(self._git.folder / path, _MOST_BYTES)
         except OSError as error:
             raise Unreadable(error.strerror or "the file cannot be opened") from error
         if len(data) > _MOST_BYTES:

@@ -31,6 +31,7 @@ def compile_rulebook(store: Store) -> Rulebook:
     rules = [rule for key in sorted(snapshot.records) if key not in idle for rule in rules_of(snapshot, key)]
     problems = [f"the rules in {one}" for one in snapshot.problems if _may_hold_rules(snapshot, one.file)]
     mark = None
+    # A broken mark must not turn the rules off. Without it, documents are compared with HEAD.
     with contextlib.suppress(KbError):
         mark = snapshot.mark(layout.DECISIONS)
     own = (node for node in snapshot.nodes.values() if node.kind == "service" and node.repo is None)

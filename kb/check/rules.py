@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kb.base.expressions import compile_expression
 from kb.sources.ownership import is_foreign
 
+ANY_SOURCE = "*"
 _LAST_CHARACTER = "\U0010ffff"
 
 
@@ -69,6 +70,12 @@ class Rule(NamedTuple):
 
     def __str__(self) -> str:
         return f"the {self.kind} {self.target}" if self.kind else "a rule"
+
+    @property
+    def ends(self) -> tuple[str, str]:
+        """Where a forbidden edge comes from, which may be ANY_SOURCE, and where it goes."""
+        source, _, target = self.target.rpartition("->")
+        return source.strip() or ANY_SOURCE, target.strip()
 
     def covers(self, path: str) -> bool:
         """A decision's own document is bound to mention what it forbids."""

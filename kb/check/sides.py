@@ -1,6 +1,5 @@
 """The files before and after a change as a scan would read them, and the graphs that they give."""
 
-import contextlib
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import pygit2
 from kb.base.errors import Unreadable
 from kb.check.change import Change
 from kb.pipeline.graph.extraction import Extraction, read_graph
+from kb.records.types import Problem
 from kb.store.objects import Files, Objects
 from kb.store.store import Store
 
@@ -22,6 +22,8 @@ class Sides:
     def __init__(self, change: Change) -> None:
         self._change = change
         self.store = Store(change.repository)
+        # What `files` lacks, because it cannot be read from the disk.
+        self.left_out: list[Problem] = []
 
     @cached_property
     def files(self) -> Files:
@@ -31,9 +33,13 @@ class Sides:
         objects = self.store.objects = Objects(self.store.repository, dry=True)
         files = {path: blob for path, blob in self._change.files.items() if path not in self._change.after}
         for path, version in self._change.after.items():
-            with contextlib.suppress(Unreadable):
-                blob = str(pygit2.hash(data := self._change.read(version)))
-                files[path] = blob if objects.has(blob) else objects.write(data)
+            try:
+                data = self._change.read(version)
+            except Unreadable as error:
+                self.left_out.append(Problem(path, None, error.message))
+                continue
+            blob = str(pygit2.hash(data))
+            files[path] = blob if objects.has(blob) else objects.write(data)
         return files
 
     @cached_property

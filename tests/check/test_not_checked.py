@@ -113,3 +113,10 @@ def test_status_says_whether_the_hook_would_run(ruled):
     assert ruled.json("status")["hook"]["active"] is False
     ruled.kb("hook", "install")
     assert ruled.json("status")["hook"]["active"] is True
+
+
+def test_an_edge_rule_names_code_on_the_disk_that_it_cannot_read(ruled):
+    ruled.forbid("edge", "mongodb")
+    ruled.write({"services/orders/huge.py": b"#" * (17 << 20), "film.mp4": b"\0" * (17 << 20)})
+    (reason,) = reasons(ruled, "--all")
+    assert ("huge.py: the file is larger" in reason, "film.mp4" in reason) == (True, False)

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from kb.base.errors import Unreadable
 from kb.check.change import Change, Version
-from kb.check.rules import Rule
+from kb.check.rules import ANY_SOURCE, Rule
 from kb.check.sides import Side
 from kb.check.trial import Match, Text, Trial
 from kb.check.waivers import waiver_for
@@ -32,6 +32,7 @@ def match_edges(trials: list[Trial], change: Change) -> None:
             trial.failures.append("the code has no such service" if "->" in rule.target else "the code has no service")
         unread = (one for one in after.graph.unreadable if one.file in change.after)
         trial.failures += [str(one) for one in unread if not language_of(one.file) or rule.covers(one.file)]
+        trial.failures += [str(one) for one in change.sides.left_out if language_of(one.file) and rule.covers(one.file)]
         trial.examined = sum(map(rule.covers, change.after))
         trial.found = matches(rule, after)
         for earlier in change.sides.before if trial.found else ():
@@ -40,7 +41,7 @@ def match_edges(trials: list[Trial], change: Change) -> None:
 
 def unknown_targets(rules: list[Rule], change: Change) -> list[str]:
     """A rule may well forbid what is not there, but so does a slip of the pen."""
-    wanted = (rule.target.rpartition("->")[2].strip() for rule in rules if rule.kind == "edge")
+    wanted = (rule.ends[1] for rule in rules if rule.kind == "edge")
     return [name for name in wanted if not any(_answers_to(node, name) for node in change.sides.after.graph.nodes)]
 
 
@@ -51,12 +52,12 @@ def _false_edges(store: Store) -> set[tuple[str, str]]:
 
 
 def _sources(rule: Rule, nodes: list[Node]) -> list[Node]:
-    wanted = rule.target.rpartition("->")[0] or "*"
+    wanted, _ = rule.ends
     return [node for node in nodes if node.kind == "service" and _answers_to(node, wanted)]
 
 
 def _forbidden(rule: Rule, nodes: list[Node]) -> Iterator[tuple[Node, Edge]]:
-    wanted = rule.target.rpartition("->")[2]
+    _, wanted = rule.ends
     targets = {node.name for node in nodes if node.kind in SYSTEM_KINDS and _answers_to(node, wanted)}
     for source in _sources(rule, nodes):
         edges = {edge.to: edge for edge in source.edges if edge.to in targets}
@@ -65,7 +66,7 @@ def _forbidden(rule: Rule, nodes: list[Node]) -> Iterator[tuple[Node, Edge]]:
 
 def _answers_to(node: Node, pattern: str) -> bool:
     names = filter(None, (node.name, *node.aliases, node.technology))
-    return any(fnmatchcase(name.casefold(), pattern.strip().casefold()) for name in names)
+    return any(fnmatchcase(name.casefold(), pattern.casefold()) for name in names)
 
 
 def _is_covered(rule: Rule, source: Node, edge: Edge) -> bool:
@@ -74,7 +75,7 @@ def _is_covered(rule: Rule, source: Node, edge: Edge) -> bool:
     folder = [f"{source.folder}/-"] if source.folder not in (None, ".") else []
     if any(map(rule.reach.exempts, folder or paths)) or (paths and rule.reach.exempts(paths[0])):
         return False
-    is_named = rule.target.rpartition("->")[0].strip() not in ("", "*")
+    is_named = rule.ends[0] != ANY_SOURCE
     return is_named or not rule.applies_to or any(map(rule.covers, (*folder, *paths)))
 
 
@@ -86,6 +87,7 @@ def _located(rule: Rule, source: Node, edge: Edge, change: Change, files: Files)
     """The line with a waiver, if there is one, and else one in a file that the change touches."""
     matches = []
     for item in edge.evidence:
+        # The edge is then reported without its line.
         with contextlib.suppress(Unreadable):
             if text := Text.read(change, Version(item.path, files[item.path])):
                 lines = lines_with(item.text, text.data.decode(errors="replace").split("\n")) or [1]

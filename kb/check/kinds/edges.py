@@ -7,7 +7,7 @@ from functools import cache
 from kb.base.errors import Unreadable
 from kb.base.expressions import compile_expression
 from kb.check.change import Change
-from kb.check.rules import Rule, Rulebook
+from kb.check.rules import ANY_SOURCE, Rule, Rulebook
 from kb.check.trial import Trial, no_file
 from kb.sources.code.grammars import language_of
 from kb.sources.ownership import is_test
@@ -56,9 +56,9 @@ def _added_code(change: Change) -> dict[str, bytes] | None:
 
 
 def _may_concern(rule: Rule, added: dict[str, bytes], book: Rulebook) -> bool:
-    source, _, target = (part.strip().lower() for part in rule.target.rpartition("->"))
+    source, target = map(str.lower, rule.ends)
     words = [word.encode() for word in re.findall(r"[a-z0-9]+", target)]
-    paths = (path for path in added if (rule.covers(path) if source in ("", "*") else _may_be_of(source, path, book)))
+    paths = (path for path in added if (rule.covers(path) if source == ANY_SOURCE else _may_be_of(source, path, book)))
     return any(_connects(added[path]) or any(word in added[path] for word in words) for path in paths)
 
 

@@ -112,9 +112,8 @@ def _in_dotted_name(language: str, node: Node, wanted: list[str]) -> Imported | 
         is_path = name.type in ("scoped_identifier", "scoped_type_identifier", "qualified_name")
         if name == node or (len(wanted) < 2 and not (is_path and language in ("rust", "php"))):
             return None
-    parts = [part for group in reversed(list(_group_prefixes(name))) for part in segments(group)] + segments(
-        _text(name)
-    )
+    pieces = [*reversed(list(_group_prefixes(name))), _text(name)]
+    parts = [part for piece in pieces for part in segments(piece)]
     if language == "rust" and parts[0] in ("crate", "super", "self"):
         return Imported(["src", *parts[1:]], relative=True)
     return Imported(parts[1:] if parts[0] == "global" else parts)
