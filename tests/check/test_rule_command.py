@@ -47,7 +47,7 @@ def test_in_pull_request_mode_a_rule_waits_for_review(ruled, remote):
     assert "waits for review" in ruled.forbid("import", "pymongo").out
     ruled.stage({DB: "import pymongo\n"})
     ruled.check(violations=[])
-    assert [rule["why_not"] for rule in ruled.rules("list", "--pending")["results"]] == ["it is not reviewed"]
+    assert [rule["reason"] for rule in ruled.rules("list", "--pending")["results"]] == ["it is not reviewed"]
 
 
 def test_a_rule_that_its_decision_s_paths_do_not_suit_can_be_given_others(ruled):

@@ -5,14 +5,13 @@ import click
 
 from kb.base.text import counted
 from kb.check.change import Change
-from kb.check.compiling import reasons_to_be_idle, rules_of
 from kb.check.data import finding_as_json, rule_as_json
 from kb.check.editing import RuleEditor
 from kb.check.kinds.edge_matching import unknown_targets
+from kb.check.listing import listed_rules, listed_waivers
 from kb.check.rulebook import rules_in_force
 from kb.check.rules import Rule
 from kb.check.verdict import Verdict
-from kb.check.waivers import all_waivers
 from kb.cli import completing, options, output
 from kb.cli.output import styled
 from kb.cli.progress import with_progress
@@ -20,8 +19,6 @@ from kb.cli.verdicts import print_places
 from kb.cli.written import report, write
 from kb.index.catalog import Catalog
 from kb.index.scope import Scope
-from kb.store.desk import find_record
-from kb.store.last_readable import last_readable_headers
 from kb.store.store import Store
 
 
@@ -97,19 +94,10 @@ def remove(name: str, targets: tuple[str, ...], as_json: bool) -> None:
 def list_rules(name: str | None, pending: bool, at: str | None, as_json: bool) -> None:
     """List the rules, and say which are not in force."""
     catalog = Catalog(Store(options.repository()), Scope(pending, at))
-    snapshot = catalog.snapshot
-    idle = reasons_to_be_idle(snapshot, last_readable_headers(catalog.store, snapshot, catalog.commit))
-    ids = {find_record(catalog.store, name)} & snapshot.records.keys() if name else snapshot.records
-    rows = []
-    for record_id in sorted(ids):
-        reviewed = rules_of(catalog.reviewed, record_id) if record_id in catalog.reviewed.records else []
-        for rule in rules_of(snapshot, record_id):
-            rows.append(
-                (rule, rule.fault or idle.get(record_id) or (None if rule in reviewed else "it is not reviewed"))
-            )
+    rows = list(listed_rules(catalog, name))
     output.warn([*catalog.problems, *catalog.notes])
     if as_json:
-        results = [{**rule_as_json(rule), "in_force": not why, "why_not": why} for rule, why in rows]
+        results = [{**rule_as_json(rule), "in_force": not why, "reason": why} for rule, why in rows]
         output.print_json({"results": results, "problems": catalog.problems})
         return
     for index, (rule, why) in enumerate(rows):
@@ -126,23 +114,18 @@ def waivers(as_json: bool) -> None:
     """List the comments that waive a rule, and say which have no effect."""
     repository = options.repository()
     Store(repository).require_tip()
-    change, book = Change.everything(repository), rules_in_force(repository)
+    change = Change.everything(repository)
     change.progress = with_progress
-    verdict, results = Verdict(change, book), []
-    for place, waiver in all_waivers(change):
-        named = {rule.decision.id for rule in book.rules if waiver.names(rule.decision)}
-        near = (one for one in verdict.waived if one.path == place.path and one.line - place.line in (0, 1))
-        used = any(one.rule.decision.id in named for one in near)
-        state = "in use" if used else "no reason" if not waiver.reason else "unused" if named else "no such rule"
-        results.append({"path": place.path, "line": place.line, **waiver._asdict(), "state": state})
+    verdict = Verdict(change, rules_in_force(repository))
+    found = listed_waivers(verdict)
     output.warn(verdict.unchecked)
     if as_json:
-        output.print_json({"results": results})
+        output.print_json({"results": [waiver._asdict() for waiver in found]})
         return
-    for row in results:
-        remark = "" if row["state"] == "in use" else styled(f"  ({row['state']})", fg="yellow")
-        click.echo(styled("{path}:{line}  {name}  {reason}".format_map(row).rstrip()) + remark)
-    if not results:
+    for waiver in found:
+        remark = "" if waiver.state == "in use" else styled(f"  ({waiver.state})", fg="yellow")
+        click.echo(styled(f"{waiver.path}:{waiver.line}  {waiver.name}  {waiver.reason}".rstrip()) + remark)
+    if not found:
         output.say("There are no waivers.")
 
 
