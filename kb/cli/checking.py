@@ -10,10 +10,8 @@ from kb.check.hook import BLOCKED
 from kb.check.records import holds_knowledge, validate_change
 from kb.check.rulebook import rules_in_force
 from kb.check.verdict import Verdict
-from kb.cli.failures import COULD_NOT_RUN, guarded
+from kb.cli.failures import COULD_NOT_RUN, FINDINGS, guarded
 from kb.cli.progress import with_progress
-
-_VIOLATED = 1
 
 
 class Request(NamedTuple):
@@ -29,15 +27,16 @@ def check_staged(folder: str = ".") -> int:
 
 def check_for_a_hook(folder: str = ".") -> int:
     status = check_staged(folder)
-    return BLOCKED if status == _VIOLATED else status
+    return BLOCKED if status == FINDINGS else status
 
 
 def check(change: Change, request: Request) -> int:
     change.progress = with_progress
     if holds_knowledge(change.repository, change.parents):
-        from kb.cli.commands.validate import report
+        from kb.cli.validation import print_validation
 
-        return report(validate_change(change), as_json=request.form == "json")
+        print_validation(result := validate_change(change), as_json=request.form == "json")
+        return FINDINGS if result.problems else 0
     verdict = Verdict(change, rules_in_force(change.repository))
     has_news = verdict.violations or verdict.waived or verdict.lifted or verdict.unchecked
     # A hook has no terminal to read from, and a person who asks should get an answer.
@@ -45,7 +44,7 @@ def check(change: Change, request: Request) -> int:
         _print(verdict, request.form)
     posted = _post(verdict, request.pull_request) if request.comment else True
     if verdict.violations:
-        return _VIOLATED
+        return FINDINGS
     return COULD_NOT_RUN if (request.strict and verdict.unchecked) or not posted else 0
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from kb.base.errors import KbError
 
+FINDINGS = 1
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
 

@@ -3,9 +3,9 @@ import click
 from kb.base.text import counted
 from kb.check.doctor import Examination, examine
 from kb.cli import options, output
+from kb.cli.failures import FINDINGS
 from kb.cli.output import styled
 
-_FINDINGS = 1
 _WIDTH = 12
 
 
@@ -23,7 +23,7 @@ def command(fix: bool, as_json: bool) -> int:
         output.print_json(_as_json(examination))
     else:
         _print(examination)
-    return 0 if examination.healthy else _FINDINGS
+    return 0 if examination.healthy else FINDINGS
 
 
 def _as_json(examination: Examination) -> dict[str, object]:

@@ -6,11 +6,10 @@ import click
 
 from kb.cli import options, output
 from kb.cli.checking import check_for_a_hook
+from kb.cli.failures import FINDINGS
 
 if TYPE_CHECKING:
     from kb.check.hook.status import HookStatus
-
-_FINDINGS = 1
 
 
 @click.group("hook")
@@ -32,7 +31,7 @@ def install(as_json: bool) -> int:
     changes = installing.install(repository)
     found = hook_status(repository)
     _report(found, changes, as_json)
-    return 0 if found.active else _FINDINGS
+    return 0 if found.active else FINDINGS
 
 
 @command.command("uninstall")
@@ -62,7 +61,7 @@ def status(as_json: bool) -> int:
 
     found = hook_status(options.repository())
     _report(found, [], as_json)
-    return 0 if found.active else _FINDINGS
+    return 0 if found.active else FINDINGS
 
 
 @command.command("run")
