@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from kb.base.repository import NoRepository, Repository
-from kb.cli import completing
+from kb.cli import completing, output
 from kb.records.vocabulary import GROUNDINGS, KINDS, SCOPES, STATUSES
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -35,7 +35,9 @@ class _Day(click.ParamType[datetime.date]):
 
 def repository() -> Repository:
     """The repository that the command runs in, after `-C`."""
-    return Repository(click.get_current_context().obj)
+    found = Repository(click.get_current_context().obj)
+    found.warn = output.warning_once()
+    return found
 
 
 def repository_if_any() -> Repository | None:

@@ -1,7 +1,7 @@
 """Results go to stdout and all else to stderr. Stored text is made harmless on its way out."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import click
@@ -28,6 +28,18 @@ def note(text: object) -> None:
 def warn(warnings: Iterable[object]) -> None:
     for warning in warnings:
         click.echo(f"{styled('warning:', fg='yellow')} {styled(warning)}", err=True)
+
+
+def warning_once() -> Callable[[Iterable[str]], None]:
+    """A `warn` that does not repeat itself."""
+    said: set[str] = set()
+
+    def warn_of_new(warnings: Iterable[str]) -> None:
+        new = [warning for warning in warnings if warning not in said]
+        said.update(new)
+        warn(new)
+
+    return warn_of_new
 
 
 def warn_briefly(warnings: Sequence[object], how_to_see_all: str) -> None:

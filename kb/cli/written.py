@@ -18,7 +18,7 @@ def write(repository: Repository, action: Callable[[Store], T]) -> T:
     try:
         return writer.run(action)
     finally:
-        output.warn(writer.prepared.warnings)
+        writer.repository.warn(writer.prepared.warnings)
 
 
 def report(verb: str, written: Sequence[Written], as_json: bool) -> None:

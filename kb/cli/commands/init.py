@@ -30,7 +30,7 @@ def command(offline: bool, as_json: bool, **given: object) -> None:
         return store
 
     store = writer.run(settle)
-    output.warn(writer.prepared.warnings)
+    writer.repository.warn(writer.prepared.warnings)
     checkout, branch = worktree.find(store.repository), store.names.branch
     folder = str(checkout.folder) if checkout else None
     if as_json:

@@ -40,7 +40,7 @@ def command(revision: str | None, verbose: bool, force: bool, offline: bool, as_
     else:
         writer = Writer(repository, Start(offline))
         result = writer.run(lambda store: scan(store, with_progress, force=force))
-        output.warn(writer.prepared.warnings)
+        writer.repository.warn(writer.prepared.warnings)
         propose_decisions_of_specs(repository)
     if verbose:
         output.warn([*result.problems, *result.warnings])

@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 
 from kb.base.errors import KbError
 from kb.base.repository import Repository
@@ -25,6 +26,7 @@ def watch(repository: Repository, log: Log, from_specs: SpecProposer, *, scans: 
     """Runs until SIGINT or SIGTERM. It must have the process to itself."""
     # Now no git can reach a remote, not even for the blobs that a partial clone fetches by itself.
     os.environ["GIT_ALLOW_PROTOCOL"] = ""
+    repository.warn = partial(log.warn, "branch")
     stopping = Stopping()
     with stopping.on_signals(), ExitStack() as stack:
         filler = VectorFiller(repository, download=True, on_report=log.vectors) if embeds else None
@@ -96,8 +98,7 @@ class _Watcher:
             hint = EVERYTHING
         if Hint.REFS in hint:
             # The user may have changed git's settings.
-            for name in ("config", "remotes"):
-                self._repository.__dict__.pop(name, None)
+            self._repository.forget_settings()
             if self._scans:
                 with self._surviving(Hint.REFS), self._stopping.carefully() as progress:
                     self._chores.propose(self._repository, progress)
