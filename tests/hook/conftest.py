@@ -15,7 +15,7 @@ def this_kb_on_path(monkeypatch):
 
 
 @pytest.fixture
-def ruled(approved):
+def uncompiled(approved):
     """A decision forbids importing pymongo, and no hook is installed."""
     repo = Hooked(approved.path)
     repo.forbid("import", "pymongo")
@@ -23,6 +23,14 @@ def ruled(approved):
 
 
 @pytest.fixture
-def hooked(ruled):
-    assert ruled.hook("install")["active"]
-    return ruled
+def ruled(uncompiled):
+    """Compiling the rules in this process spares the first commit loading the libraries for it."""
+    uncompiled.kb("check")
+    return uncompiled
+
+
+@pytest.fixture
+def hooked(uncompiled):
+    """Its first commit compiles the rules inside the hook."""
+    assert uncompiled.hook("install")["active"]
+    return uncompiled

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.agents import over_stdio
+from tests.support.agents import in_this_process
 from tests.support.shop import SHOP
 
 
@@ -15,5 +15,5 @@ def shop(repo):
 
 @pytest.fixture
 def agent(shop):
-    with over_stdio(shop.path) as agent:
+    with in_this_process(shop.path) as agent:
         yield agent

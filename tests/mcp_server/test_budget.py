@@ -8,11 +8,13 @@ import pytest
 from huggingface_hub import hf_hub_download
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from tokenizers import Tokenizer
 
+from kb.mcp import replies
 from kb.query.briefing.tokens import estimate
 from tests.generated import ROOT
-from tests.support.agents import over_stdio
+from tests.support.agents import in_this_process
 
 ALPHABETS = [
     string.ascii_lowercase,
@@ -52,11 +54,25 @@ def test_the_estimate_is_never_below_the_count(count, seed, length):
 
 
 def test_the_estimate_wastes_less_than_half_of_a_budget_on_prose(count):
-    text = (ROOT / "docs/review.md").read_text("utf-8")
+    text = (ROOT / "docs/reference/review.md").read_text("utf-8")
     assert count(text) < estimate(text) < 2 * count(text)
 
 
-def test_no_reply_passes_its_budget(shop, count):
+@pytest.fixture
+def answering_once(monkeypatch):
+    """An answer is cut to its budget afterwards, so one serves every budget and page."""
+    answer, sheets = replies.answer, {}
+
+    def remembered(asking, call):
+        question = repr(replace(call, max_tokens=0, cursor=""))
+        if question not in sheets:
+            sheets[question] = answer(asking, call)
+        return sheets[question]
+
+    monkeypatch.setattr(replies, "answer", remembered)
+
+
+def test_no_reply_passes_its_budget(shop, count, answering_once):
     chance = random.Random(1)
     record = "---\nid: r-{}\nkind: decision\ntitle: {}\nstatus: accepted\napplies_to: [orders/**]\n---\n\nOrders {}\n"
     titles = (json.dumps(f"Orders {noise(chance, 60)}", ensure_ascii=False) for _ in range(40))
@@ -76,7 +92,7 @@ def test_no_reply_passes_its_budget(shop, count):
         ("code_search", {"query": "orders", "top_k": 30}),
         ("propose_decision", {"title": "龘" * 200, "decision": "Yes.", "why": "Because."}),
     ]
-    with over_stdio(shop.path, "--allow-propose") as agent:
+    with in_this_process(shop.path, allow_propose=True) as agent:
 
         @settings(max_examples=80)
         @given(st.sampled_from(questions), st.integers(20, 400) | st.integers(400, 6000))

@@ -9,16 +9,18 @@ from pathlib import Path
 import pytest
 
 from kb.base.files import replace_file
-from tests.support.agents import PROGRAM, over_stdio
+from tests.support.agents import PROGRAM, in_this_process, over_stdio
+from tests.support.embedding_server import EmbeddingServer
 from tests.support.repos import Repo
 from tests.support.samples import CACHE, CACHE_TEXT, POSTGRES, QUEUE
+from tests.watch.waiting import until
 
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
 
 
 def test_a_fresh_clone_works_and_a_fetch_shows_in_the_very_next_reply(shop):
     clone = shop.clone("clone")
-    with over_stdio(clone.path) as agent:
+    with in_this_process(clone.path) as agent:
         assert agent.ids("search_knowledge", query="mail") == [shop.id(QUEUE)]
         shop.commit({CACHE: CACHE_TEXT})
         shop.settle()
@@ -49,7 +51,9 @@ def test_bad_calls_are_errors_that_say_what_to_do(shop, agent):
     assert f"Did you mean {shop.id(POSTGRES)}?" in agent.error("read_record", id="use-postgres-for-order")
     assert "Did you mean orders?" in agent.error("graph_query", service_id="order")
     assert "Did you mean orders?" in agent.error("search_knowledge", query="orders", service_id="order")
-    assert "NUL" in agent.error("why", target="a\0b")
+    assert "`target` holds a NUL" in agent.error("why", target="a\0b")
+    assert "`files` holds a NUL" in agent.error("check_change", files=[{"path": "a\0b", "content": ""}])
+    assert agent.ids("check_change", files=[{"path": "a.bin", "content": "a\0b"}]) == []
     assert "missing required field `query`" in agent.error("search_knowledge")
     assert "The arguments are" in agent.error("search_knowledge", query="x", limit=3)
     assert "top_k" in agent.error("code_search", query="x", top_k=0)
@@ -57,6 +61,32 @@ def test_bad_calls_are_errors_that_say_what_to_do(shop, agent):
     assert "list_services" in agent.error("list_service")
     assert "Raise max_tokens" in agent.error("list_services", max_tokens=40)
     assert agent.ids("code_search", query="save", service_id=None, top_k="1") == ["orders/storage.py:save"]
+
+
+def test_hints_name_tools_and_leave_quoted_commands_alone(shop, agent):
+    assert "list_services shows" in agent.error("graph_query", service_id="zzz")
+    assert "graph_query with service_id orders" in agent.error("read_record", id="service-orders")
+    assert "Search without service_id" in agent.error("code_search", query="save", service_id="db")
+    assert "Give some words" in agent.error("search_knowledge", query=" ")
+    shop.kb("dismiss", "ADR-3", "--reason", "We pass --service now")
+    assert "We pass --service now.\nOnly a person" in agent.error("read_record", id="ADR-3")
+
+
+def test_a_proposal_says_what_was_in_the_way(repo):
+    repo.commit({".knowledge/notes.txt": "Ours"})
+    repo.kb("init")
+    with in_this_process(repo.path, allow_propose=True) as agent:
+        (note,) = agent.call("propose_decision", title="Use SQLite", decision="We do.", why="It is small.")["notes"]
+    assert "is not kb's" in note
+
+
+def test_vectors_that_an_answer_lacked_are_filled_in(shop, agent, monkeypatch, request):
+    request.addfinalizer((server := EmbeddingServer()).stop)
+    monkeypatch.setenv("KB_EMBEDDING_URL", server.url)
+    monkeypatch.setenv("KB_EMBEDDING_MODEL", "small")
+    shop.kb("new", "Name it walrus")
+    assert "No vectors yet for 4 records" in agent.call("search_knowledge", query="orders")["text"]
+    until(lambda: any("walrus" in text for text in server.texts()))
 
 
 def test_a_broken_record_is_named_and_the_rest_is_served(shop, agent):

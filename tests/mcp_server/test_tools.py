@@ -6,7 +6,7 @@ import re
 import pytest
 from mcp import MCPError
 
-from tests.support.agents import over_stdio
+from tests.support.agents import in_this_process
 from tests.support.samples import CACHE, CACHE_TEXT, MONGO, POSTGRES, QUEUE, adr
 
 CALLS = {
@@ -134,7 +134,7 @@ def test_records_are_resources(shop, agent):
 def test_a_proposal_waits_for_a_person_and_is_stored_once(shop, decided_by, grounding):
     reviewed = shop.git("rev-parse", "knowledge")
     draft = {"title": "Use SQLite", "decision": "We use SQLite.", "why": "It is small.", "supersedes": ["ADR-2"]}
-    with over_stdio(shop.path, "--allow-propose") as agent:
+    with in_this_process(shop.path, allow_propose=True) as agent:
         assert [tool.name for tool in agent.ask("list_tools").tools if not tool.annotations.read_only_hint] == [
             "propose_decision",
             "ingest_chats",

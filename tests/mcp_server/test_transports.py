@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from urllib.parse import urljoin
 
 import httpx2
 import pytest
@@ -22,21 +23,18 @@ def test_stdio(shop, mode):
         assert agent.ids("list_services") == SERVICES
 
 
-@pytest.mark.parametrize(("transport", "mode"), [("http", "auto"), ("http", "legacy"), ("sse", "legacy")])
-def test_over_http(shop, transport, mode):
-    with listening(shop.path, "--transport", transport) as (server, url):
+@pytest.mark.parametrize(("transport", "modes"), [("http", ["auto", "legacy"]), ("sse", ["legacy"])])
+def test_over_http_clients_are_served_and_a_foreign_host_or_origin_is_refused(shop, transport, modes):
+    with listening(shop.path, "--transport", transport) as (server, url), httpx2.Client(trust_env=False) as client:
         assert url.startswith("http://127.0.0.1:")
-        with connected(sse_client(url) if transport == "sse" else url, mode=mode) as agent:
-            assert agent.ids("list_services") == SERVICES
-    assert server.returncode == 0
-
-
-def test_a_foreign_host_or_origin_is_refused_on_every_route(shop):
-    with listening(shop.path, "--transport", "http") as (_, url), httpx2.Client(trust_env=False) as client:
-        for route in (url, url.replace("/mcp", "/sse"), url.replace("/mcp", "/messages/")):
+        for mode in modes:
+            with connected(sse_client(url) if transport == "sse" else url, mode=mode) as agent:
+                assert agent.ids("list_services") == SERVICES
+        for route in (urljoin(url, path) for path in ("/mcp", "/sse", "/messages/")):
             assert client.get(route, headers={"Host": "rebound.example"}).status_code == 421
             for origin in ("https://site.example", "http://localhost.site.example", "null"):
                 assert client.get(route, headers={"Origin": origin}).status_code == 403
+    assert server.returncode == 0
 
 
 def test_a_token_is_asked_for_once_it_is_set(shop, monkeypatch):

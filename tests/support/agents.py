@@ -1,14 +1,16 @@
-"""The installed server, and the SDK's real client without the `await`."""
+"""The server, installed or in this process, and the SDK's real client without the `await`."""
 
 import os
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
+
+from kb.mcp.server import Handlers
 
 PROGRAM = str(Path(sys.executable).with_name("kb"))
 
@@ -44,6 +46,13 @@ class Agent:
 def connected(server, **options):
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server, **options)) as client:
         yield Agent(portal, client)
+
+
+@contextmanager
+def in_this_process(folder, *, allow_propose=False):
+    """For what the tools answer. Starting a server takes far longer than most calls."""
+    with closing(Handlers(folder, allow_propose=allow_propose)) as handlers, connected(handlers.server) as agent:
+        yield agent
 
 
 def over_stdio(folder, *arguments, **options):

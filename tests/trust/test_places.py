@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from kb.base.files import replace_file
-from tests.support.agents import over_stdio
+from tests.support.agents import in_this_process
 from tests.support.repos import Repo
 from tests.support.samples import CACHE, CACHE_TEXT, POSTGRES, SAMPLES
 from tests.support.shop import COMPOSE, SHOP
@@ -84,7 +84,7 @@ def test_no_reader_follows_a_link_an_include_or_a_source_out(leaky, outside, tmp
             f"ui --out {tmp_path}/site",
         )
     ]
-    with over_stdio(leaky.path) as agent:
+    with in_this_process(leaky.path) as agent:
         for path in (str(outside.file), "../outside/private.py", "away/private.py"):
             told.append(agent.ask("call_tool", "why", {"target": path}))
         assert "outside this repository" in str(told[-2])
