@@ -135,6 +135,24 @@ def test_a_crowded_map_keeps_boxes_apart_and_draws_the_selections_edges(visit, t
 
 
 @served_only
+def test_cloud_resources_wait_until_they_are_asked_for_or_the_selection_touches_them(visit, tmp_path):
+    bucket = node("resource", "bucket", edges=[{"kind": "references", "to": "key"}])
+    others = [node("resource", name) for name in ("key", "network")]
+    visitor = visit(knowledge(tmp_path, node("service", "api"), bucket, *others))
+    page = visitor.open("map")
+    drawn = page.locator(".part title")
+    expect(drawn).to_have_text(["api"])
+    page.get_by_label("Find by name").fill("bucket")
+    page.keyboard.press("Enter")
+    expect(drawn).to_have_text(["bucket", "key", "api"])
+    page.keyboard.press("Escape")
+    expect(drawn).to_have_text(["api"])
+    page.get_by_role("button", name="Cloud resources").click()
+    expect(drawn).to_have_count(4)
+    expect(visitor.open("map?part=network").locator(".part title")).to_have_text(["api", "network"])
+
+
+@served_only
 def test_a_map_whose_layers_would_spread_opens_whole_and_legible(visit, tmp_path):
     # Each layer hangs from the last part of the one above, so straight lines would make a staircase.
     layers = [[f"service-{depth}-{place}" for place in range(6)] for depth in range(7)]

@@ -74,10 +74,10 @@
     ];
   };
 
-  kb.showDetails = async (panel, { graph, part, edge, found, past, choose }) => {
+  kb.showDetails = async (panel, { graph, whole, part, edge, found, past, choose }) => {
     panel.scrollTop = 0;
     if (found?.length) return kb.put(panel, h("h2", {}, "Matches"), section("Enter selects the first", found.map((one) => kb.partButton(one, choose))));
-    if (!part && !edge) return kb.put(panel, overview(graph, choose));
+    if (!part && !edge) return kb.put(panel, overview(whole, choose));
     const owner = part ?? edge.from;
     const edges = part && edgesOf(graph, part, choose);
     const body = h("div", { "aria-busy": "true" });

@@ -33,6 +33,12 @@
     return { parts: parts.filter((one) => ends.has(one)), edges: own };
   };
 
+  /** The cloud resources that the selection is or touches. They are drawn even while the others are switched off. */
+  const revealedBy = (graph, part, edge) => {
+    if (edge) return [edge.from, edge.to].filter((one) => one.kind === "resource");
+    return part ? around(graph, part).parts.filter((one) => one.kind === "resource") : [];
+  };
+
   const asList = ({ parts, edges }, choose) =>
     h("ul.rows.part-list", {}, parts.map((part) =>
       h("li", {}, kb.partButton(part, choose), " ", h("span.quiet", {}, part.caption),
@@ -50,7 +56,7 @@
     const viewport = kb.viewport();
     const [stage, hint, panel] = [h("div.stage"), h("p.quiet.hint", { role: "status" }), h("aside.panel.card", { "aria-label": "Details", tabindex: -1 })];
     // Resources often outnumber all else, and would leave no picture of it.
-    const crowded = kinds.length > 1 && !kb.layout.isSmall(graph.parts, graph.edges);
+    const crowded = kinds.includes("service") || (kinds.length > 1 && !kb.layout.isSmall(graph.parts, graph.edges));
     const hidden = () => (state.hide ?? (crowded ? "resource" : "")).split(",").filter((kind) => kinds.includes(kind));
     let drawn, diagram, centre;
 
@@ -105,14 +111,15 @@
       const [part, edge] = [named(state.part), graph.edges.find((one) => one.id === state.edge)];
       const [off, listed, before] = [hidden(), Boolean(state.list) || !canDraw, centre];
       const found = state.find ? matches() : null;
-      const whole = only(graph, (one) => !off.includes(one.kind));
+      const revealed = off.includes("resource") ? revealedBy(graph, part, edge) : [];
+      const whole = only(graph, (one) => !off.includes(one.kind) || revealed.includes(one));
       // On a map too large for lines, a part's neighbours lie out of sight. So a selection always brings them near.
       const mustFocus = !listed && !kb.layout.isSmall(whole.parts, whole.edges);
       const selected = part ?? (edge && (edge.to === before ? before : edge.from));
       centre = found ? null : mustFocus ? selected : named(state.focus);
       let shown = centre ? around(graph, centre) : whole;
       if (listed && found) shown = { ...shown, parts: found };
-      const wanted = JSON.stringify([centre?.id, off, listed, listed && state.find]);
+      const wanted = JSON.stringify([centre?.id, off, revealed.map((one) => one.id), listed, listed && state.find]);
       if (wanted !== drawn) draw(shown, listed);
       drawn = wanted;
       diagram?.mark({ part, edge, found, before });
@@ -129,7 +136,7 @@
         : mustFocus && centre ? h("button.bare.back", { onclick: () => choose(null) }, "‹ Back to the whole map")
         : diagram?.undrawn > 0 && `${kb.counted(diagram.undrawn, "edge is", "edges are")} drawn only when you select a part.`);
       panel.classList.toggle("open", Boolean(part || edge));
-      kb.showDetails(panel, { graph, part, edge, found, past, choose });
+      kb.showDetails(panel, { graph, whole, part, edge, found, past, choose });
     };
 
     kb.put(host,
