@@ -1,1 +1,1 @@
-"""Clients for forges."""
+"""Clients for forges, trackers and an encyclopedia."""

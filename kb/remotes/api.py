@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Any, TypeVar
 
@@ -17,6 +18,7 @@ _ATTEMPTS = 3
 _LONGEST_WAIT_SECONDS = 90
 _USUAL_WAIT_SECONDS = 60
 _DETAIL_LETTERS = 300
+_ERROR_KEYS = ("message", "error", "errorMessages", "errors")
 _TRY_AGAIN = "Run the same command again later. It picks up where this one stopped."
 
 
@@ -106,7 +108,7 @@ class Api:
             try:
                 response = self._client.request(method, url, json=body)
             except httpx2.RequestError as error:
-                reason = self._without_token(str(error) or type(error).__name__)
+                reason = self.without_token(str(error) or type(error).__name__)
                 raise Unanswered(f"{self._name} did not answer at {url.host}: {reason}", _TRY_AGAIN) from error
             if response.is_server_error and self._wait_for(response) is None:
                 raise Unanswered(f"{self._name} failed: {self._detail(response)}", _TRY_AGAIN)
@@ -136,16 +138,13 @@ class Api:
         try:
             content = response.json()
         except ValueError:
+            # Such as a proxy's page. The status then speaks for it.
             content = None
-        parts = (
-            [content.get(key) for key in ("message", "error", "errorMessages", "errors")]
-            if isinstance(content, dict)
-            else []
-        )
+        parts = [content.get(key) for key in _ERROR_KEYS] if isinstance(content, dict) else []
         said = "; ".join(_words_of(parts)) or response.reason_phrase
-        return f"{self._without_token(said)[:_DETAIL_LETTERS]} (HTTP {response.status_code})"
+        return f"{self.without_token(said)[:_DETAIL_LETTERS]} (HTTP {response.status_code})"
 
-    def _without_token(self, text: str) -> str:
+    def without_token(self, text: str) -> str:
         return " ".join(text.replace(self._token, "…").split())
 
 
@@ -178,11 +177,17 @@ def throttled_for(response: httpx2.Response) -> float | None:
     spent = "0" in (headers.get("x-ratelimit-remaining"), headers.get("ratelimit-remaining"))
     if not (response.status_code == 429 or spent or "retry-after" in headers or "rate limit" in response.text.lower()):
         return None
-    try:
-        if asked := headers.get("retry-after"):
-            return int(asked) if asked.isdigit() else max(0, parsedate_to_datetime(asked).timestamp() - time.time())
-        if spent and (reset := headers.get("x-ratelimit-reset") or headers.get("ratelimit-reset")):
+    reset = headers.get("x-ratelimit-reset") or headers.get("ratelimit-reset")
+    return seconds_asked(headers.get("retry-after"), reset if spent else None)
+
+
+def seconds_asked(retry_after: str | None, reset: str | None = None) -> float:
+    """`reset` is a Unix time. The usual wait stands in for a header that is missing or garbled."""
+    with suppress(ValueError):
+        if retry_after and retry_after.isdigit():
+            return int(retry_after)
+        if retry_after:
+            return max(0, parsedate_to_datetime(retry_after).timestamp() - time.time())
+        if reset:
             return max(1, int(reset) - time.time())
-    except ValueError:
-        pass
     return _USUAL_WAIT_SECONDS

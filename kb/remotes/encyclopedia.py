@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from kb.base.errors import KbError
 from kb.base.memo import Memo
+from kb.remotes.servers import LOOPBACK
 
 _QUERY = {
     "action": "query",
@@ -76,7 +77,7 @@ class Encyclopedia:
                 params={**_QUERY, "titles": term.replace("|", " ")},
                 headers={"User-Agent": f"kb-knowledge/{version('kb-knowledge')}"},
                 timeout=_SECONDS,
-                trust_env=urlsplit(self._url).hostname not in ("127.0.0.1", "::1", "localhost"),
+                trust_env=urlsplit(self._url).hostname not in LOOPBACK,
             )
             if response.status_code != httpx2.codes.OK:
                 raise KbError(f"{self._url} answered with status {response.status_code}.")

@@ -15,7 +15,7 @@ from kb.index.catalog import Catalog
 from kb.index.scope import REVIEWED
 from kb.query.why import governing
 from kb.records.summary import Summary
-from kb.review.links import file_url
+from kb.review.links import file_url, linked
 from kb.review.picture import draw
 
 _ITEMS_SHOWN = 25
@@ -88,11 +88,11 @@ class Comment:
 
     def _place(self, path: str, line: int | None = None) -> str:
         url = file_url(self._change.repository, self._head, path, line) if self._head else None
-        return _link(code(f"{path}:{line}" if line else path), url)
+        return linked(code(f"{path}:{line}" if line else path), url)
 
     def _record(self, decision: Ruling | Summary) -> str:
         url = file_url(self._change.repository, self._store.names.branch, decision.file)
-        return _link(plain(f"{decision.number or ''} “{decision.title}”"), url)
+        return linked(plain(f"{decision.number or ''} “{decision.title}”"), url)
 
 
 def _subject(finding: Finding) -> str:
@@ -108,10 +108,6 @@ def _texts(change: Change) -> dict[str, str | None]:
             if text := Text.read(change, version):
                 texts[path] = text.data.decode(errors="replace")
     return texts
-
-
-def _link(text: str, url: str | None) -> str:
-    return f"[{text}]({url})" if url else text
 
 
 def _listed(items: Sequence[str], indent: str = "") -> str:

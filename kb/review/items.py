@@ -11,7 +11,7 @@ from kb.records.evidence import lines_like
 from kb.records.graph import Evidence, Node
 from kb.records.items import is_item
 from kb.records.page import BODY
-from kb.review.links import file_url
+from kb.review.links import file_url, linked
 from kb.review.offer import Offer
 from kb.store.changes import Change
 from kb.store.snapshot import Snapshot
@@ -62,8 +62,7 @@ class Items:
         return f"from {self.link(code(change.source.place), self._revisions[side], change.source.path)}"
 
     def link(self, label: str, revision: str | None, path: str, line: int | None = None) -> str:
-        url = revision and file_url(self._store.repository, revision, path, line)
-        return f"[{label}]({url})" if url else label
+        return linked(label, revision and file_url(self._store.repository, revision, path, line))
 
     def _of_decision(self, change: Change, side: Snapshot) -> Item:
         old, new = change.reviewed.records.get(change.id), change.proposed.records.get(change.id)

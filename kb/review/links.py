@@ -16,3 +16,8 @@ def project_of(repository: Repository) -> Project | None:
 def file_url(repository: Repository, revision: str, path: str, line: int | None = None) -> str | None:
     project = project_of(repository)
     return project.file_url(revision, path, line) if project else None
+
+
+def linked(label: str, url: str | None) -> str:
+    """`label` is Markdown, and stays as it is where there is no address."""
+    return f"[{label}]({url})" if url else label

@@ -55,6 +55,7 @@ def _number_in_event() -> str:
     try:
         return str(json.loads(Path(path).read_bytes())["pull_request"]["number"]) if path else ""
     except (KeyError, TypeError):
+        # The event of a push, say. The caller asks for the number.
         return ""
     except (OSError, ValueError) as error:
         raise KbError(f"kb cannot read the workflow's event in {path}: {error}") from error

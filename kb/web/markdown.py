@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from kb.base.bullets import without_bullets
+from kb.base.text import clipped
 
 # Text, or [tag, attributes, *children].
 Tree = str | list[Any]
@@ -85,4 +86,4 @@ def plain_opening(text: str, title: str) -> str:
         opening = "".join(" " if token.type.endswith("break") else token.content for token in tokens)
     opening = " ".join(opening.split())
     opening = "" if opening in (title, f"{title}.") else opening.removeprefix(f"{title}. ")
-    return opening if len(opening) <= _OPENING else f"{opening[:_OPENING].rsplit(' ', 1)[0]}…"
+    return clipped(opening, _OPENING)

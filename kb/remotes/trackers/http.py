@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import httpx2
 
-from kb.remotes.api import Api, Refused, throttled_for
+from kb.remotes.api import Api, Refused, seconds_asked, throttled_for
 
 T = TypeVar("T")
 
@@ -30,11 +30,8 @@ class TrackerApi(Api):
                 raise
             return None
 
-    def without_key(self, text: str) -> str:
-        return self._without_token(text)
-
-    def _without_token(self, text: str) -> str:
-        return super()._without_token(text.replace(self._credential, "…"))
+    def without_token(self, text: str) -> str:
+        return super().without_token(text.replace(self._credential, "…"))
 
     def _wait_for(self, response: httpx2.Response) -> float | None:
         """Notion also throttles with 529, and Linear with 400 and a reset time in milliseconds."""
@@ -44,7 +41,7 @@ class TrackerApi(Api):
         reset = headers.get("x-ratelimit-requests-reset", "")
         if "retry-after" not in headers and reset.isdecimal():
             return max(1, int(reset) / 1000 - time.time())
-        return throttled_for(httpx2.Response(429, headers={"retry-after": headers.get("retry-after", "")}))
+        return seconds_asked(headers.get("retry-after"))
 
     def _decoded(self, response: httpx2.Response, reply: type[T]) -> T:
         # Jira answers some writes with no content.

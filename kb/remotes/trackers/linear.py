@@ -192,7 +192,7 @@ class Linear(Tracker):
         request = {"query": query, "variables": variables}
         reply = self._api.call("POST", "/graphql", _Reply, request, repeatable=repeatable)
         if reply.errors or not reply.data:
-            said = self._api.without_key("; ".join(str(error.get("message")) for error in reply.errors))
+            said = self._api.without_token("; ".join(str(error.get("message")) for error in reply.errors))
             raise Refused(200, f"Linear refused a request: {clipped(said, 300) or 'it gave no reason'}")
         try:
             return msgspec.convert(next(iter(reply.data.values())), shape)

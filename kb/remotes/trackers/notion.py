@@ -22,6 +22,8 @@ _KEY = "NOTION_TOKEN"
 _VERSION = {"Notion-Version": "2026-03-11"}
 _ATTEMPTS = 3
 _PAGE = "the page"
+# The blocks that kb puts others into.
+_HOLDERS = ("bulleted_list_item", "numbered_list_item", "quote", "table")
 
 
 class _List(Struct):
@@ -47,11 +49,7 @@ class Notion(Wiki):
 
     def connect(self) -> None:
         url, key = access.address("notion_url"), access.key(_KEY, "the secret of an integration")
-        if not (
-            found := re.search(r"[0-9a-f]{32}$", re.split("[?#]", self._place)[0].replace("-", "").lower().rstrip("/"))
-        ):
-            raise KbError(f"{self._place} is neither the address nor the id of a Notion page.")
-        self._parent = str(uuid.UUID(found[0]))
+        self._parent = _page_id(self._place)
         self._api = TrackerApi("Notion", f"{url}/v1", key, _KEY, f"Bearer {key}", **_VERSION)
         self._notes = self._notes_for(url)
         self._me = self._api.call("GET", "/users/me", _Page).id
@@ -82,15 +80,13 @@ class Notion(Wiki):
         if changed:
             self._api.call("PATCH", f"/pages/{page.id}", _Page, _titled(draft))
         wanted = self.body(draft)
-        for attempts_left in reversed(range(_ATTEMPTS)):
+        for _ in range(_ATTEMPTS - 1):
             try:
                 return self._reconcile(page.id, wanted) or changed
             except Unanswered:
                 # Sending blocks again could double them. Reading the page again shows what arrived.
                 changed = True
-                if not attempts_left:
-                    raise
-        return changed
+        return self._reconcile(page.id, wanted) or changed
 
     def _reconcile(self, page_id: str, wanted: list[Json]) -> bool:
         present = self._tree(page_id)
@@ -161,12 +157,7 @@ class Notion(Wiki):
     def _tree(self, page_id: str) -> list[Json]:
         blocks = list(self._children(page_id))
         for block in blocks:
-            if block.get("has_children") and block["type"] in (
-                "bulleted_list_item",
-                "numbered_list_item",
-                "quote",
-                "table",
-            ):
+            if block.get("has_children") and block["type"] in _HOLDERS:
                 block[block["type"]]["children"] = self._tree(block["id"])
         return blocks
 
@@ -179,6 +170,13 @@ class Notion(Wiki):
                 return
             seen.add(page.next_cursor)
             query["start_cursor"] = page.next_cursor
+
+
+def _page_id(place: str) -> str:
+    path = re.split("[?#]", place)[0].rstrip("/")
+    if not (found := re.search(r"[0-9a-f]{32}$", path.replace("-", "").lower())):
+        raise KbError(f"{place} is neither the address nor the id of a Notion page.")
+    return str(uuid.UUID(found[0]))
 
 
 def _titled(draft: Draft) -> Json:

@@ -75,8 +75,8 @@ class Client(ABC):
         if hasattr(self, "_api"):
             self._api.close()
 
-    def _notes_for(self, *server: str) -> Notes:
-        return Notes(self._notes_folder / f"{digest_of(self._mark, *server)}.json")
+    def _notes_for(self, server: str) -> Notes:
+        return Notes(self._notes_folder / f"{digest_of(self._mark, server)}.json")
 
 
 class Tracker(Client):

@@ -62,6 +62,7 @@ def installed_from() -> str | None:
             details.append(f"subdirectory={origin['subdirectory']}")
         return checked(f"{url}#{'&'.join(details)}" if details else url)
     except (metadata.PackageNotFoundError, KbError, KeyError, ValueError):
+        # The caller then tells the user to name one.
         return None
 
 
