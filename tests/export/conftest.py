@@ -1,4 +1,3 @@
-import shutil
 
 import pytest
 
@@ -6,8 +5,9 @@ from tests.export.jira_server import Jira
 from tests.export.linear_server import Linear
 from tests.export.notion_server import Notion
 from tests.export.specs import approve, name_the_forge
-from tests.support.repos import Repo, isolate
+from tests.support.repos import isolate
 from tests.support.samples import SAMPLES
+from tests.support.settled import copy_of, settled_template
 
 
 @pytest.fixture(autouse=True)
@@ -19,25 +19,16 @@ def no_keys(monkeypatch):
 
 @pytest.fixture(scope="session")
 def template(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("export")
+    repo = settled_template(tmp_path_factory, SAMPLES)
     with pytest.MonkeyPatch.context() as monkeypatch:
-        isolate(folder / "home", monkeypatch)
-        repo = Repo.create(folder / "repo")
-        repo.commit(SAMPLES)
-        repo.settle()
+        isolate(tmp_path_factory.mktemp("export") / "home", monkeypatch)
         approve(repo)
-    return name_the_forge(repo)
+        return name_the_forge(repo)
 
 
 @pytest.fixture
 def shop(template, tmp_path):
-    repo = Repo(shutil.copytree(template.path, tmp_path / "shop"))
-    (repo.path / ".knowledge/.git").write_text(
-        template.read(".knowledge/.git").replace(str(template.path), str(repo.path))
-    )
-    for link in repo.path.glob(".git/worktrees/*/gitdir"):
-        link.write_text(link.read_text().replace(str(template.path), str(repo.path)))
-    return repo
+    return copy_of(template, tmp_path / "shop")
 
 
 def _served(kind, monkeypatch):

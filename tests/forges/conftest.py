@@ -1,4 +1,5 @@
 import os
+import shutil
 from types import SimpleNamespace
 
 import pytest
@@ -8,6 +9,9 @@ from tests.forges.github_stand_in import GitHubStandIn
 from tests.forges.gitlab_stand_in import GitLabStandIn
 from tests.forges.hosting import host_at
 from tests.forges.stand_in import TOKEN
+from tests.support.repos import Repo, isolate
+from tests.support.samples import SAMPLES
+from tests.support.settled import copy_of
 
 
 @pytest.fixture(autouse=True)
@@ -68,9 +72,29 @@ def github(serve):
     return serve("github")
 
 
+@pytest.fixture(scope="session")
+def scanned_team(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("team")
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        isolate(folder / "home", monkeypatch)
+        repo, remote = Repo.create(folder / "repo"), Repo.create(folder / "remote.git", "--bare")
+        repo.commit({**SAMPLES, "services/orders/db.py": "URL = 'postgres://'\n"})
+        repo.git("remote", "add", "origin", remote.path.as_uri())
+        repo.git("push", "--quiet", "--set-upstream", "origin", "main")
+        repo.kb("init", "--review", "pull-request")
+        repo.kb("scan")
+    return repo, remote
+
+
 @pytest.fixture
-def team(repo, remote):
-    """Reviews in pull requests. Three decisions wait, and nothing of kb's is pushed."""
-    repo.kb("init", "--review", "pull-request")
-    repo.kb("scan")
+def team(scanned_team, repo, remote):
+    """Reviews in pull requests. Three decisions wait, and nothing of kb's is pushed.
+
+    The copies take the places of `repo` and `remote`, which other fixtures hold too.
+    """
+    (its_repo, its_remote), address = scanned_team, repo.git("config", "remote.origin.url")
+    for place in (repo.path, remote.path):
+        shutil.rmtree(place)
+    shutil.copytree(its_remote.path, remote.path)
+    copy_of(its_repo, repo.path).git("config", "remote.origin.url", address)
     return repo

@@ -2,9 +2,6 @@
 
 import json
 
-from tests.support.repos import Repo
-from tests.support.shop import SHOP
-
 MONGO = """\
 # 1. Keep orders in MongoDB
 
@@ -41,14 +38,6 @@ We use PostgreSQL rather than DynamoDB.
 """
 
 ADRS = {"docs/adr/0001-mongodb.md": MONGO, "docs/adr/0002-postgresql.md": POSTGRES}
-
-
-def decided_shop(folder):
-    repo = Repo.create(folder / "shop")
-    repo.commit({**SHOP, **ADRS})
-    repo.kb("scan")
-    repo.kb("approve", "--all")
-    return repo
 
 
 def write_spec(repo, body, services="[web, orders]"):

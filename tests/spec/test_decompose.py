@@ -4,7 +4,7 @@ import pytest
 
 from kb.base.errors import Unreadable
 from kb.spec.task_block import read_tasks
-from tests.spec.designs import ADRS, decided_shop, spec_json, write_spec
+from tests.spec.designs import ADRS, spec_json, write_spec
 from tests.support.model_server import PROSE, ModelServer
 
 DESIGN = """\
@@ -25,10 +25,9 @@ A shopper's refund enters at `POST /checkout`.
 
 
 @pytest.fixture
-def shop(tmp_path):
-    repo = decided_shop(tmp_path)
-    write_spec(repo, DESIGN)
-    return repo
+def shop(shop):
+    write_spec(shop, DESIGN)
+    return shop
 
 
 def tasks(repo, *options):

@@ -4,7 +4,7 @@ import pytest
 
 from tests.spec.designs import findings, spec_json
 from tests.support.designs import adr, section
-from tests.support.repos import Repo
+from tests.support.settled import copy_of, settled_template
 
 TITLE = "Pay with a gift card"
 PLAIN, TOKENS = "docs/adr/0001-plain.md", "docs/adr/0002-tokens.md"
@@ -26,21 +26,21 @@ WEB = {
 }
 
 
+@pytest.fixture(scope="module")
+def templates(tmp_path_factory):
+    return {"pay": settled_template(tmp_path_factory, PAY), "web": settled_template(tmp_path_factory, WEB)}
+
+
 @pytest.fixture
-def pay(tmp_path):
-    repo = Repo.create(tmp_path / "pay")
-    repo.commit(PAY)
-    repo.settle()
+def pay(templates, tmp_path):
+    repo = copy_of(templates["pay"], tmp_path / "pay")
     repo.git("config", "remote.origin.url", "https://github.com/acme/pay.git")
     return repo
 
 
 @pytest.fixture
-def web(tmp_path):
-    repo = Repo.create(tmp_path / "web")
-    repo.commit(WEB)
-    repo.settle()
-    return repo
+def web(templates, tmp_path):
+    return copy_of(templates["web"], tmp_path / "web")
 
 
 def test_its_decisions_reach_the_spec_the_model_the_tickets_and_lint(web, pay):

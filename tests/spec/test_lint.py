@@ -1,15 +1,9 @@
 """`kb spec lint` names the line of what is missing, broken or out of date."""
 
-import pytest
 
-from tests.spec.designs import ADRS, POSTGRES, decided_shop, findings, spec_json, write_spec
+from tests.spec.designs import ADRS, POSTGRES, findings, spec_json, write_spec
 
 OLD, NEW = ADRS
-
-
-@pytest.fixture
-def shop(tmp_path):
-    return decided_shop(tmp_path)
 
 
 def test_a_citation_that_no_longer_holds_is_an_error_unless_it_is_told_as_history(shop):

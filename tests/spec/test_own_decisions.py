@@ -1,8 +1,7 @@
 """An approved spec's own decisions are proposed once, and what it only cites never is."""
 
-import pytest
 
-from tests.spec.designs import ADRS, decided_shop, spec_json, write_spec
+from tests.spec.designs import ADRS, spec_json, write_spec
 
 LEDGER = "- Keep refunds in an append-only ledger, because auditors need each step.\n"
 DECISIONS = f"""\
@@ -23,11 +22,6 @@ We chose polling over webhooks because the bank has none. A refund takes a day.
 
 - We chose cheques over transfers because they are cheap.
 """
-
-
-@pytest.fixture
-def shop(tmp_path):
-    return decided_shop(tmp_path)
 
 
 def from_specs(repo):

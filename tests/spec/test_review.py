@@ -1,8 +1,7 @@
 """`kb spec review` finds what is false or ruled out, and leaves alone what is true, new or only weighed."""
 
-import pytest
 
-from tests.spec.designs import ADRS, decided_shop, findings, spec_json
+from tests.spec.designs import ADRS, findings, spec_json
 from tests.support.model_server import PROSE, ModelServer
 
 # Each line that must be found ends with the name of its check.
@@ -86,11 +85,6 @@ web never reads from db. web imports `pymongo` for its own cache. We use Redis f
 
 - orders stores refunds in DynamoDB, and web reads from db.
 """
-
-
-@pytest.fixture
-def shop(tmp_path):
-    return decided_shop(tmp_path)
 
 
 def test_each_false_claim_and_each_ruled_out_proposal_is_found_on_its_line(shop):

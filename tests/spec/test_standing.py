@@ -1,17 +1,11 @@
 """What does not bind is never passed on as if it did."""
 
-import pytest
 
-from tests.spec.designs import decided_shop, findings, spec_json, write_spec
+from tests.spec.designs import findings, spec_json, write_spec
 from tests.support.designs import adr, section
 
 SQL = "docs/adr/0002-postgresql.md"
 GUESS = "---\nid: guess\nkind: decision\ntitle: Cache all\nstatus: accepted\ngrounding: model\n---\n\nCache.\n"
-
-
-@pytest.fixture
-def shop(tmp_path):
-    return decided_shop(tmp_path)
 
 
 def tickets(repo):

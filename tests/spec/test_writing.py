@@ -7,17 +7,23 @@ from kb.base.repository import Repository
 from kb.spec.document import cited_in, open_spec, store_section
 from kb.store.store import Store
 from kb.store.transaction import Writer
-from tests.support.designs import TITLE, adr, designed_shop, section
+from tests.support.designs import FILES, TITLE, adr, section
 from tests.support.model_server import ModelServer, error
 from tests.support.repos import Repo
+from tests.support.settled import copy_of, settled_template
 
 SQL = "docs/adr/0002-sql.md"
 BINDING = "Decisions that bind it"
 
 
+@pytest.fixture(scope="module")
+def designed(tmp_path_factory):
+    return settled_template(tmp_path_factory, FILES)
+
+
 @pytest.fixture
-def shop(tmp_path):
-    return designed_shop(tmp_path / "shop")
+def shop(designed, tmp_path):
+    return copy_of(designed, tmp_path / "shop")
 
 
 def spec(repo, *arguments):
