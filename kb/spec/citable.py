@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from kb.index.catalog import Catalog
 from kb.index.scope import REVIEWED
+from kb.query.checkouts import qualified
 from kb.records.summary import Summary
 from kb.store.linked import Linked, opened, team_list
 
@@ -22,11 +23,6 @@ def split_name(name: str) -> tuple[str | None, str]:
     """The linked repository, if it names one, and the record's name there."""
     repo, _, own = name.rpartition(":")
     return repo or None, own
-
-
-def qualified(repo: str | None, name: str) -> str:
-    """What a record or a file of that repository goes by in a spec."""
-    return f"{repo}:{name}" if repo else name
 
 
 def as_cited(repo: str | None, summary: Summary) -> Summary:

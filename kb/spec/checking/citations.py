@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from kb.base.errors import KbError
 from kb.index.catalog import Catalog
+from kb.query.checkouts import qualified
 from kb.records.ids import Known, NotFound, resolve
 from kb.records.summary import Summary
 from kb.spec.checking.draft import Draft
 from kb.spec.checking.finding import Finding
-from kb.spec.citable import Citable, may_bind, qualified, split_name, why_not_the_teams
+from kb.spec.citable import Citable, may_bind, split_name, why_not_the_teams
 from kb.spec.document import cited_in
 from kb.store.proposal import proposals
 

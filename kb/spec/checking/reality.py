@@ -10,12 +10,12 @@ from typing import NamedTuple
 from kb.base.progress import Progress, silently
 from kb.index.catalog import Catalog
 from kb.index.symbols import Symbol
-from kb.query.checkouts import open_checkouts
+from kb.query.checkouts import open_checkouts, qualified
 from kb.query.system.graph import Link, System
 from kb.query.system.workspace import Workspace
 from kb.records.graph import WHOLE_REPOSITORY, Node
 from kb.records.vocabulary import SYSTEM_KINDS
-from kb.spec.citable import Citable, qualified
+from kb.spec.citable import Citable
 
 _WORD = re.compile(r"[^\W_]+(?:[-_][^\W_]+)*")
 _LONGEST_NAME = 4

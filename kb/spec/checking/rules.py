@@ -8,11 +8,12 @@ from kb.base.expressions import compile_expression
 from kb.check.compiling import compile_rulebook
 from kb.check.rulebook import rules_in_force
 from kb.check.rules import Rule, Rulebook
+from kb.query.checkouts import qualified
 from kb.records.graph import Node
 from kb.spec.checking.finding import Finding
 from kb.spec.checking.proposals import Proposals
 from kb.spec.checking.reality import Mention, Reality, folder_of
-from kb.spec.citable import qualified, split_name
+from kb.spec.citable import split_name
 
 _BRINGS_IN = (
     r"(?i:\b(?:us(?:e|es|ing)|import\w*|add(?:s|ing)?|install\w*|require\w*|depends? on|adopt\w*|with|through|via))"

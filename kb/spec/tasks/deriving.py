@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from kb.base.markdown import plain
 from kb.base.text import clipped
+from kb.query.checkouts import qualified
 from kb.records.graph import Node, node_id
 from kb.records.tasks import Task
 from kb.sources.chats.choices.wording import as_title
@@ -15,7 +16,6 @@ from kb.sources.documents.markup import inline
 from kb.spec.checking.constraints import frozen
 from kb.spec.checking.draft import Draft, Role, Sentence
 from kb.spec.checking.reality import Reality
-from kb.spec.citable import qualified
 from kb.spec.tasks.surroundings import Surroundings, its_folder
 from kb.spec.writing.markup import and_joined
 

@@ -10,6 +10,7 @@ from kb.agents.prompts.spec_checking import SPEC_DECOMPOSER, DraftedTask
 from kb.agents.runtime import Runtime
 from kb.base.errors import KbError
 from kb.base.text import clipped
+from kb.query.checkouts import qualified
 from kb.records.graph import Node
 from kb.records.tasks import Task
 from kb.sources.code.grammars import language_of
@@ -17,7 +18,6 @@ from kb.sources.ownership import is_foreign
 from kb.spec.checking.asking import records_for
 from kb.spec.checking.draft import Role
 from kb.spec.checking.reality import folder_of
-from kb.spec.citable import qualified
 from kb.spec.tasks.deriving import Planner, let_wait, task_id
 
 _MOST_TASKS = 30

@@ -10,6 +10,7 @@ from kb.base.progress import silently
 from kb.check.rules import Rule
 from kb.index.mentions import names_in_code
 from kb.index.symbols import Symbol
+from kb.query.checkouts import qualified
 from kb.query.governance.jurisdiction import Jurisdiction
 from kb.query.system.flow import Step, flow
 from kb.query.why import governing
@@ -20,7 +21,7 @@ from kb.sources.ownership import is_foreign, is_test
 from kb.spec.checking.draft import Draft
 from kb.spec.checking.reality import Reality, folder_of
 from kb.spec.checking.rules import covers, reaches, rulebook_for
-from kb.spec.citable import may_bind, qualified, split_name
+from kb.spec.citable import may_bind, split_name
 from kb.spec.document import citation, cited_in
 from kb.spec.writing.paths import trace
 from kb.spec.writing.request import Request

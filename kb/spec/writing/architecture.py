@@ -8,11 +8,11 @@ from kb.base.errors import Unreadable
 from kb.base.limits import MAX_CODE_BYTES
 from kb.base.markdown import code, plain
 from kb.base.text import decode_text
+from kb.query.checkouts import qualified
 from kb.query.system.graph import Link
 from kb.query.system.pictures import as_mermaid
 from kb.query.system.view import view
 from kb.sources.ownership import is_foreign
-from kb.spec.citable import qualified
 from kb.spec.writing.markup import block, bullets, names, paragraphs, table, titled
 from kb.spec.writing.paths import drawn
 from kb.spec.writing.services import tables_of

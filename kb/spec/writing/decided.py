@@ -5,11 +5,12 @@ from urllib.parse import quote
 
 from kb.base.markdown import code
 from kb.base.text import clipped, counted
+from kb.query.checkouts import qualified
 from kb.query.history.rules import rules_in_words
 from kb.records.fields import REJECTED, WHY
 from kb.records.page import BODY
 from kb.records.summary import Summary
-from kb.spec.citable import may_bind, qualified, split_name
+from kb.spec.citable import may_bind, split_name
 from kb.spec.document import citation
 from kb.spec.writing.markup import bullets, paragraphs, prose, titled
 from kb.spec.writing.precedents import Precedent

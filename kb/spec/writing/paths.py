@@ -7,10 +7,10 @@ from typing import NamedTuple
 from kb.base.text import clipped
 from kb.index.symbols import Symbol
 from kb.index.terms import name_words, phrase_terms
+from kb.query.checkouts import qualified
 from kb.query.system.flow import Step, flow_of
 from kb.query.system.workspace import Workspace
 from kb.records.graph import Endpoint
-from kb.spec.citable import qualified
 from kb.spec.writing.request import Request, telling_words
 from kb.spec.writing.services import Concerned
 
