@@ -1,5 +1,6 @@
 """Makes commits and moves refs, through git, so that the user's identity and signing settings apply."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,6 +18,8 @@ EDITED_BY = "Kb-Edited-By"
 _SUBJECT_LETTERS = 72
 # More trailers than this would bury the story in `git log`.
 _RECORDS_NAMED = 50
+# Variables and settings that win over `user.name` and `user.email`.
+_OVERRIDES = ("GIT_AUTHOR_", "GIT_COMMITTER_", "author.", "committer.")
 
 
 class RefMoved(KbError):
@@ -52,6 +55,8 @@ class Message:
 
 
 def require_identity(store: Store) -> None:
+    if _is_plainly_named(store):
+        return
     try:
         for role in ("GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"):
             store.repository.git.run("var", role)
@@ -67,7 +72,7 @@ def write_commit(store: Store, parents: Sequence[str], changes: Changes, message
     git = store.repository.git
     tree = store.objects.write_tree(parents[0] if parents else None, changes)
     # Unlike `git commit`, commit-tree does not read this setting itself.
-    signing = ["-S"] if git.ask("config", "--type=bool", "commit.gpgSign") == "true" else []
+    signing = ["-S"] if _is_on(store, "commit.gpgsign") else []
     lineage = [word for parent in parents for word in ("-p", parent)]
     return git.run("-c", "i18n.commitEncoding=UTF-8", "commit-tree", *signing, *lineage, tree, stdin=str(message))
 
@@ -80,15 +85,28 @@ def move_branch(store: Store, branch: str, new: str | None) -> None:
     worktree.require_free(store.repository, ref)
     checkout = worktree.find(store.repository)
     if checkout and old and checkout.ref == ref:
-        _move_checked_out(store, checkout, ref, old, new or store.require_tip())
+        # A branch that is checked out cannot be deleted.
+        new = new or store.require_tip()
+        _move_checked_out(store, checkout, ref, old, new)
     else:
         _swap(store, ref, old, new)
-    store.reload()
+    store.note_move(branch, new)
 
 
 def commit_to_knowledge(store: Store, changes: Changes, message: Message, *also_after: str) -> None:
     commit = write_commit(store, [store.require_tip(), *also_after], changes, message)
     move_branch(store, store.names.branch, commit)
+
+
+def _is_on(store: Store, key: str) -> bool:
+    return key in store.repository.config and store.repository.git.ask("config", "--type=bool", key) == "true"
+
+
+def _is_plainly_named(store: Store) -> bool:
+    """The usual case, for which git need not be asked."""
+    config = store.repository.config
+    overridden = any(key.startswith(_OVERRIDES) for key in (*os.environ, *config))
+    return not overridden and bool(config.get("user.email")) and any(map(str.isalnum, config.get("user.name", "")))
 
 
 def _move_checked_out(store: Store, checkout: worktree.Worktree, ref: str, old: str, new: str) -> None:

@@ -1,9 +1,10 @@
 """Where a person's change goes: straight to the knowledge, or to a proposal when it must be reviewed first."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from kb.records.ids import Known, resolve
-from kb.store.commits import Message, commit_to_knowledge
+from kb.store.commits import Message, RefMoved, commit_to_knowledge
 from kb.store.objects import Changes
 from kb.store.proposal import Proposal, proposals
 from kb.store.snapshot import Snapshot
@@ -68,4 +69,6 @@ def tidy(store: Store) -> None:
     """Keeps each proposal on top of the knowledge, so that a plain `git merge` of it is a fast-forward."""
     for proposal in proposals(store):
         if store.local(proposal.branch) and not proposal.conflicts:
-            proposal.save()
+            # The command's own work is stored, and must not be done again. The next writer tidies this one.
+            with suppress(RefMoved):
+                proposal.save()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from kb.base.redaction import redact_tokens
 from kb.records import layout
 from kb.records.parsing import write_yaml
-from kb.records.types import LedgerEntry, Origin
+from kb.records.types import NO_PLACE, LedgerEntry, Origin
 from kb.store.changes import Change, headline, itemised
 from kb.store.commits import Message, commit_to_knowledge
 from kb.store.desk import desk_for, tidy
@@ -117,7 +117,7 @@ def entry_for(snapshot: Snapshot, record_id: str) -> File:
         title=snapshot.title(record_id),
         number=known.number,
         producer=layout.DECISIONS if extracted else _BY_A_PERSON,
-        source=Origin(path=extracted.path, anchor=extracted.anchor) if extracted else Origin(path="."),
+        source=Origin(path=extracted.path, anchor=extracted.anchor) if extracted else Origin(path=NO_PLACE),
         fields={},
     )
     return snapshot.shelf.file(layout.Placer(snapshot.files).entry_path(record_id), write_yaml(entry))

@@ -47,7 +47,7 @@ class Merge:
         self.settled: list[Conflict] = []
         # Changes from a source that gave way to a person's. That is news where somebody had approved them.
         self.overruled: list[str] = []
-        forks = (store.repository.git.ask("merge-base", "--all", their_tip, *our_tips) or "").split()
+        forks = store.forks(their_tip, *our_tips)
         if forks == [their_tip]:
             self.base, self.result = self._theirs, ours
         elif forks == list(our_tips) and len(forks) == 1:

@@ -18,11 +18,6 @@ def all_projects(repository: Repository | None) -> Linked:
     return Linked(linked.stores, problems | linked.missing)
 
 
-def personal_projects() -> Linked:
-    """The user's own list, under the same names wherever kb runs."""
-    return with_knowledge(personal_list())
-
-
 def listed_projects(
     repository: Repository | None, *, personal: bool = True
 ) -> tuple[list[Project], dict[str, Problem]]:

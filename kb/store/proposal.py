@@ -1,6 +1,7 @@
 """A topic's proposal: what the knowledge would be if everything unreviewed in that topic were approved."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from kb.base.errors import KbError
@@ -113,8 +114,8 @@ class Proposal:
 
     def commit(self, changes: Changes, message: Message) -> None:
         """Adds a person's change, as a commit of its own."""
-        if self.topic == layout.CHATS and not set(message.records) <= self.with_remote.units.keys():
-            # What a person takes out of a quote before it is pushed must not travel in the history.
+        if self._rewords_unpushed_chat(changes, message.records):
+            # What a person takes out of a chat's words before they are pushed must not travel in the history.
             self.amend(changes)
             self.save()
             return
@@ -123,6 +124,17 @@ class Proposal:
         move_branch(self.store, self.branch, tip)
         self._local = tip
         self.amend(changes)
+
+    def _rewords_unpushed_chat(self, changes: Changes, record_ids: Sequence[str]) -> bool:
+        """Whether it changes an unpushed record from a chat, or takes an unpushed quote from any other."""
+        after = self.proposed.changed(changes)
+        for record_id in record_ids:
+            unpushed = Change(record_id, self.topic, self.with_remote, self.proposed)
+            if unpushed.before.absent and unpushed.source and unpushed.source.is_chat:
+                return True
+            if set(unpushed.new_quotes) - set(replace(unpushed, proposed=after).new_quotes):
+                return True
+        return False
 
     def _rebuild(self, base: str, choose: Chooser) -> None:
         store, names, local, remote = self.store, self.store.names, self._local, self._remote

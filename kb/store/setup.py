@@ -12,6 +12,7 @@ from kb.store import worktree
 from kb.store.commits import Message, move_branch, write_commit
 from kb.store.exchange import Unreachable, fetch
 from kb.store.joining import require_joined
+from kb.store.names import DEFAULT_BRANCH
 from kb.store.objects import Changes
 from kb.store.published import note_published
 from kb.store.store import Store
@@ -84,12 +85,17 @@ def put_in_place(store: Store, start: Start | None) -> Prepared:
 
 def require_usable_name(store: Store) -> None:
     branch, hint = store.names.branch, "Give kb another name with `git config kb.branch NAME`."
-    if branch.startswith("-") or store.repository.git.ask("check-ref-format", store.names.local_ref(branch)) is None:
+    if branch != DEFAULT_BRANCH and not _is_allowed(store, branch):
         raise KbError(f"git does not allow `{branch}` as the name of a branch.", hint)
     # To git a ref is a path, so one cannot lie inside another.
     inside, around = store.names.local_ref(f"{branch}/"), store.names.local_ref(store.names.proposal("").rstrip("/"))
     if clash := next((ref for ref in store.refs if ref.startswith(inside) or ref == around), None):
         raise KbError(f"The branch `{clash.removeprefix('refs/heads/')}` leaves no room for kb's branches.", hint)
+
+
+def _is_allowed(store: Store, branch: str) -> bool:
+    ref = store.names.local_ref(branch)
+    return not branch.startswith("-") and store.repository.git.ask("check-ref-format", ref) is not None
 
 
 def _fetch_if_on_remote(store: Store) -> None:

@@ -38,12 +38,24 @@ class Store:
         self.shelf = Shelf(repository, self.objects, dry=dry)
         self.refs = repository.refs()
         self._snapshots: dict[str | None, Snapshot] = {None: Snapshot(self.shelf, {})}
+        self._forks: dict[tuple[str, ...], list[str]] = {}
 
     def reload(self) -> None:
-        """Looks at the refs again, after one has moved."""
-        self.refs = self.repository.refs()
-        for name in ("tip", "settings", "source_tip"):
-            self.__dict__.pop(name, None)
+        """Looks at the refs again, after a fetch or after somebody else has moved one."""
+        # A fetch may have deepened the history.
+        self._forks.clear()
+        self._take(self.repository.refs())
+
+    def note_move(self, branch: str, commit: str | None) -> None:
+        """Takes in kb's own move alone. To see a person's too would let work on an older tip replace their commit."""
+        moved = self.refs | {self.names.local_ref(branch): commit}
+        self._take({ref: target for ref, target in moved.items() if target})
+
+    def forks(self, tip: str, *others: str) -> list[str]:
+        """The newest commits that `tip` shares with the others."""
+        if (commits := (tip, *others)) not in self._forks:
+            self._forks[commits] = (self.repository.git.ask("merge-base", "--all", *commits) or "").split()
+        return self._forks[commits]
 
     def local(self, branch: str) -> str | None:
         return self._commit_of(self.names.local_ref(branch))
@@ -158,6 +170,11 @@ class Store:
         raise KbError(
             "This repository has no commits yet, and kb reads only committed files.", "Commit, and try again."
         )
+
+    def _take(self, refs: dict[str, str]) -> None:
+        self.refs = refs
+        for name in ("tip", "settings", "source_tip"):
+            self.__dict__.pop(name, None)
 
     def _commit_of(self, ref: str) -> str | None:
         target = self.refs.get(ref)

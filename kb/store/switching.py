@@ -58,9 +58,9 @@ class Switching:
         try:
             note = msgspec.msgpack.decode(self._note.read_bytes(), type=_Note)
         except msgspec.DecodeError:
+            # Nothing tells kb's files from a person's now. All stay, and `git status` shows them.
             note = None
-        # The ref moves last, so if it has, all was done.
-        if note and self._git.run("rev-parse", "HEAD") != note.new and self._is_kept(note.new):
+        if note and self._is_kept(note.new) and not self._was_completed(note):
             self._take_back(note)
         self._note.unlink()
 
@@ -79,6 +79,14 @@ class Switching:
 
     def _is_kept(self, commit: str) -> bool:
         return self._git.ask("rev-parse", "--verify", "--quiet", f"{commit}^{{commit}}") is not None
+
+    def _was_completed(self, note: _Note) -> bool:
+        """The ref moves last, so if it has, all was done. A person may have committed on top since."""
+        head = self._git.run("rev-parse", "HEAD")
+        return head == note.new or (self._contains(head, note.new) and not self._contains(note.old, note.new))
+
+    def _contains(self, newer: str, older: str) -> bool:
+        return self._git.ask("merge-base", "--is-ancestor", older, newer) is not None
 
     def _take_back(self, note: _Note) -> None:
         old, new, head = map(self._entries_of, (note.old, note.new, "HEAD"))

@@ -70,7 +70,8 @@ def _clear_after(mark: Path, locks: Callable[[], list[Path]], folders: list[Path
     wait_for(lambda: gits_started_by(int(mark.name.split("-")[2])), _ORPHAN_PATIENCE_SECONDS)
     began = mark.stat().st_mtime
     suspects = [lock for lock in locks() if 0 <= (git_locks.written_at(lock) or 0) - began <= _LONGEST_TURN_SECONDS]
-    if not [lock for lock in suspects if not git_locks.release(folders, lock)]:
+    released = [git_locks.release(folders, lock) for lock in suspects]
+    if all(released):
         mark.unlink()
 
 
@@ -85,7 +86,9 @@ def _kbs_locks(repository: Repository) -> list[Path]:
 
 def _is_a_refusal(error: KbError) -> bool:
     """kb declines at a point where all is in order. A git that is killed or runs out of room stops anywhere."""
-    cause: BaseException | None = error
+    if isinstance(error, GitFailed):
+        return False
+    cause = error.__cause__
     while cause and not isinstance(cause, GitFailed):
         cause = cause.__cause__
-    return not isinstance(cause, GitFailed) or (cause is not error and cause.status >= 0)
+    return not isinstance(cause, GitFailed) or cause.status >= 0

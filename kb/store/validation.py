@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 
 from kb.base.errors import KbError, Unreadable
-from kb.base.limits import MAX_RECORD_BYTES
+from kb.base.limits import MAX_RECORD_BYTES, read_up_to
 from kb.base.patterns import compile_patterns
 from kb.records import layout
 from kb.records.parsing import NotKnowledge, parse_settings, parse_yaml
@@ -70,8 +70,7 @@ def _uncommitted(store: Store, checkout: worktree.Worktree) -> Changes:
     edits: Changes = dict.fromkeys(checkout.uncommitted())
     for path in edits:
         if (file := checkout.folder / path).is_file() and not file.is_symlink():
-            with file.open("rb") as stream:
-                edits[path] = store.objects.write(stream.read(MAX_RECORD_BYTES + 1))
+            edits[path] = store.objects.write(read_up_to(file, MAX_RECORD_BYTES))
     return edits
 
 

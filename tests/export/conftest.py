@@ -1,4 +1,3 @@
-
 import pytest
 
 from tests.export.jira_server import Jira

@@ -68,6 +68,15 @@ def test_an_approval_that_never_moved_the_ref_leaves_nothing_staged(changes_wait
     assert set(repo.pending()) == {MONGO, POSTGRES, QUEUE}
 
 
+def test_work_on_top_of_an_approval_that_was_killed_at_its_very_end_stays(scanned, interrupt):
+    file = scanned.record(QUEUE)["file"]
+    interrupt(scanned, "approve --all", "update-ref", f'{shutil.which("git")} "$@"')
+    scanned.knowledge.commit({"notes.txt": "A thought.\n"})
+    scanned.knowledge.git("rm", "--quiet", file)
+    scanned.kb("init")
+    assert scanned.knowledge.git("status", "--porcelain") == f"D  {file}"
+
+
 def test_a_deleted_ending_is_not_taken_for_a_write_that_was_cut_short(changes_wait):
     file = changes_wait.record(QUEUE)["file"]
     changes_wait.knowledge.write({file: ""})

@@ -1,6 +1,5 @@
 """`kb spec lint` names the line of what is missing, broken or out of date."""
 
-
 from tests.spec.designs import ADRS, POSTGRES, findings, spec_json, write_spec
 
 OLD, NEW = ADRS

@@ -1,6 +1,5 @@
 """An approved spec's own decisions are proposed once, and what it only cites never is."""
 
-
 from tests.spec.designs import ADRS, spec_json, write_spec
 
 LEDGER = "- Keep refunds in an append-only ledger, because auditors need each step.\n"

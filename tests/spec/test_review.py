@@ -1,6 +1,5 @@
 """`kb spec review` finds what is false or ruled out, and leaves alone what is true, new or only weighed."""
 
-
 from tests.spec.designs import ADRS, findings, spec_json
 from tests.support.model_server import PROSE, ModelServer
 

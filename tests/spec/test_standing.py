@@ -1,6 +1,5 @@
 """What does not bind is never passed on as if it did."""
 
-
 from tests.spec.designs import findings, spec_json, write_spec
 from tests.support.designs import adr, section
 

@@ -2,6 +2,10 @@
 
 import pytest
 
+from kb.base.repository import Repository
+from kb.store.commits import Message
+from kb.store.proposal import Proposal
+from kb.store.transaction import Writer
 from tests.support.repos import PROPOSAL
 from tests.support.samples import CACHE, CACHE_TEXT, MONGO, POSTGRES, QUEUE, SAMPLES
 
@@ -211,6 +215,27 @@ def test_turning_on_pull_requests_loses_no_unpushed_commit(approved, remote):
     approved.kb("new", "Review on Fridays", "-m", "We review on Fridays.")
     assert approved.git("rev-parse", "knowledge") == before
     assert "lacks commits of yours" in approved.kb("list").err
+
+
+def test_a_quote_that_is_taken_out_before_it_is_pushed_stays_in_no_commit(approved):
+    def quote_and_think_better(store):
+        proposal = Proposal(store, "chats")
+        record_id = min(proposal.reviewed.records)
+        file = proposal.reviewed.unit(record_id).record
+        page = store.shelf.page(file)
+
+        def quoting(words):
+            sources = [*page.values["sources"], {"path": "chat:codex/1", "quote": words}]
+            return {file.path: store.objects.write(page.with_value("sources", sources).render())}
+
+        proposal.amend(quoting("Agreed, and the vendor is hopeless."))
+        proposal.save()
+        proposal.commit(quoting("Agreed."), Message("edit", "Edit", records=[record_id]))
+
+    Writer(Repository(approved.path)).run(quote_and_think_better)
+    history = approved.git("log", "--patch", "knowledge-proposal/chats")
+    assert "quote: Agreed." in history
+    assert "hopeless" not in history
 
 
 class TestPullRequestMode:

@@ -1,7 +1,11 @@
 """Writers take turns, and never disturb what a person has in hand in .knowledge/."""
 
+import datetime
+
 from kb.base.repository import Repository
+from kb.store.authoring import Draft, add_record, compose
 from kb.store.commits import Message, commit_to_knowledge
+from kb.store.proposal import Proposal
 from kb.store.transaction import Writer
 from tests.support.repos import PROPOSAL
 from tests.support.samples import CACHE, CACHE_TEXT, QUEUE
@@ -61,3 +65,31 @@ def test_a_proposal_that_is_checked_out_keeps_its_files_in_step(scanned):
     assert "Cache prices" in scanned.record_text(CACHE)
     scanned.kb("approve", "--all")
     assert scanned.knowledge.git("status", "--porcelain") == ""
+
+
+def test_a_commit_that_a_person_makes_on_a_proposal_while_kb_works_is_kept(scanned):
+    scanned.knowledge.git("switch", "--quiet", PROPOSAL)
+    attempts = []
+
+    def write(store):
+        first, second = Proposal(store, "other"), Proposal(store, "decisions")
+        if not attempts:
+            attempts.append(scanned.knowledge.commit({"by-hand.txt": "first\n"}))
+        for proposal in (first, second):
+            proposal.amend({f"{proposal.topic}.txt": store.objects.write(b"second\n")})
+            proposal.save()
+
+    Writer(Repository(scanned.path)).run(write)
+    assert {"by-hand.txt", "decisions.txt"} <= set(scanned.git("ls-tree", "--name-only", PROPOSAL).split())
+
+
+def test_a_change_is_stored_once_although_a_person_moves_a_proposal_meanwhile(scanned):
+    scanned.knowledge.git("switch", "--quiet", PROPOSAL)
+
+    def write(store):
+        scanned.knowledge.commit({"by-hand.txt": "first\n"})
+        add_record(store, compose(store, Draft(title="Logging", date=datetime.date(2024, 3, 11))))
+
+    Writer(Repository(scanned.path)).run(write)
+    assert len(scanned.json("list")["results"]) == 1
+    assert scanned.git("show", f"{PROPOSAL}:by-hand.txt") == "first"

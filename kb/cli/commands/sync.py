@@ -32,9 +32,10 @@ def command(push: bool, mine: tuple[str, ...], theirs: tuple[str, ...], as_json:
     field, both sides are shown and the exit status is 1. In pull-request mode the knowledge is never pushed.
     The knowledge of the repositories that kb.yaml links by URL is fetched too.
     """
+    repository = options.repository()
     if push:
-        confirm_quotes(options.repository(), of_the_proposal=False)
-    synced = sync(options.repository(), Choices(mine, theirs), pushing=push)
+        confirm_quotes(repository, of_the_proposal=False)
+    synced = sync(repository, Choices(mine, theirs), pushing=push)
     synced.warnings.extend(map(str, fetch_all(team_list(synced.store)).problems))
     output.warn(synced.warnings)
     if as_json:
@@ -44,7 +45,7 @@ def command(push: bool, mine: tuple[str, ...], theirs: tuple[str, ...], as_json:
     if synced.failure:
         raise synced.failure
     if not synced.conflicts:
-        propose_decisions_of_specs(options.repository())
+        propose_decisions_of_specs(repository)
     return 1 if synced.conflicts else 0
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from kb.index.code.words import CodeIndex
 from kb.index.fresh import mending
+from kb.index.lexical import open_if_sound
 from kb.index.symbols.siblings import closest
-from kb.index.writing import open_if_sound
 
 # tantivy's list of the segments that count, and its list of the files that it may remove.
 _META, _MANAGED = "meta.json", ".managed.json"
