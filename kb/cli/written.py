@@ -1,24 +1,9 @@
-"""How commands write to the knowledge, and report what they wrote."""
+"""How commands report what they wrote to the knowledge."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
-from kb.base.repository import Repository
 from kb.cli import output
 from kb.store.authoring import Written
-from kb.store.store import Store
-from kb.store.transaction import Writer
-
-T = TypeVar("T")
-
-
-def write(repository: Repository, action: Callable[[Store], T]) -> T:
-    """Getting the branch ready may merge the remote's. What that overruled is told even if the action then fails."""
-    writer = Writer(repository)
-    try:
-        return writer.run(action)
-    finally:
-        writer.repository.warn(writer.prepared.warnings)
 
 
 def report(verb: str, written: Sequence[Written], as_json: bool) -> None:

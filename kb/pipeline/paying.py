@@ -19,7 +19,6 @@ def ready_to_pay(writer: Writer, topic: str, *, command: str, dry_run: bool) -> 
         return
     # Whatever would stop the proposal must show before a model is paid.
     writer.run(lambda store: Proposal(store, topic).require_agreement())
-    writer.repository.warn(writer.prepared.warnings)
     # Two runs at once would pay twice for each input.
     with taking_turns(writer.repository.common_dir / f"kb-{command}.lock"):
         yield

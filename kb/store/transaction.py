@@ -29,6 +29,8 @@ class Writer:
         with turn_at(self.repository) as recovered:
             store = _store_to_write(self.repository)
             self.prepared = prepare(store, self._start)
+            # That may have merged the remote's branch. What it overruled is told even if the action then fails.
+            self.repository.warn(self.prepared.warnings)
             if recovered:
                 # The command that was killed may not have got to this, and given again it may find nothing to do.
                 with suppress(KbError):

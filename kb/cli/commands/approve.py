@@ -4,10 +4,10 @@ from kb.base.text import counted
 from kb.cli import options, output
 from kb.cli.pending import change_as_json
 from kb.cli.spec.approved import propose_decisions_of_specs
-from kb.cli.written import write
 from kb.store.approval import approve
 from kb.store.changes import tally
 from kb.store.selection import Selection
+from kb.store.transaction import Writer
 
 
 @click.command("approve")
@@ -24,7 +24,7 @@ def command(
     selection = Selection(names, kind, source)
     if (selection.is_everything and not everything) or (everything and names):
         raise click.UsageError("Say what to approve: some IDs, --kind, --source, or --all.")
-    outcome = write(options.repository(), lambda store: approve(store, selection))
+    outcome = Writer(options.repository()).run(lambda store: approve(store, selection))
     output.warn(f"{problem}. It stays pending." for problem in outcome.problems)
     if any(change.kind == "spec" for change in outcome.changes):
         propose_decisions_of_specs(options.repository())

@@ -10,7 +10,6 @@ from kb.base.files import replace_file
 from kb.base.typed import is_list
 from kb.base.user_settings import UserSettings, checked_value, load_user_settings, parse_user_settings, settings_path
 from kb.cli import options, output
-from kb.cli.written import write
 from kb.records.page import Page
 from kb.records.types import Settings
 from kb.remotes.servers import server_url
@@ -18,6 +17,7 @@ from kb.remotes.trackers.access import checked_address
 from kb.review.auto_merge import require_topics
 from kb.store.authoring import configure, settings_in_hand
 from kb.store.store import Store
+from kb.store.transaction import Writer
 
 _TEAM_KEYS = tuple(key for key in Settings.__struct_fields__ if key != "format")
 _USER_KEYS = UserSettings.__struct_fields__
@@ -88,7 +88,7 @@ def _set_for_team(key: str, value: str | Sequence[str] | None, *, add: bool) -> 
     def change(store: Store) -> str:
         return configure(store, {key: _extended(settings_in_hand(store), key, value) if add else value})
 
-    return f"kb.yaml on {write(options.repository(), change)}"
+    return f"kb.yaml on {Writer(options.repository()).run(change)}"
 
 
 def _set_for_user(key: str, value: str | Sequence[str] | None, *, add: bool) -> str:

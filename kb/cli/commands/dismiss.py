@@ -3,10 +3,10 @@ import click
 from kb.check.verify.dismissal import dismiss_findings, findings_named
 from kb.cli import options, output
 from kb.cli.pending import change_as_json
-from kb.cli.written import write
 from kb.store.dismissal import NO_REASON, Dismissal, dismiss
 from kb.store.selection import Selection
 from kb.store.store import Store
+from kb.store.transaction import Writer
 
 _DECLINED = {
     "changed": "Kept the approved version of",
@@ -32,8 +32,10 @@ def command(names: tuple[str, ...], kind: tuple[str, ...], source: tuple[str, ..
     findings = findings_named(Store(repository), names)
     rest, outcome = Selection([name for name in names if name not in findings], kind, source), Dismissal()
     if rest.names or not findings:
-        outcome = write(repository, lambda store: dismiss(store, rest, reason))
-    silenced = write(repository, lambda store: dismiss_findings(store, findings.values(), reason)) if findings else []
+        outcome = Writer(repository).run(lambda store: dismiss(store, rest, reason))
+    silenced = (
+        Writer(repository).run(lambda store: dismiss_findings(store, findings.values(), reason)) if findings else []
+    )
     if as_json:
         changes, ids = list(map(change_as_json, outcome.changes)), [one.id for one in silenced]
         output.print_json({"dismissed": changes, "taken_off": outcome.taken_off, "findings": ids})

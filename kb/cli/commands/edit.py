@@ -3,10 +3,11 @@ import click
 from kb.base.errors import KbError
 from kb.cli import completing, options, output
 from kb.cli.editing import edit_until_stored
-from kb.cli.written import report, write
+from kb.cli.written import report
 from kb.store.authoring import Written, edit_record
 from kb.store.desk import desk_for, find_record
 from kb.store.store import Store
+from kb.store.transaction import Writer
 
 
 @click.command("edit")
@@ -22,7 +23,7 @@ def command(name: str, as_json: bool) -> None:
         raise KbError(f"The proposal removes {record_id}, so there is nothing to edit.")
 
     def store_edited(data: bytes) -> Written:
-        return write(repository, lambda now: edit_record(now, desk_for(now, record_id), record_id, file, data))
+        return Writer(repository).run(lambda now: edit_record(now, desk_for(now, record_id), record_id, file, data))
 
     if written := edit_until_stored(repository, store.shelf.read(file.blob), store_edited):
         report("Edited", [written], as_json)

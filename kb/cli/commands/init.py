@@ -30,7 +30,6 @@ def command(offline: bool, as_json: bool, **given: object) -> None:
         return store
 
     store = writer.run(settle)
-    writer.repository.warn(writer.prepared.warnings)
     checkout, branch = worktree.find(store.repository), store.names.branch
     folder = str(checkout.folder) if checkout else None
     if as_json:

@@ -75,7 +75,6 @@ def _write_record(day: datetime.date, given: dict[str, Any], *, offline: bool, a
         written = writer.run(lambda store: add_record(store, compose(store, draft)))
     if written is None:
         raise KbError("The draft was left as it was, so nothing was recorded.")
-    writer.repository.warn(writer.prepared.warnings)
     report("Recorded", [written], as_json)
     _mention_documents(Store(writer.repository))
 

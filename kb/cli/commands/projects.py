@@ -39,16 +39,12 @@ def add(address: str, team: bool, name: str | None, offline: bool, as_json: bool
     writer = Writer(options.repository(), Start(offline)) if team else None
     address, warnings = enlisting.checked_address(address, click.get_current_context().obj, name, offline=offline)
     if writer:
-        try:
-            added = enlisting.add_to_team(writer, address, name)
-        finally:
-            warnings += map(str, writer.prepared.warnings)
-            writer.repository.warn(warnings)
+        added = enlisting.add_to_team(writer, address, name)
     else:
         added = enlisting.add_personal(address, name)
         checkouts = (one for one in personal_list() if one.name == added.name and one.checkout)
         warnings += map(str, with_knowledge(checkouts).missing.values())
-        output.warn(warnings)
+    output.warn(warnings)
     if as_json:
         output.print_json(added._asdict() | {"address": address, "warnings": warnings})
     elif added.stored_in:
@@ -63,14 +59,9 @@ def add(address: str, team: bool, name: str | None, offline: bool, as_json: bool
 @options.json_option
 def remove(name: str, team: bool, as_json: bool) -> None:
     """Take a repository off a list. The repository itself is left alone."""
-    if team:
-        writer = Writer(options.repository())
-        try:
-            removed = enlisting.remove_from_team(writer, name)
-        finally:
-            writer.repository.warn(writer.prepared.warnings)
-    else:
-        removed = enlisting.remove_personal(name)
+    removed = (
+        enlisting.remove_from_team(Writer(options.repository()), name) if team else enlisting.remove_personal(name)
+    )
     if as_json:
         output.print_json(removed._asdict())
     else:

@@ -6,11 +6,11 @@ from kb.base.errors import KbError
 from kb.cli import options, output
 from kb.cli.pending import change_as_json
 from kb.cli.quotes import confirm_quotes
-from kb.cli.written import write
 from kb.records import layout
 from kb.remotes.servers import HOW_TO_NAME_A_SERVER
 from kb.review.proposing import Outcome, Proposed, preview, propose
 from kb.store.store import Store
+from kb.store.transaction import Writer
 
 _COULD_NOT_RUN = 2
 _SAID = {
@@ -38,7 +38,7 @@ def command(topics: tuple[str, ...], dry_run: bool, reopen: bool, as_json: bool)
         result = preview(Store(repository, dry=True), topics)
     else:
         confirm_quotes(repository, of_the_proposal=not topics or layout.CHATS in topics)
-        result = write(repository, lambda store: propose(store, topics, reopen=reopen))
+        result = Writer(repository).run(lambda store: propose(store, topics, reopen=reopen))
     output.warn(dict.fromkeys([*(text for one in result.outcomes for text in one.warnings), *result.warnings]))
     if as_json:
         output.print_json(_as_json(result))

@@ -1,8 +1,9 @@
 import click
 
 from kb.cli import options
-from kb.cli.written import report, write
+from kb.cli.written import report
 from kb.pipeline.restore import restore
+from kb.store.transaction import Writer
 
 
 @click.command("restore")
@@ -14,4 +15,4 @@ def command(names: tuple[str, ...], as_json: bool) -> None:
     A record that was once approved comes back as it stood. Any other is proposed again, and so are the edges that
     were deleted from a part of the graph.
     """
-    report("Restored", write(options.repository(), lambda store: restore(store, names)), as_json)
+    report("Restored", Writer(options.repository()).run(lambda store: restore(store, names)), as_json)

@@ -14,7 +14,6 @@ from kb.cli.editing import edit_until_stored
 from kb.cli.pending import change_as_json, next_step, print_changes
 from kb.cli.reviewing import draw, source_of
 from kb.cli.spec.approved import propose_decisions_of_specs
-from kb.cli.written import write
 from kb.index.catalog import Catalog
 from kb.index.scope import PENDING
 from kb.store.approval import approve
@@ -25,6 +24,7 @@ from kb.store.dismissal import NO_REASON, dismiss
 from kb.store.proposal import Proposal, proposals
 from kb.store.selection import Selection, select
 from kb.store.store import Store
+from kb.store.transaction import Writer
 
 _KEYS = {"a": "approve", "e": "edit", "d": "dismiss", "s": "skip", "v": "view source", "q": "quit"}
 
@@ -123,12 +123,12 @@ class _Session:
     def _settle(self, change: Change, choice: str) -> None:
         selection = Selection([change.id], seen=change.after)
         if choice == "approve":
-            write(self._repository, lambda store: approve(store, selection))
+            Writer(self._repository).run(lambda store: approve(store, selection))
             if change.kind == "spec":
                 propose_decisions_of_specs(self._repository)
         elif choice == "dismiss":
             reason = click.prompt("Why", default=NO_REASON, show_default=False)
-            write(self._repository, lambda store: dismiss(store, selection, reason))
+            Writer(self._repository).run(lambda store: dismiss(store, selection, reason))
             self._findings = [finding for finding in self._findings if change.id not in finding.records]
 
     def _edit(self, change: Change) -> Change:
@@ -142,7 +142,7 @@ class _Session:
         edit_until_stored(
             self._repository,
             self._store.shelf.read(file.blob),
-            lambda data: write(self._repository, lambda s: on_proposal(s, data)),
+            lambda data: Writer(self._repository).run(lambda s: on_proposal(s, data)),
         )
         proposal = Proposal(Store(self._repository), change.topic)
         return Change(change.id, change.topic, proposal.reviewed, proposal.proposed)

@@ -16,10 +16,11 @@ from kb.cli import completing, options, output
 from kb.cli.output import styled
 from kb.cli.progress import with_progress
 from kb.cli.verdicts import print_places
-from kb.cli.written import report, write
+from kb.cli.written import report
 from kb.index.catalog import Catalog
 from kb.index.scope import Scope
 from kb.store.store import Store
+from kb.store.transaction import Writer
 
 
 @click.group("rule")
@@ -57,7 +58,7 @@ def add(
     rules, change = editor.compiled(rule), Change.everything(repository)
     change.progress = with_progress
     today = Verdict(change, rules_in_force(repository)._replace(rules=rules, problems=[]))
-    written = None if dry_run else write(repository, lambda store: RuleEditor(store, name).add(rule))
+    written = None if dry_run else Writer(repository).run(lambda store: RuleEditor(store, name).add(rule))
     output.warn(f"the code has nothing called {name} today" for name in unknown_targets(rules, change))
     output.warn([*today.unchecked, *([f"the rule is not in force, because {editor.idle}"] if editor.idle else [])])
     if as_json:
@@ -84,7 +85,9 @@ def add(
 @options.json_option
 def remove(name: str, targets: tuple[str, ...], as_json: bool) -> None:
     """Take rules off a decision. A TARGET is what one forbids, as `kb rule list` shows it."""
-    report("Updated", [write(options.repository(), lambda store: RuleEditor(store, name).remove(targets))], as_json)
+    report(
+        "Updated", [Writer(options.repository()).run(lambda store: RuleEditor(store, name).remove(targets))], as_json
+    )
 
 
 @command.command("list")

@@ -38,9 +38,7 @@ def command(revision: str | None, verbose: bool, force: bool, offline: bool, as_
     if revision is not None:
         result = preview(Store(repository, dry=True), revision, with_progress)
     else:
-        writer = Writer(repository, Start(offline))
-        result = writer.run(lambda store: scan(store, with_progress, force=force))
-        writer.repository.warn(writer.prepared.warnings)
+        result = Writer(repository, Start(offline)).run(lambda store: scan(store, with_progress, force=force))
         propose_decisions_of_specs(repository)
     if verbose:
         output.warn([*result.problems, *result.warnings])

@@ -1,8 +1,9 @@
 import click
 
 from kb.cli import completing, options
-from kb.cli.written import report, write
+from kb.cli.written import report
 from kb.store.authoring import supersede
+from kb.store.transaction import Writer
 
 
 @click.command("supersede")
@@ -16,4 +17,4 @@ def command(old: str, new: str, as_json: bool) -> None:
 
     To write the successor as well, use `kb new TITLE --supersedes OLD`.
     """
-    report("Updated", [write(options.repository(), lambda store: supersede(store, old, new))], as_json)
+    report("Updated", [Writer(options.repository()).run(lambda store: supersede(store, old, new))], as_json)

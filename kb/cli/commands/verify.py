@@ -14,10 +14,10 @@ from kb.cli.findings import print_report
 from kb.cli.pending import change_as_json, next_step
 from kb.cli.progress import with_progress
 from kb.cli.spending import print_usage, spending_options, usage_json
-from kb.cli.written import write
 from kb.index.catalog import Catalog
 from kb.index.scope import Scope
 from kb.store.store import Store
+from kb.store.transaction import Writer
 
 
 @click.command("verify")
@@ -76,7 +76,7 @@ def _propose(repository: Repository, notes: list[str]) -> Corroboration | None:
         links = corroborate(Store(repository, dry=True), found)
         if links.changed:
             del links
-            links = write(repository, saved)
+            links = Writer(repository).run(saved)
     except (KbError, OSError) as error:
         notes.append(f"No links to the graph were proposed: {error}")
         return None

@@ -10,7 +10,6 @@ from kb.cli import options, output
 from kb.cli.progress import with_progress
 from kb.cli.spec.places import located, spec_or_file
 from kb.cli.spending import print_usage, spending_options, usage_json
-from kb.cli.written import write
 from kb.index.catalog import Catalog
 from kb.index.scope import REVIEWED
 from kb.spec.checking.draft import failure, open_draft
@@ -18,6 +17,7 @@ from kb.spec.checking.reality import open_reality
 from kb.spec.tasks.decomposing import decompose, store_tasks
 from kb.spec.tasks.planning import as_yaml
 from kb.store.store import Store
+from kb.store.transaction import Writer
 
 
 @click.command("decompose")
@@ -46,7 +46,7 @@ def command(
             done = decompose(draft, reality, runtime, force=force)
         spec, yaml, stored = draft.spec, done.yaml, False
         if spec and yaml and not dry_run:
-            stored = write(repository, lambda store: store_tasks(store, spec, yaml))
+            stored = Writer(repository).run(lambda store: store_tasks(store, spec, yaml))
     except Unreadable as error:
         raise failure(name, error) from error
     output.warn([*done.notes, *catalog.problems])

@@ -5,9 +5,9 @@ import click
 from kb.cli import options, output
 from kb.cli.spec.places import located
 from kb.cli.spec.show import summary_of
-from kb.cli.written import write
 from kb.records.fields import label
 from kb.spec.editing import save_copy
+from kb.store.transaction import Writer
 
 
 @click.command("save")
@@ -15,7 +15,7 @@ from kb.spec.editing import save_copy
 @options.json_option
 def command(file: Path, as_json: bool) -> None:
     """Propose your edits to a copy that `--out` wrote."""
-    spec, fields = write(options.repository(), lambda store: save_copy(store, located(file)))
+    spec, fields = Writer(options.repository()).run(lambda store: save_copy(store, located(file)))
     changed = [label(name).removeprefix("## ") for name in fields]
     if as_json:
         output.print_json(summary_of(spec) | {"changed": bool(changed), "sections": changed})

@@ -35,9 +35,7 @@ def ignore(repository: Repository, chats: Sequence[Chat]) -> Withdrawal:
     paths = set(map(source_path, chats))
     _store(repository, added=paths)
     has_branch = Store(repository, dry=True).tip
-    writer = Writer(repository)
-    done = writer.run(lambda store: _withdraw(store, paths)) if has_branch else Withdrawal([], [])
-    repository.warn(writer.prepared.warnings)
+    done = Writer(repository).run(lambda store: _withdraw(store, paths)) if has_branch else Withdrawal([], [])
     for chat in chats:
         Readings(repository.cache_dir).forget(chat)
     return done

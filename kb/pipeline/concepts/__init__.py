@@ -41,10 +41,7 @@ def gather(
         gathering.proposal.save()
         return gathering
 
-    writer = Writer(repository)
-    gathering = writer.run(propose)
-    repository.warn(writer.prepared.warnings)
-    return gathering
+    return Writer(repository).run(propose)
 
 
 def _gather(store: Store, adviser: Adviser | None, *, rebuild: bool) -> Gathering:

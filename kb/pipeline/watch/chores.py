@@ -84,7 +84,7 @@ class Chores:
             raise
         self._scanned = done.commit
         held = [f"Nothing was proposed, because {done.held}."] if done.held else []
-        self._log.warn("proposal", [*writer.prepared.warnings, *held, *done.problems, *done.warnings])
+        self._log.warn("proposal", [*held, *done.problems, *done.warnings])
         outcome = f"{tally(done.changes)}, for `kb review`" if done.changes else "nothing to review"
         self._log.say("scan", f"Scanned {done.commit[:12]}: {outcome}.", commit=done.commit, pending=len(done.changes))
 

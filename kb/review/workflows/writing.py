@@ -55,10 +55,7 @@ def write_workflows(repository: Repository, choices: Choices) -> Written:
     if repository.top is None or holds_knowledge(repository):
         raise KbError("The workflows belong with the code, and there is none here.", "Run this in a checkout of it.")
     job = _Job(repository.top, _forge(repository, choices.forge), choices)
-    writer = Writer(repository, Start(choices.offline))
-    written = writer.run(job.run)
-    written.warnings += writer.prepared.warnings
-    return written
+    return Writer(repository, Start(choices.offline)).run(job.run)
 
 
 class _Job:

@@ -66,9 +66,7 @@ def write_spec(survey: Survey, runtime: Runtime | None, tokens: int, *, dry_run:
         return spec
 
     repository = survey.catalog.store.repository
-    writer = Writer(repository)
-    spec = propose(Store(repository, dry=True)) if dry_run else writer.run(propose)
-    survey.notes += writer.prepared.warnings
+    spec = propose(Store(repository, dry=True)) if dry_run else Writer(repository).run(propose)
     return Written(
         spec,
         is_changed=not earlier or earlier.text != spec.text,
