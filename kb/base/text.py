@@ -3,6 +3,7 @@
 import codecs
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from kb.base.errors import Unreadable
 
@@ -28,6 +29,14 @@ def decode_as_saved(data: bytes) -> tuple[str, str]:
     if "\0" in text:
         raise Unreadable("the file is binary, not text", text.count("\n", 0, text.index("\0")) + 1)
     return text, encoding
+
+
+def encode_as_saved(text: str, encoding: str) -> bytes:
+    try:
+        return text.encode(encoding)
+    except UnicodeEncodeError:
+        # UTF-8 holds what the old encoding cannot.
+        return text.encode()
 
 
 def decode_text(data: bytes) -> str:
@@ -56,6 +65,11 @@ def clipped(text: str, letters: int) -> str:
 def counted(count: int, noun: str) -> str:
     plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
     return f"{count:,} {noun if count == 1 else plural}"
+
+
+def first_few(names: Sequence[str], most: int, separator: str = ", ") -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return separator.join(names[:most]) + more
 
 
 def _guess_encoding(data: bytes) -> str:

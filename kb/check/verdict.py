@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
+from kb.base.text import first_few
 from kb.check.change import Change
 from kb.check.kinds import try_rules
 from kb.check.rules import Rule, Rulebook
@@ -45,7 +46,9 @@ class Verdict:
         self.change = change
         self.trials = try_rules(book, change)
         self.unchecked = [Unchecked(None, problem) for problem in book.problems]
-        self.unchecked += [Unchecked(one.rule, _briefly(one.failures)) for one in self.trials if one.failures]
+        self.unchecked += [
+            Unchecked(one.rule, first_few(one.failures, _FAILURES_SHOWN, "; ")) for one in self.trials if one.failures
+        ]
         found = [finding for trial in self.trials if trial.found for finding in _new_findings(trial)]
         found.sort(key=lambda finding: (finding.path, finding.line))
         self.waived = [finding for finding in found if finding.waiver]
@@ -122,8 +125,3 @@ def _unpaired(
         return left
 
     return beyond(found, known), beyond(known, found)
-
-
-def _briefly(failures: list[str]) -> str:
-    more = len(failures) - _FAILURES_SHOWN
-    return "; ".join(failures[:_FAILURES_SHOWN]) + (f"; and {more:,} more" if more > 0 else "")

@@ -9,7 +9,7 @@ from kb.agents.runtime import Runtime
 from kb.base.errors import KbError, Unreadable
 from kb.base.files import replace_file
 from kb.base.progress import Progress, silently
-from kb.base.text import decode_as_saved, unix_lines
+from kb.base.text import decode_as_saved, encode_as_saved, unix_lines
 from kb.portfolio.folder import portfolio_folder, writing
 from kb.portfolio.marked_lines import key_for, merged, without_marks
 from kb.portfolio.projects import Portfolio, read_portfolio
@@ -85,8 +85,4 @@ def _read(path: Path) -> tuple[str, str]:
 
 def _as_saved(text: str, saved: str, encoding: str) -> bytes:
     text = "\ufeff" * saved.startswith("\ufeff") + (text.replace("\n", "\r\n") if "\r\n" in saved else text)
-    try:
-        return text.encode(encoding)
-    except UnicodeEncodeError:
-        # UTF-8 holds what the old encoding cannot.
-        return text.encode()
+    return encode_as_saved(text, encoding)

@@ -46,6 +46,7 @@ def status(store: Store, at: str | None = None) -> Status:
     pending = [] if at else proposals(store)
     settings = store.settings_at(catalog.commit) if at and catalog.commit else store.settings
     summaries = [*catalog.summaries.values(), *list_nodes(catalog)]
+    with_status = [one for one in catalog.summaries.values() if one.standing == one.status]
     checkout = None if at else worktree.find(store.repository)
     problems = [*catalog.problems, *(problem for proposal in pending for problem in proposal.problems)]
     return Status(
@@ -55,9 +56,7 @@ def status(store: Store, at: str | None = None) -> Status:
         review=settings.review,
         source_branch=settings.source_branch or store.default_branch,
         records=len(summaries),
-        counts={
-            name: _count(name, catalog.summaries.values() if name == "status" else summaries) for name in COUNTED_BY
-        },
+        counts={name: _count(name, with_status if name == "status" else summaries) for name in COUNTED_BY},
         by_kind=_by_kind(summaries),
         pending=sum(len(proposal.changes) for proposal in pending),
         dismissed=len(list_dismissed(catalog)),

@@ -16,7 +16,7 @@ from frontmatter.default_handlers import BaseHandler
 
 from kb.base.errors import Unreadable
 from kb.base.limits import MAX_RECORD_BYTES
-from kb.base.text import decode_as_saved, printable, unix_lines
+from kb.base.text import decode_as_saved, encode_as_saved, printable, unix_lines
 from kb.base.yaml_reading import read_mapping
 from kb.base.yaml_writing import as_read, rewrite_value, write_mapping
 from kb.records.items import flatten
@@ -106,10 +106,7 @@ class Page:
         header = "".join(text for name, text in self.texts.items() if not is_section(name))
         body = "".join(text for name, text in self.texts.items() if is_section(name))
         text = (self.opening + header + self.closing + body).replace("\n", self.newline)
-        try:
-            return text.encode(self.encoding)
-        except UnicodeEncodeError:
-            return text.encode()
+        return encode_as_saved(text, self.encoding)
 
     def with_value(self, name: str, value: Any, order: Sequence[str] = ()) -> Self:
         """Sets a field, or removes it for None. A new field goes where `order` has it."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from kb.base.errors import Unreadable
 from kb.base.markdown import code, plain
-from kb.base.text import counted
+from kb.base.text import counted, first_few
 from kb.check.change import Change
 from kb.check.effects import DEPENDS, effects_of
 from kb.check.rules import Ruling
@@ -57,7 +57,7 @@ class Comment:
     def _lifted(self) -> Iterator[str]:
         for rule, how in self._verdict.lifted.items():
             places = [self._place(one.path, one.line) for one in self._verdict.excused if one.rule == rule]
-            broken = f" It is broken at {_some(places)}." if places else ""
+            broken = f" It is broken at {first_few(places, _FILES_SHOWN)}." if places else ""
             forbids = f"{self._record(rule.decision)} forbids the {rule.kind} {code(rule.target)}"
             yield f"{forbids}, but this change {plain(how)}.{broken}"
 
@@ -66,7 +66,7 @@ class Comment:
             return
         catalog = Catalog(self._store, REVIEWED)
         for record_id, paths in governing(catalog, _texts(self._change)).items():
-            yield f"{self._record(catalog.summaries[record_id])}: {_some(list(map(code, paths)))}"
+            yield f"{self._record(catalog.summaries[record_id])}: {first_few(list(map(code, paths)), _FILES_SHOWN)}"
 
     def _graph_changes(self) -> Iterator[str]:
         effects, unreadable = self._effects
@@ -113,8 +113,3 @@ def _texts(change: Change) -> dict[str, str | None]:
 def _listed(items: Sequence[str], indent: str = "") -> str:
     more = [f"and {len(items) - _ITEMS_SHOWN:,} more"] if len(items) > _ITEMS_SHOWN else []
     return "\n".join(f"{indent}- {item}" for item in [*items[:_ITEMS_SHOWN], *more])
-
-
-def _some(items: Sequence[str]) -> str:
-    more = f" and {len(items) - _FILES_SHOWN:,} more" if len(items) > _FILES_SHOWN else ""
-    return ", ".join(items[:_FILES_SHOWN]) + more

@@ -126,3 +126,15 @@ def test_impact_needs_no_knowledge_branch(tmp_path):
     result = repo.kb("impact", "save")
     assert "create_order" in result.out
     assert "kb scan" in result.err
+
+
+def test_impact_gives_a_decision_that_only_a_comment_names(shop):
+    shop.commit({CACHE: adr("4. Count in cents", "Money is whole cents."), "orders/storage.py": f"# ADR-4\n{STORAGE}"})
+    shop.settle()
+    found = [(one["title"], one["reason"]) for one in shop.json("impact", "save")["decisions"]]
+    assert found == [("Count in cents", "is named by a comment there")]
+
+
+def test_a_comment_that_opens_a_body_is_no_part_of_the_signature(repo):
+    repo.write({"pay.py": "def pay(cents):\n    # Rounded already.\n    # Twice.\n    return cents\n"})
+    assert [one["signature"] for one in repo.json("callers", "pay")["symbols"]] == ["def pay(cents)"]

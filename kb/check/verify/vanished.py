@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from kb.base.text import first_few
 from kb.check.verify.finding import Finding, Side
 from kb.check.verify.past import Past
 from kb.check.verify.subjects import Subject, drift
@@ -41,7 +42,7 @@ class Vanished:
         said = f"{header.title}\n{subject.body.partition('## ')[0]}"
         central = [one for one in gone if one in (*stated, *header.symbols) or _last_name(one) in said]
         if about := list(gone) if gone.keys() >= places.keys() else central:
-            what = f"{about[0]} and {len(about) - 1} more" if about[1:] else about[0]
+            what = first_few(about, 1)
             message = f"{subject.name} governs {what}, which {'are' if about[1:] else 'is'} gone."
             sides = [subject.quoting(self._words(subject, about[0])), *(gone[place] for place in about)]
             hint = f"Deprecate the decision, or say where its code is now, with `kb edit {header.id}`."

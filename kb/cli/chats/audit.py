@@ -5,7 +5,8 @@ import click
 from kb.base.text import clipped, counted
 from kb.cli import options, output
 from kb.cli.output import styled
-from kb.pipeline.chats.findings import REASONS, Discard, Reading, Readings, Verdict
+from kb.pipeline.chats.findings import REASONS, Discard, Reading, Verdict
+from kb.pipeline.chats.readings import Readings
 from kb.query.chats import chat_named
 
 _COLOURS = {"kept": "green", "dropped": "yellow", "unfinished": "red"}

@@ -1,8 +1,9 @@
 import click
 
 from kb.cli import options, output
-from kb.pipeline.chats.findings import Readings, source_path
+from kb.pipeline.chats.findings import source_path
 from kb.pipeline.chats.ignoring import Withdrawal, ignore, stop_ignoring
+from kb.pipeline.chats.readings import Readings
 from kb.query.chats import chat_named, chats_for
 from kb.sources.chats.reading import each_once
 

@@ -10,7 +10,7 @@ from kb.base.locks import PATIENCE_SECONDS, taking_turns
 from kb.index.symbols.siblings import name_of
 
 # Raise it with any change to the tables, the queries, the extractor or the resolver.
-_VERSION = 4
+_VERSION = 5
 TABLES = ("files", "outlines", "symbols", "links", "reads")
 _SCHEMA = """
 PRAGMA page_size = 16384;

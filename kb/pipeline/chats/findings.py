@@ -1,21 +1,16 @@
-"""What was found in a conversation, and what was left out. It is kept in a cache, so that a chat is read once."""
+"""What was found in a conversation, and what was left out."""
 
 import datetime
 import hashlib
 import re
-from pathlib import Path
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
 
-from kb.base.files import remove, replace_cache
 from kb.records.types import CHAT, Problem, Source
 from kb.records.vocabulary import PageKind
 from kb.sources.chats.conversation import Chat, Turn
 
-# Raise this when the same conversation and the same replies would give other findings.
-VERSION = 1
 AGREED_LETTERS = 160
 _LONGEST_ID = 80
 
@@ -110,38 +105,8 @@ class Reading(Struct, kw_only=True):
         return [*self.discards, *(discard for verdict in self.verdicts for discard in verdict.discards)]
 
 
-class Readings:
-    """One file for each conversation."""
-
-    def __init__(self, cache_dir: Path, *, writable: bool = True) -> None:
-        self._folder = cache_dir / "chats" / f"read-{VERSION}"
-        self._writable = writable
-
-    def require_room(self) -> None:
-        """A model's replies must not be paid for and then lost."""
-        if self._writable:
-            replace_cache(self._folder / "writable", b"")
-
-    def of(self, chat: Chat) -> Reading | None:
-        return _load(self._path(chat))
-
-    def all(self) -> list[Reading]:
-        return [reading for path in sorted(self._folder.glob("*.msgpack")) if (reading := _load(path))]
-
-    def keep(self, reading: Reading) -> None:
-        if self._writable:
-            replace_cache(self._path(reading.chat), msgspec.msgpack.encode(reading))
-
-    def forget(self, chat: Chat) -> None:
-        if self._writable:
-            remove(self._path(chat))
-
-    def _path(self, chat: Chat) -> Path:
-        return self._folder / f"{_digest(source_path(chat))}.msgpack"
-
-
 def turn_hash(turn: Turn) -> str:
-    return _digest(turn.key)
+    return digest(turn.key)
 
 
 def day_of(turn: Turn, chat: Chat) -> datetime.date | None:
@@ -151,7 +116,7 @@ def day_of(turn: Turn, chat: Chat) -> datetime.date | None:
 def source_path(chat: Chat) -> str:
     """An id that is not a plain one came from a file's name, which may be private."""
     is_plain = re.fullmatch(r"[\w.-]+", chat.id, re.ASCII) and len(chat.id) <= _LONGEST_ID
-    return f"{CHAT}{chat.tool}/{chat.id if is_plain else _digest(chat.id)}"
+    return f"{CHAT}{chat.tool}/{chat.id if is_plain else digest(chat.id)}"
 
 
 def source_of(path: str, quote: str | None, date: datetime.date | None, agreed: str = "") -> Source:
@@ -159,13 +124,5 @@ def source_of(path: str, quote: str | None, date: datetime.date | None, agreed: 
     return Source(path=path, quote=quote, agreed=agreed or None, tool=tool, conversation=conversation, date=date)
 
 
-def _digest(text: str) -> str:
+def digest(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:12]
-
-
-def _load(path: Path) -> Reading | None:
-    """One that is missing or damaged is read from its conversation again."""
-    try:
-        return msgspec.msgpack.decode(path.read_bytes(), type=Reading)
-    except (FileNotFoundError, IsADirectoryError, msgspec.DecodeError, UnicodeDecodeError):
-        return None

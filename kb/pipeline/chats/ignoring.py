@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from kb.base.repository import Repository
-from kb.pipeline.chats.findings import Readings, source_path
+from kb.pipeline.chats.findings import source_path
+from kb.pipeline.chats.readings import Readings
 from kb.pipeline.passes import changes_for
 from kb.records import layout
 from kb.records.fields import ORDER

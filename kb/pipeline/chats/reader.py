@@ -8,7 +8,8 @@ from kb.base.progress import Progress
 from kb.base.repository import Repository
 from kb.index.closeness import Closeness
 from kb.pipeline.chats.examining import Job, examine, recipe_of, window_letters
-from kb.pipeline.chats.findings import Reading, Readings, source_path
+from kb.pipeline.chats.findings import Reading, source_path
+from kb.pipeline.chats.readings import Readings
 from kb.pipeline.chats.repeats import EarlierWindows
 from kb.pipeline.chats.transcript import Transcript
 from kb.query.chats import project_of

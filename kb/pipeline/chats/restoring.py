@@ -1,6 +1,7 @@
 """Proposes a chat's record again, after it was dismissed without ever having been reviewed."""
 
-from kb.pipeline.chats.findings import Candidate, Readings
+from kb.pipeline.chats.findings import Candidate
+from kb.pipeline.chats.readings import Readings
 from kb.pipeline.chats.records import new_unit, with_turn
 from kb.query.resolver import Resolver
 from kb.records import layout

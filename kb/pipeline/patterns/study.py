@@ -3,29 +3,19 @@
 import hashlib
 from collections import defaultdict
 
-from msgspec import Struct
-
 from kb.base.memo import Memo
 from kb.base.patterns import compile_patterns
 from kb.base.progress import Progress
 from kb.index.readings import Readings
-from kb.records.types import Problem
+from kb.pipeline.patterns.lesson import Lesson
 from kb.sources import documents
 from kb.sources.documents.forms.families import is_named_as_template, root_of, serves
-from kb.sources.documents.forms.form import Form
 from kb.sources.documents.paths import folder_of
 from kb.store.objects import Files
 from kb.store.store import Store
 
 # Raise it whenever a family may be learnt differently.
 VERSION = 1
-
-
-class Lesson(Struct):
-    """What one folder teaches. The forms are by their family's key."""
-
-    forms: dict[str, Form] = {}
-    unreadable: list[Problem] = []
 
 
 def study(store: Store, files: Files, progress: Progress) -> dict[str, Lesson]:
@@ -42,7 +32,7 @@ def study(store: Store, files: Files, progress: Progress) -> dict[str, Lesson]:
     memo = Memo(store.repository.cache_dir, f"pattern-lessons-{versions}", Lesson, writable=not store.dry)
     known = memo.recall(keys.values())
     if changed := [root for root in roots if keys[root] not in known]:
-        from kb.pipeline.patterns.lessons import Learner
+        from kb.pipeline.patterns.learner import Learner
 
         learner = Learner(store, readings, f"pattern-shapes-{versions}")
         attempts = readings.read({path for root in changed for path in (*roots[root], *above[root])})

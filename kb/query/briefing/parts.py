@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from kb.base.errors import KbError
-from kb.base.text import clipped
+from kb.base.text import clipped, first_few
 from kb.query.briefing.asking import Asking
 from kb.query.briefing.items import Item, Sheet, code_item, in_turns
-from kb.query.briefing.records import LINE_LETTERS, record_item, some
+from kb.query.briefing.records import LINE_LETTERS, record_item
 from kb.query.checkouts import open_checkouts, qualified
 from kb.query.system.evidence import Locator, is_stale
 from kb.query.system.graph import Link, System
@@ -76,7 +76,7 @@ def neighbours(system: System, node: Node) -> str:
             names[str(link.edge.kind)].append(link.target.name)
         elif link.target.id == node.id:
             names[_INWARD.get(link.edge.kind, "referred to by")].append(link.source.name)
-    return "; ".join(f"{verb} {some(others, _NEIGHBOURS_SHOWN)}" for verb, others in names.items())
+    return "; ".join(f"{verb} {first_few(others, _NEIGHBOURS_SHOWN)}" for verb, others in names.items())
 
 
 def _required(asking: Asking) -> System:
@@ -97,7 +97,9 @@ def _edge_item(locator: Locator, link: Link) -> Item:
         source=str(edge.evidence[0]) if edge.evidence else None,
         stale=edge.stale,
         pending=edge.pending,
-        text=", ".join(filter(None, [link.target.technology, some([*edge.topics, *edge.through], _NEIGHBOURS_SHOWN)])),
+        text=", ".join(
+            filter(None, [link.target.technology, first_few([*edge.topics, *edge.through], _NEIGHBOURS_SHOWN)])
+        ),
     )
 
 

@@ -1,11 +1,11 @@
 """Answers about decisions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from kb.base.errors import KbError
-from kb.base.text import clipped
+from kb.base.text import clipped, first_few
 from kb.index.filters import Filters
 from kb.index.projects import Reach
 from kb.index.scope import REVIEWED
@@ -113,10 +113,6 @@ def verb_for(summary: Summary) -> str:
     return "Only proposed" if summary.status == "proposed" else "Decided" if summary.kind == "decision" else "Noted"
 
 
-def some(names: Sequence[str], most: int) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
-
-
 def _relatives(asking: Asking, summary: Summary) -> Iterator[Item]:
     for section, ids in (("successors", summary.superseded_by), ("predecessors", summary.supersedes)):
         related = asking.catalog.summaries_of(one for one in ids if one in asking.catalog.headers)
@@ -135,7 +131,7 @@ def _reasons(decision: Governing) -> list[str]:
     return [
         labelled(verb_for(decision), decision.decision),
         labelled("Why", decision.why),
-        labelled("Applies", some(list(map(in_words, decision.applies)), _GROUNDS_SHOWN)),
+        labelled("Applies", first_few(list(map(in_words, decision.applies)), _GROUNDS_SHOWN)),
         labelled("Forbids", "; ".join(rules_in_words(decision))),
         labelled("Replaced", ", ".join(f"{one.title} [{one.id}]" for one in decision.replaced)),
     ]

@@ -4,6 +4,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kb.base.errors import KbError
+from kb.base.progress import silently
+from kb.index.catalog import Catalog
 from kb.index.mentions import names_in_code
 from kb.index.symbols import End
 from kb.query.calls import Step, follow, starting_points
@@ -13,6 +15,7 @@ from kb.query.system.coupling import Coupled, coupled_files
 from kb.query.system.dependants import decisions_mentioning, dependants
 from kb.query.system.graph import System
 from kb.query.system.workspace import Workspace
+from kb.query.why import governed
 from kb.records.graph import Node
 from kb.records.summary import Summary
 from kb.records.vocabulary import SYSTEM_KINDS
@@ -100,11 +103,14 @@ def _decisions(system: System, repo: str | None, paths: list[str], symbols: set[
     spellings = symbols | {name.rpartition(".")[2] for name in symbols}
     patterns = Patterns(system.catalog.headers.values() if repo is None else ())
     covered = {record_id for path in paths for form in (path, f"{path}/") for record_id, _ in patterns.covering(form)}
+    cited = _cited_in(system.catalog, paths) if repo is None else set()
     found = []
     for summary in (one for one in system.catalog.summaries.values() if one.is_the_teams):
         named = spellings & names_in_code(system.catalog.snapshot.records[summary.id].body)
         if summary.id in covered:
             found.append((0, summary, "applies to it"))
+        elif summary.id in cited:
+            found.append((0, summary, "is named by a comment there"))
         elif named:
             found.append((1, summary, f"names {min(named)}"))
         elif about := holders.intersection(summary.services):
@@ -112,3 +118,9 @@ def _decisions(system: System, repo: str | None, paths: list[str], symbols: set[
     return [
         (summary, why) for _, summary, why in sorted(found, key=lambda one: (not one[1].current, one[0], one[1].id))
     ]
+
+
+def _cited_in(catalog: Catalog, paths: list[str]) -> set[str]:
+    top = catalog.store.repository.top or Path()
+    answers = (governed(catalog, f"./{path}", top, silently, unverified=True).grounds for path in paths)
+    return {key for grounds in answers for key in grounds if any(ground.by == "comment" for ground in grounds[key])}

@@ -3,7 +3,8 @@
 from typing import Any
 
 from kb.base.text import clipped
-from kb.pipeline.chats.findings import REASONS, Candidate, Discard, Reading, Readings, Verdict, source_path
+from kb.pipeline.chats.findings import REASONS, Candidate, Discard, Reading, Verdict, source_path
+from kb.pipeline.chats.readings import Readings
 from kb.web.edition import Edition
 from kb.web.views import Data
 

@@ -39,7 +39,11 @@ class Describer:
         name, body = match.part("name") or match.node, match.part("body") or match.node.child_by_field_name("body")
         start = min(name.start_byte, match.node.start_byte)
         if body:
-            head = self._source[start : body.start_byte]
+            # In Python, the comments that open a body lie before it.
+            first = body
+            while (earlier := first.prev_sibling) and earlier.is_extra:
+                first = earlier
+            head = self._source[start : first.start_byte]
         else:
             head = self._source[start : match.node.end_byte].partition(b"{")[0]
         return " ".join(head.decode("utf-8", "replace").split()).rstrip(":; ")[:_SIGNATURE_CHARACTERS]

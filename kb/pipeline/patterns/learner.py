@@ -6,7 +6,7 @@ from kb.base.errors import Unreadable
 from kb.base.limits import MAX_DOCUMENT_BYTES
 from kb.base.memo import Memo
 from kb.index.readings import Attempt, Readings
-from kb.pipeline.patterns.study import Lesson
+from kb.pipeline.patterns.lesson import Lesson
 from kb.records.types import Problem
 from kb.sources import documents
 from kb.sources.documents.forms.families import Kin, families_in, templates_among
