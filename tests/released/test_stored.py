@@ -44,7 +44,9 @@ def test_a_scan_keeps_its_edits_dismissals_and_proposals(shop):
     edited = shop.record_text("docs/adr/0005-cents.md")
     assert "title: Count money in whole cents  # agreed in review\nowner: payments\n" in edited
     assert "status: accepted" in edited
-    assert len(shop.json("verify", "--dismissed")["findings"]) == 1
+    assert [one["reason"] for one in shop.json("verify", "--dismissed", status=1)["dismissed"]] == [
+        "The move is planned."
+    ]
 
 
 def test_its_rules_still_stop_a_commit(shop):

@@ -73,8 +73,10 @@ chats audit
 chats audit 0c9d
 chats ignore 0c9d
 enrich --force
+enrich --show orders
+why orders/storage.py
 concepts --rebuild
-verify
+verify --dismissed
 new 'Round half up' -m 'Amounts are rounded half up.'
 new 'Round down' -m 'Amounts are rounded down.' --document
 supersede round-half --by ADR-5
