@@ -56,6 +56,11 @@ def stem(path: str) -> str:
     return PurePosixPath(path).stem
 
 
+def beside(path: str, blob: str) -> str:
+    """Another name for a file whose own is taken. It is the same in every clone."""
+    return str(PurePosixPath(path).with_stem(f"{stem(path)}-{blob[:6]}"))
+
+
 class Placer:
     """Names new files: directly in their folder while it is small, and in its sub-folders after that."""
 

@@ -12,7 +12,7 @@ from kb.store.commits import Message, commit_to_knowledge
 from kb.store.desk import tidy
 from kb.store.judgement import version_of
 from kb.store.lineage import Commit, read_commits
-from kb.store.objects import Changes
+from kb.store.objects import Changes, together
 from kb.store.proposal import Proposal
 from kb.store.selection import Selection, select
 from kb.store.store import Store
@@ -51,6 +51,9 @@ def approve(store: Store, selection: Selection) -> Approval:
         others = {path: blob for path, blob in others.items() if all(path != problem.file for problem in problems)}
         approval.problems += problems + [p for change in chosen for p in proposal.proposed.broken.get(change.id, ())]
         chosen = [change for change in chosen if change.id not in proposal.proposed.broken]
+        entangled = _entangled(proposal, chosen)
+        approval.problems += entangled.values()
+        chosen = [change for change in chosen if change.id not in entangled]
         if chosen or others:
             _commit(store, proposal, chosen, others)
             approval.changes += chosen
@@ -59,10 +62,20 @@ def approve(store: Store, selection: Selection) -> Approval:
     return approval
 
 
+def _entangled(proposal: Proposal, chosen: list[Change]) -> dict[str, Problem]:
+    """Those that share a path with a change that stays pending. Approved alone, one would remove the other's file."""
+    ids = {change.id for change in chosen}
+    waiting = {path: change.id for change in proposal.changes if change.id not in ids for path in change.files}
+    return {
+        change.id: Problem(path, None, f"{change.id} can be approved only with {waiting[path]}, which shares this file")
+        for change in chosen
+        for path in change.files
+        if path in waiting
+    }
+
+
 def _commit(store: Store, proposal: Proposal, chosen: list[Change], others: Changes) -> None:
-    files = proposal.mark_changes | others
-    for change in chosen:
-        files |= change.files
+    files = together([proposal.mark_changes, others, *(change.files for change in chosen)])
     # Once all of it is approved, its authors' commits belong in the knowledge's history.
     whole = proposal.reviewed.changed(files).files == proposal.proposed.files
     authored = proposal.peoples_work if whole else None

@@ -1,8 +1,9 @@
 """Makes commits and moves refs, through git, so that the user's identity and signing settings apply."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from kb.base.errors import KbError
 from kb.base.git import GitFailed
@@ -12,6 +13,9 @@ from kb.store.objects import Changes
 from kb.store.store import Store
 from kb.store.wording import inert
 
+T = TypeVar("T")
+
+ATTEMPTS = 5
 ACTION = "Kb-Action"
 PROPOSED_BY = "Kb-Proposed-By"
 EDITED_BY = "Kb-Edited-By"
@@ -83,6 +87,7 @@ def move_branch(store: Store, branch: str, new: str | None) -> None:
     if new == old:
         return
     worktree.require_free(store.repository, ref)
+    worktree.require_no_rebase(store.repository, ref)
     checkout = worktree.find(store.repository)
     if checkout and old and checkout.ref == ref:
         # A branch that is checked out cannot be deleted.
@@ -96,6 +101,19 @@ def move_branch(store: Store, branch: str, new: str | None) -> None:
 def commit_to_knowledge(store: Store, changes: Changes, message: Message, *also_after: str) -> None:
     commit = write_commit(store, [store.require_tip(), *also_after], changes, message)
     move_branch(store, store.names.branch, commit)
+
+
+def retrying(store: Store, step: Callable[[], T]) -> T:
+    """Again, if a person got in first. A step that gives up is final, so no step before it is ever done twice."""
+    for _ in range(ATTEMPTS - 1):
+        try:
+            return step()
+        except RefMoved:
+            store.reload()
+    try:
+        return step()
+    except RefMoved as moved:
+        raise KbError(moved.message, *moved.hints) from moved
 
 
 def _is_on(store: Store, key: str) -> bool:

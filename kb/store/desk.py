@@ -1,7 +1,7 @@
 """Where a person's change goes: straight to the knowledge, or to a proposal when it must be reviewed first."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 from kb.records.ids import Known, resolve
 from kb.store.commits import Message, RefMoved, commit_to_knowledge
@@ -9,6 +9,7 @@ from kb.store.objects import Changes
 from kb.store.proposal import Proposal, proposals
 from kb.store.snapshot import Snapshot
 from kb.store.store import Store
+from kb.store.switching import InUse
 
 EDITS = "edits"
 
@@ -70,5 +71,14 @@ def tidy(store: Store) -> None:
     for proposal in proposals(store):
         if store.local(proposal.branch) and not proposal.conflicts:
             # The command's own work is stored, and must not be done again. The next writer tidies this one.
-            with suppress(RefMoved):
+            with suppress(RefMoved), unless_in_use(store, proposal.branch):
                 proposal.save()
+
+
+@contextmanager
+def unless_in_use(store: Store, branch: str) -> Iterator[None]:
+    """For what follows a stored change. After an error, the user would give the command a second time."""
+    try:
+        yield
+    except InUse as refusal:
+        store.repository.warn([f"`{branch}` was not brought up to date. {refusal.message}"])

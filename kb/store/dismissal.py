@@ -1,18 +1,20 @@
 """Refuses records and changes for good."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 
 from kb.base.redaction import redact_tokens
 from kb.records import layout
 from kb.records.parsing import write_yaml
 from kb.records.types import NO_PLACE, LedgerEntry, Origin
 from kb.store.changes import Change, headline, itemised
-from kb.store.commits import Message, commit_to_knowledge
-from kb.store.desk import desk_for, tidy
+from kb.store.commits import Message, commit_to_knowledge, retrying
+from kb.store.desk import desk_for, tidy, unless_in_use
 from kb.store.judgement import is_as_extracted
-from kb.store.objects import Changes
+from kb.store.objects import together
 from kb.store.proposal import Proposal
-from kb.store.selection import Selection, select
+from kb.store.selection import Selected, Selection, select
 from kb.store.set_aside import set_aside
 from kb.store.snapshot import File, Shelf, Snapshot, Unit
 from kb.store.store import Store
@@ -35,21 +37,26 @@ def dismiss(store: Store, selection: Selection, reason: str) -> Dismissal:
     for record_id in [*selected.settled, *(change.id for change in selected.pending)]:
         reviewed.require_readable(record_id)
     dismissal = Dismissal(taken_off=[record_id for record_id in selected.settled if reviewed.unit(record_id).record])
+    # Each step is tried again by itself. Selected anew, a record whose update was just declined would be taken off.
     for topic in store.topics:
-        proposal = Proposal(store, topic)
-        if chosen := selected.among(proposal):
-            # The proposal gets rebuilt, which would settle any other dispute on it without a word.
-            proposal.require_agreement({conflict.subject for conflict in proposal.conflicts} - selected.named)
-            _decline(store, proposal, chosen, reason)
-            dismissal.changes += chosen
+        dismissal.changes += retrying(store, partial(_decline_among, store, topic, selected, reason))
     for record_id in dismissal.taken_off:
-        _take_off(store, record_id, reason)
+        retrying(store, partial(_take_off, store, record_id, reason))
     tidy(store)
     return dismissal
 
 
+def _decline_among(store: Store, topic: str, selected: Selected, reason: str) -> list[Change]:
+    proposal = Proposal(store, topic)
+    if chosen := selected.among(proposal):
+        # The proposal gets rebuilt, which would settle any other dispute on it without a word.
+        proposal.require_agreement({conflict.subject for conflict in proposal.conflicts} - selected.named)
+        _decline(store, proposal, chosen, reason)
+    return chosen
+
+
 def _decline(store: Store, proposal: Proposal, chosen: list[Change], reason: str) -> None:
-    on_knowledge, on_proposal = proposal.mark_changes, Changes()
+    declined = []
     for change in chosen:
         pushed = proposal.with_remote.entries.get(change.id)
         # Somebody may have dismissed it on the remote while it was being edited here. Both reasons stay.
@@ -60,22 +67,27 @@ def _decline(store: Store, proposal: Proposal, chosen: list[Change], reason: str
             and not is_as_extracted(store.shelf, change.after)
         ):
             set_aside(store, change.id, change.after)
-        unit = _declined(store.shelf, change, f"{theirs}; {reason}" if theirs else reason)
-        on_knowledge |= change.before.changes_to(unit)
-        on_proposal |= change.after.changes_to(unit)
+        declined.append((change, _declined(store.shelf, change, f"{theirs}; {reason}" if theirs else reason)))
     ids = [change.id for change in chosen]
     body = f"{reason}\n\n{itemised(chosen)}"
     message = Message("dismiss", headline("Dismiss", chosen), body, ids, proposal.code_commit)
     if store.by_pull_request:
-        proposal.commit(on_proposal, message)
+        proposal.commit(together(change.after.changes_to(unit) for change, unit in declined), message)
         return
+    on_knowledge = proposal.mark_changes | together(change.before.changes_to(unit) for change, unit in declined)
     if proposal.reviewed.changed(on_knowledge).files != proposal.reviewed.files:
         commit_to_knowledge(store, on_knowledge, message)
-    # A person's edit on the proposal leaves no trace in the ledger, so it has to be taken out here.
-    remaining = Proposal(store, proposal.topic)
-    for change in chosen:
-        remaining.amend(remaining.proposed.unit(change.id).changes_to(remaining.reviewed.unit(change.id)))
-    remaining.save()
+    retrying(store, partial(_withdraw, store, proposal.topic, ids))
+
+
+def _withdraw(store: Store, topic: str, record_ids: list[str]) -> None:
+    """A person's edit on the proposal leaves no trace in the ledger, so it has to be taken out here."""
+    remaining = Proposal(store, topic)
+    still_pending = [change for change in remaining.changes if change.id in record_ids]
+    remaining.amend(together(change.after.changes_to(change.before) for change in still_pending))
+    # With nothing left to take out, the dismissal is complete, and this only tidies.
+    with nullcontext() if still_pending else unless_in_use(store, remaining.branch):
+        remaining.save()
 
 
 def _declined(shelf: Shelf, change: Change, reason: str) -> Unit:

@@ -57,17 +57,18 @@ class Merge:
             self.result = self._merge(SharedPast(store, our_tips, their_tip, forks))
 
     def _merge(self, past: SharedPast) -> Snapshot:
-        base, ours, theirs, changes = self.base, self._ours, self._theirs, Changes()
+        base, ours, theirs = self.base, self._ours, self._theirs
+        replacements: list[tuple[Unit, Unit]] = []
         for record_id in sorted(ours.units | theirs.units):
             our_unit, their_unit = ours.unit(record_id), theirs.unit(record_id)
             if our_unit != their_unit:
                 base_unit = past.last_shared(record_id, base.unit(record_id), our_unit, their_unit)
-                changes |= our_unit.changes_to(self._merge_unit(record_id, base_unit, our_unit, their_unit))
+                replacements.append((our_unit, self._merge_unit(record_id, base_unit, our_unit, their_unit)))
         for path in sorted(ours.other_files | theirs.other_files):
             blobs = [side.other_files.get(path) for side in (base, ours, theirs)]
-            if (merged := self._merge_file(path, *blobs)) != blobs[1]:
-                changes.setdefault(path, merged)
-        return ours.changed(changes)
+            if blobs[1] != blobs[2]:
+                replacements.append((_alone(path, blobs[1]), _alone(path, self._merge_file(path, *blobs))))
+        return ours.changed(_placed(replacements))
 
     def _merge_unit(self, record_id: str, base: Unit, ours: Unit, theirs: Unit) -> Unit:
         if base in (ours, theirs):
@@ -147,7 +148,7 @@ class Merge:
         if path == layout.SETTINGS:
             # Two clones that each started the branch began with the same defaults.
             base = base or self._store.objects.write(write_yaml(Settings(format=FORMAT)))
-            sides = [version_of(self._shelf, Unit(File(path, blob) if blob else None)) for blob in (base, ours, theirs)]
+            sides = [version_of(self._shelf, _alone(path, blob)) for blob in (base, ours, theirs)]
             if NOTHING not in sides[1:]:
                 return self._store.objects.write(self._merge_fields(path, sides).render())
         self._dispute(path, WHOLE_FILE, *(blob and self._text(blob) for blob in (ours, theirs)))
@@ -196,6 +197,22 @@ class Merge:
         if topic not in self._later:
             self._later[topic] = not is_later(self._store, self._ours.mark(topic), self._theirs.mark(topic))
         return self._later[topic]
+
+
+def _alone(path: str, blob: str | None) -> Unit:
+    return Unit(File(path, blob) if blob else None)
+
+
+def _placed(replacements: list[tuple[Unit, Unit]]) -> Changes:
+    """Records are matched by id, so two may want one path. Then the newcomer gets another name, and neither is lost."""
+    changes, arriving = Changes(), []
+    for old, new in replacements:
+        held = {file.path for file in old if file}
+        changes |= {path: blob for path, blob in old.changes_to(new).items() if path in held}
+        arriving += [file for file in new if file and file.path not in held]
+    for path, blob in arriving:
+        changes[path if changes.get(path) in (None, blob) else layout.beside(path, blob)] = blob
+    return changes
 
 
 def _common_ground(store: Store, forks: list[str]) -> Snapshot:

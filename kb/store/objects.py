@@ -119,3 +119,11 @@ class Objects:
 def changes_between(before: Files, after: Files) -> Changes:
     changed: Changes = {path: blob for path, blob in after.items() if before.get(path) != blob}
     return changed | dict.fromkeys(path for path in before if path not in after)
+
+
+def together(parts: Iterable[Changes]) -> Changes:
+    """A path that one record leaves and another takes is written, in whichever order they come."""
+    joined = Changes()
+    for part in parts:
+        joined |= {path: blob or joined.get(path) for path, blob in part.items()}
+    return joined

@@ -35,10 +35,18 @@ class Selected:
     # Named records that have no pending change.
     settled: list[str]
     named: set[str]
+    seen: Unit | None
 
     def among(self, proposal: Proposal) -> list[Change]:
         wanted = {change.id for change in self.pending if change.topic == proposal.topic}
-        return [change for change in proposal.changes if change.id in wanted]
+        chosen = [change for change in proposal.changes if change.id in wanted]
+        if wanted:
+            self.require_as_seen(chosen)
+        return chosen
+
+    def require_as_seen(self, changes: list[Change]) -> None:
+        if self.seen and [change.after for change in changes] != [self.seen]:
+            raise KbError("The record changed while you were reading it.", "Skip it, and run `kb review` again.")
 
 
 def select(store: Store, selection: Selection) -> Selected:
@@ -56,9 +64,8 @@ def select(store: Store, selection: Selection) -> Selected:
     passing = [change for change in candidates if _passes(change, selection.kinds, sources)]
     if named and not passing:
         raise KbError("No pending change is of that kind or from that source.", "`kb review --list` shows what waits.")
-    selected = Selected([c for c in passing if c.topic], [c.id for c in passing if not c.topic], named)
-    if selection.seen and [change.after for change in selected.pending] != [selection.seen]:
-        raise KbError("The record changed while you were reading it.", "Skip it, and run `kb review` again.")
+    selected = Selected([c for c in passing if c.topic], [c.id for c in passing if not c.topic], named, selection.seen)
+    selected.require_as_seen(selected.pending)
     return selected
 
 

@@ -19,6 +19,10 @@ _ABSENT = "0" * 40
 _BLOCK_BYTES = 512
 
 
+class InUse(KbError):
+    """A person has work in hand on the branch, so it was not moved."""
+
+
 class _Note(NamedTuple):
     old: str
     new: str
@@ -71,11 +75,11 @@ class Switching:
                 self._on_files("update-index", "-q", "--unmerged", "--refresh")
             self._on_files("read-tree", "-m", "-u", old, new)
         except GitFailed as failure:
-            edits = f"Commit or discard your edits there (`git -C {WORKTREE} status`), and try again."
-            raise KbError(
-                f"kb cannot update {self._folder}, so nothing was changed. {failure.reason.removeprefix('error: ')}",
-                edits if "merge" in failure.reason else "`kb doctor` looks for the cause.",
-            ) from failure
+            message = f"kb cannot update {self._folder}, which stays as it is. {failure.reason.removeprefix('error: ')}"
+            if "merge" in failure.reason:
+                edits = f"Commit or discard your edits there (`git -C {WORKTREE} status`), and try again."
+                raise InUse(message, edits) from failure
+            raise KbError(message, "`kb doctor` looks for the cause.") from failure
 
     def _is_kept(self, commit: str) -> bool:
         return self._git.ask("rev-parse", "--verify", "--quiet", f"{commit}^{{commit}}") is not None

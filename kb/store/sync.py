@@ -8,7 +8,7 @@ from kb.base.text import counted
 from kb.store import worktree
 from kb.store.changes import Change, changes_from
 from kb.store.choices import Choices
-from kb.store.commits import RefMoved, move_branch, write_commit
+from kb.store.commits import ATTEMPTS, move_branch, retrying, write_commit
 from kb.store.conflicts import Choice, Conflict
 from kb.store.desk import EDITS
 from kb.store.exchange import PushRefused, fetch, push, require_remote
@@ -21,7 +21,7 @@ from kb.store.published import retire_published
 from kb.store.sent import Sent
 from kb.store.setup import put_in_place, require_usable_name, track
 from kb.store.store import Store
-from kb.store.transaction import ATTEMPTS, taking_a_turn
+from kb.store.transaction import taking_a_turn
 
 
 @dataclass
@@ -96,14 +96,8 @@ class _Sync:
 
     def run(self, *, pushing: bool) -> Synced:
         done = self._done
-        for remaining in reversed(range(ATTEMPTS)):
-            try:
-                self._merge()
-            except RefMoved:
-                if not remaining:
-                    raise
-                self._store.reload()
-                continue
+        for _ in range(ATTEMPTS):
+            retrying(self._store, self._merge)
             done.failure = self._push() if pushing and done.to_push else None
             if not (isinstance(done.failure, PushRefused) and done.failure.moved):
                 break

@@ -6,15 +6,13 @@ from typing import TypeVar
 
 from kb.base.errors import KbError
 from kb.base.repository import Repository
-from kb.store.commits import RefMoved, require_identity
+from kb.store.commits import require_identity, retrying
 from kb.store.desk import tidy
 from kb.store.setup import Prepared, Start, prepare
 from kb.store.store import Store
 from kb.store.turns import turn_at
 
 T = TypeVar("T")
-
-ATTEMPTS = 5
 
 
 class Writer:
@@ -35,12 +33,7 @@ class Writer:
                 # The command that was killed may not have got to this, and given again it may find nothing to do.
                 with suppress(KbError):
                     tidy(store)
-            for _ in range(ATTEMPTS - 1):
-                try:
-                    return action(store)
-                except RefMoved:
-                    store.reload()
-            return action(store)
+            return retrying(store, lambda: action(store))
 
 
 @contextmanager

@@ -5,13 +5,12 @@ import os
 from functools import cached_property
 from pathlib import Path
 
-from kb.base.errors import KbError
 from kb.base.files import remove, replace_file
 from kb.base.git import Git
 from kb.base.repository import Repository
 from kb.store.filters import filters_off
 from kb.store.names import WORKTREE
-from kb.store.switching import NOTE, Switching
+from kb.store.switching import NOTE, InUse, Switching
 
 _UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
 # As deep as worktrees/NAME, so that the way from it to the common directory is the same.
@@ -36,7 +35,7 @@ class Worktree:
 
     def require_idle(self) -> None:
         if any((self.admin / name).exists() for name in _UNFINISHED):
-            raise KbError(f"A merge or rebase is under way in {self.folder}.", "Finish or abort it, and try again.")
+            raise InUse(f"A merge or rebase is under way in {self.folder}.", "Finish or abort it, and try again.")
 
     def _on_files(self, *args: str, stdin: str = "") -> str:
         return self.git.run(*self._filters_off, *args, stdin=stdin)
@@ -142,10 +141,18 @@ def require_free(repository: Repository, ref: str) -> None:
     """kb would have to change the files of whoever has the branch checked out, and it changes only its own."""
     for listed in _listing(repository):
         if listed.get("branch") == ref and Path(listed["worktree"]).name != WORKTREE:
-            raise KbError(
+            raise InUse(
                 f"The branch `{ref.removeprefix('refs/heads/')}` is checked out in {listed['worktree']}.",
                 f"Switch that folder to another branch. kb keeps its own checkout in {WORKTREE}/.",
             )
+
+
+def require_no_rebase(repository: Repository, ref: str) -> None:
+    """A branch is checked out nowhere while it is rebased, and `git rebase --abort` would drop what it gained."""
+    for admin in (repository.common_dir, *repository.common_dir.glob("worktrees/*")):
+        if any(os.fsdecode(note.read_bytes()).strip() == ref for note in admin.glob("rebase-*/head-name")):
+            branch = ref.removeprefix("refs/heads/")
+            raise InUse(f"A rebase of `{branch}` is under way.", "Finish or abort it, and try again.")
 
 
 def _listing(repository: Repository) -> list[dict[str, str]]:

@@ -2,10 +2,14 @@
 
 import datetime
 
+import pytest
+
 from kb.base.repository import Repository
 from kb.store.authoring import Draft, add_record, compose
 from kb.store.commits import Message, commit_to_knowledge
+from kb.store.dismissal import dismiss
 from kb.store.proposal import Proposal
+from kb.store.selection import Selection
 from kb.store.transaction import Writer
 from tests.support.repos import PROPOSAL
 from tests.support.samples import CACHE, CACHE_TEXT, QUEUE
@@ -93,3 +97,40 @@ def test_a_change_is_stored_once_although_a_person_moves_a_proposal_meanwhile(sc
     Writer(Repository(scanned.path)).run(write)
     assert len(scanned.json("list")["results"]) == 1
     assert scanned.git("show", f"{PROPOSAL}:by-hand.txt") == "first"
+
+
+def test_a_rebase_that_is_aborted_takes_nothing_of_kbs_with_it(approved):
+    approved.knowledge.git("-c", "sequence.editor=echo break >", "rebase", "--interactive", "HEAD")
+    assert "under way" in approved.kb("new", "Logging", "-m", "So be it.", status=2).err
+    approved.knowledge.git("rebase", "--abort")
+    approved.kb("new", "Logging", "-m", "So be it.")
+    assert "Logging" in approved.records()
+
+
+def test_a_dismissal_of_an_update_that_meets_a_persons_commit_keeps_the_record(approved):
+    approved.replace(QUEUE, "Accepted", "Deprecated")
+    approved.kb("scan")
+    approved.knowledge.git("switch", "--quiet", PROPOSAL)
+    selection, commits = Selection([approved.id(QUEUE)]), []
+
+    def write(store):
+        if not commits:
+            commits.append(approved.knowledge.commit({"by-hand.txt": "first\n"}))
+        return dismiss(store, selection, "Not so.")
+
+    dismissal = Writer(Repository(approved.path)).run(write)
+    assert (len(dismissal.changes), dismissal.taken_off) == (1, [])
+    assert approved.records()[QUEUE]["status"] == "accepted"
+    assert approved.git("show", f"{PROPOSAL}:by-hand.txt") == "first"
+
+
+@pytest.mark.parametrize(("command", "status"), [("approve", "deprecated"), ("dismiss", "accepted")])
+def test_a_verdict_that_is_stored_is_no_failure_because_the_proposal_is_in_use(approved, tmp_path, command, status):
+    approved.replace(QUEUE, "Accepted", "Deprecated")
+    approved.kb("scan")
+    approved.git("worktree", "add", "--quiet", str(tmp_path / "reading"), PROPOSAL)
+    proposed = approved.git("rev-parse", PROPOSAL)
+    assert approved.kb(command, approved.id(QUEUE)).err.count("is checked out in") == 1
+    assert approved.records()[QUEUE]["status"] == status
+    assert approved.pending() == {}
+    assert approved.git("rev-parse", PROPOSAL) == proposed
