@@ -4,6 +4,7 @@ from pathlib import Path
 
 import msgspec
 
+from kb.base.errors import KbError
 from kb.base.files import replace_file
 from kb.store.objects import Changes
 from kb.store.snapshot import Unit
@@ -17,7 +18,13 @@ def set_aside(store: Store, record_id: str, unit: Unit) -> None:
 
 def files_set_aside(store: Store, record_id: str) -> Changes:
     path = _path(store, record_id)
-    files = msgspec.msgpack.decode(path.read_bytes(), type=dict[str, bytes]) if path.exists() else {}
+    try:
+        files = msgspec.msgpack.decode(path.read_bytes(), type=dict[str, bytes]) if path.exists() else {}
+    except msgspec.DecodeError as error:
+        raise KbError(
+            f"{path} is damaged. It holds the edits that were made before the dismissal.",
+            "Copy what you need from it and delete it. `kb restore` then gives the record as it was extracted.",
+        ) from error
     return {name: store.objects.write(content) for name, content in files.items()}
 
 

@@ -166,3 +166,16 @@ def test_a_token_in_a_reason_never_reaches_git(scanned):
     scanned.kb("dismiss", "ADR-3", "--reason", f"it quotes {token}")
     assert scanned.json("list", "--dismissed")["results"][0]["reason"] == "it quotes ***"
     assert token not in scanned.git("log", "--patch", "--all")
+
+
+def test_edits_that_were_set_aside_and_are_damaged_are_named(scanned):
+    record_id = scanned.id(QUEUE)
+    scanned.knowledge.git("switch", "--quiet", PROPOSAL)
+    scanned.edit_record(QUEUE, "status: accepted", "status: deprecated")
+    scanned.kb("dismiss", record_id)
+    aside = scanned.path / ".git" / "kb-dismissed" / record_id
+    aside.write_bytes(aside.read_bytes()[:20])
+    assert f"{aside} is damaged" in scanned.kb("restore", record_id, status=2).err
+    aside.unlink()
+    scanned.kb("restore", record_id)
+    assert scanned.pending()[QUEUE] == "restored"
