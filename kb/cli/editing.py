@@ -1,5 +1,8 @@
 """Lets a person edit a record in the editor that git uses. What they typed is never thrown away."""
 
+import os
+import shlex
+import subprocess
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -22,20 +25,36 @@ def edit_until_stored(repository: Repository, data: bytes, store: Callable[[byte
     draft = Path(file.name)
     try:
         written = _edit(draft, editor, data, store)
-    except KbError as error:
-        raise KbError(error.message, *error.hints, f"Your version is in {draft}.") from error
+    except BaseException as error:
+        if not draft.exists() or draft.read_bytes() == data:
+            draft.unlink(missing_ok=True)
+        elif isinstance(error, KbError):
+            raise KbError(error.message, *error.hints, f"Your version is in {draft}.") from error
+        else:
+            output.note(f"\nYour version is in {draft}.")
+        raise
     draft.unlink()
     return written
 
 
 def _edit(draft: Path, editor: str, original: bytes, store: Callable[[bytes], Written]) -> Written | None:
     while True:
-        click.edit(editor=editor, filename=str(draft))
+        _open(editor, draft)
         if (edited := draft.read_bytes()) == original:
             return None
         try:
             return store(edited)
         except Unreadable as error:
-            output.warn([f"line {error.line}: {error.message}"])
+            output.warn([f"line {error.line}: {error.message}" if error.line else error.message])
             if not click.confirm("Edit it again?", default=True):
                 raise KbError("The record is not valid, so it was not stored.") from error
+
+
+def _open(editor: str, file: Path) -> None:
+    """To git the setting is a shell command, so it may hold `~` or a variable."""
+    words = ["/bin/sh", "-c", f'{editor} "$@"', editor] if os.name == "posix" else shlex.split(editor)
+    if status := subprocess.run([*words, str(file)], check=False).returncode:
+        raise KbError(
+            f"The editor `{editor}` ended with status {status}, so nothing was stored.",
+            "`git config core.editor PROGRAM` chooses another.",
+        )

@@ -104,3 +104,55 @@ def test_new_opens_the_editor(approved, editor):
     editor(("What was decided?", "We review on Fridays."))
     start(approved, "new", "When we review").expect("Recorded")
     assert "We review on Fridays." in approved.record_text("When we review")
+
+
+def test_new_keeps_no_prompt_that_was_left_unanswered(approved, editor):
+    editor(("What was decided?", "We review on Fridays."))
+    start(approved, "new", "When we review").expect("Recorded")
+    assert approved.record_text("When we review").endswith("We review on Fridays.\n")
+
+
+def test_the_editor_is_a_shell_command_as_it_is_for_git(approved, monkeypatch):
+    monkeypatch.setenv("GIT_EDITOR", 'wanted=proposed; sed -i.old "s/^status: .*/status: $wanted/"')
+    monkeypatch.setenv("TMPDIR", str(approved.path.parent))
+    start(approved, "edit", "ADR-3").expect("Edited")
+    assert approved.json("show", "ADR-3")["status"] == "proposed"
+
+
+def test_review_outlives_an_editor_that_fails_and_says_where_the_text_is(scanned, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setenv("GIT_EDITOR", """sh -c 'echo a long thought >> "$0"; exit 3'""")
+    terminal = start(scanned, "review")
+    answer(terminal, "e")
+    terminal.expect(r"Your version is in (\S+\.md)")
+    assert "a long thought" in Path(terminal.match[1]).read_text()
+    answer(terminal, "a")
+    answer(terminal, "q")
+    terminal.expect("Approved 1,")
+
+
+def test_an_editor_that_is_missing_leaves_no_draft(approved, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setenv("GIT_EDITOR", "no-such-editor")
+    terminal = start(approved, "edit", "ADR-3")
+    terminal.expect(pexpect.EOF)
+    assert "git config core.editor" in terminal.before
+    assert not list(tmp_path.glob("kb-record-*"))
+
+
+def test_an_interrupted_edit_says_where_the_text_is(approved, editor, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    editor(("status: accepted", "status: a long thought"))
+    terminal = start(approved, "edit", "ADR-3")
+    terminal.expect(r"Edit it again\? \[Y/n\]: ")
+    terminal.sendeof()
+    terminal.expect(r"Your version is in (\S+\.md)")
+    assert "a long thought" in Path(terminal.match[1]).read_text()
+
+
+def test_an_interrupted_review_says_what_was_stored(scanned):
+    terminal = start(scanned, "review")
+    answer(terminal, "a")
+    answer(terminal, "\x03")
+    terminal.expect("Approved 1, dismissed 0, left 2 pending")
+    assert terminal.wait() == 130

@@ -5,12 +5,14 @@ import click
 from click.core import ParameterSource
 
 from kb.base.errors import KbError
-from kb.cli import options, output
+from kb.cli import completing, options, output
 from kb.cli.editing import edit_until_stored
 from kb.cli.written import report
 from kb.index.catalog import Catalog
 from kb.index.scope import REVIEWED
 from kb.query.patterns import pattern_for, patterns_in
+from kb.records.fields import WHY
+from kb.records.page import BODY, Page
 from kb.records.vocabulary import SCOPES, STATUSES
 from kb.store.authoring import Draft, Written, add_record, compose
 from kb.store.setup import Start
@@ -32,7 +34,9 @@ _PROMPTS = {"decision": "What was decided?", "why": "What made this the best cho
 @click.option("--tag", "tags", multiple=True, metavar="TAG", help="A word to filter by.")
 @click.option("--service", "services", multiple=True, metavar="NAME", help="A service that it concerns.")
 @click.option("--applies-to", multiple=True, metavar="PATTERN", help="The paths that it governs.")
-@click.option("--supersedes", multiple=True, metavar="ID", help="A decision that it replaces.")
+@click.option(
+    "--supersedes", multiple=True, metavar="ID", shell_complete=completing.ids, help="A decision that it replaces."
+)
 @click.option("--document", is_flag=True, help="Write the team's next ADR as a file in the working tree.")
 @click.option("--pattern", metavar="PATTERN", help="The document's form, by id, folder or family.")
 @click.option("--number", type=click.IntRange(1, 999_999), metavar="N", help="The document's number, if not the next.")
@@ -67,7 +71,7 @@ def _write_record(day: datetime.date, given: dict[str, Any], *, offline: bool, a
     writer = Writer(options.repository(), Start(offline))
 
     def store_edited(data: bytes) -> Written:
-        return writer.run(lambda store: add_record(store, data))
+        return writer.run(lambda store: add_record(store, _without_prompts(data)))
 
     if in_editor:
         written = edit_until_stored(writer.repository, writer.run(lambda store: compose(store, draft)), store_edited)
@@ -77,6 +81,15 @@ def _write_record(day: datetime.date, given: dict[str, Any], *, offline: bool, a
         raise KbError("The draft was left as it was, so nothing was recorded.")
     report("Recorded", [written], as_json)
     _mention_documents(Store(writer.repository))
+
+
+def _without_prompts(data: bytes) -> bytes:
+    """A question that was left as it stood is no part of the decision."""
+    page = Page.parse(data, markdown=True)
+    for name in (WHY, BODY):
+        if page.values.get(name) in _PROMPTS.values():
+            page = page.with_value(name, None)
+    return page.render()
 
 
 def _mention_documents(store: Store) -> None:

@@ -85,13 +85,16 @@ class _Session:
 
     def run(self, changes: Sequence[Change]) -> None:
         done: Counter[str] = Counter()
-        for position, change in enumerate(changes, 1):
-            verdict = self._judge(change, f"{position} of {len(changes)}")
-            if verdict == "quit":
-                break
-            done[verdict] += 1
-        left = len(changes) - done["approve"] - done["dismiss"]
-        output.say(f"Approved {done['approve']}, dismissed {done['dismiss']}, left {left} pending.")
+        try:
+            for position, change in enumerate(changes, 1):
+                verdict = self._judge(change, f"{position} of {len(changes)}")
+                if verdict == "quit":
+                    break
+                done[verdict] += 1
+        finally:
+            # After Ctrl-C too, since the answers so far are stored.
+            left = len(changes) - done["approve"] - done["dismiss"]
+            output.say(f"\nApproved {done['approve']}, dismissed {done['dismiss']}, left {left} pending.")
         if self._store.by_pull_request:
             output.say(next_step(self._store))
 
