@@ -98,7 +98,7 @@ filter_options = _all_of(kind_option(), _other_filters)
 search_filter_options = _all_of(kind_option(CODE), _other_filters)
 
 selection_options = _all_of(
-    click.argument("names", metavar="[ID]...", nargs=-1, shell_complete=completing.ids),
+    click.argument("names", metavar="[ID]...", nargs=-1, shell_complete=completing.ids_and_nodes),
     kind_option(),
     click.option("--source", multiple=True, metavar="PATTERN", help="Only records from these files or folders."),
 )

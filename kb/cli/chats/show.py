@@ -11,7 +11,7 @@ import msgspec
 
 from kb.base.errors import KbError
 from kb.base.text import counted
-from kb.cli import options, output
+from kb.cli import completing, options, output
 from kb.cli.output import styled
 from kb.query.chats import chat_named, chats_for
 from kb.records.types import Problem
@@ -31,7 +31,7 @@ _FOLDED = {"tool": "tool call", "injected": "injected text", "agent": "sub-agent
 
 
 @click.command("show")
-@click.argument("name", metavar="FILE|ID")
+@click.argument("name", metavar="FILE|ID", shell_complete=completing.files)
 @click.option("--id", "chat_id", metavar="ID", help="Only this one of the conversations in FILE.")
 @click.option("--turn", "turn_key", metavar="KEY", help="Only this turn, as `kb chats search` names it.")
 @click.option("--artifacts", is_flag=True, help="List the paths, commands, errors, URLs and tickets in it instead.")

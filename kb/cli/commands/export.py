@@ -5,7 +5,7 @@ import click
 
 from kb.base.errors import KbError
 from kb.base.text import counted
-from kb.cli import options, output
+from kb.cli import completing, options, output
 from kb.cli.progress import with_progress
 from kb.cli.spec.places import spec_or_file
 from kb.remotes.trackers import TRACKERS, Kind
@@ -44,7 +44,7 @@ def _add_tracker(name: str, kind: Kind) -> None:
     what = "a spec's tasks as tickets" if kind.takes == "tasks" else "a spec as a page"
 
     @command.command(name, help=f"Create or update {what} in {kind.title}.")
-    @click.argument("spec")
+    @click.argument("spec", shell_complete=completing.specs)
     @click.option(f"--{kind.place}", "place", help=f"{kind.place_help} Without it, the setting {name}_{kind.place}.")
     @click.option("--dry-run", is_flag=True, help="Show what would be sent. Needs no key and no network.")
     @click.option("--pending", is_flag=True, help="Export the newest version, although it is not approved.")

@@ -1,13 +1,13 @@
 import click
 
-from kb.cli import options
+from kb.cli import completing, options
 from kb.cli.written import report
 from kb.pipeline.restore import restore
 from kb.store.transaction import Writer
 
 
 @click.command("restore")
-@click.argument("names", metavar="ID...", nargs=-1, required=True)
+@click.argument("names", metavar="ID...", nargs=-1, required=True, shell_complete=completing.dismissed_ids)
 @options.json_option
 def command(names: tuple[str, ...], as_json: bool) -> None:
     """Undo a dismissal.

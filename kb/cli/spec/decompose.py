@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 from kb.agents.runtime import open_runtime
 from kb.base.errors import KbError, Unreadable
 from kb.base.text import counted
-from kb.cli import options, output
+from kb.cli import completing, options, output
 from kb.cli.progress import with_progress
 from kb.cli.spec.places import located, spec_or_file
 from kb.cli.spending import print_usage, spending_options, usage_json
@@ -21,7 +21,7 @@ from kb.store.transaction import Writer
 
 
 @click.command("decompose")
-@click.argument("name", metavar="SPEC|FILE")
+@click.argument("name", metavar="SPEC|FILE", shell_complete=completing.specs_or_files)
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), metavar="FILE", help="Write the YAML there.")
 @click.option("--force", is_flag=True, help="Replace tasks that a person edited, or that a model drafted.")
 @spending_options

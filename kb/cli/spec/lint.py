@@ -1,6 +1,6 @@
 import click
 
-from kb.cli import options, output
+from kb.cli import completing, options, output
 from kb.cli.spec.findings import report
 from kb.cli.spec.places import spec_or_file
 from kb.index.catalog import Catalog
@@ -10,7 +10,7 @@ from kb.store.store import Store
 
 
 @click.command("lint")
-@click.argument("names", metavar="[SPEC|FILE]...", nargs=-1)
+@click.argument("names", metavar="[SPEC|FILE]...", nargs=-1, shell_complete=completing.specs_or_files)
 @click.option("--pattern", metavar="NAME", help="Hold it to this pattern, and not to the team's usual one.")
 @options.json_option
 def command(names: tuple[str, ...], pattern: str | None, as_json: bool) -> int:

@@ -2,7 +2,7 @@ import click
 
 from kb.agents.runtime import open_runtime
 from kb.base.errors import KbError, Unreadable
-from kb.cli import options, output
+from kb.cli import completing, options, output
 from kb.cli.progress import with_progress
 from kb.cli.spec.findings import report
 from kb.cli.spec.places import spec_or_file
@@ -16,7 +16,7 @@ from kb.store.store import Store
 
 
 @click.command("review")
-@click.argument("name", metavar="SPEC|FILE")
+@click.argument("name", metavar="SPEC|FILE", shell_complete=completing.specs_or_files)
 @spending_options
 @options.json_option
 def command(name: str, dry_run: bool, max_cost: float | None, no_model: bool, as_json: bool) -> int:

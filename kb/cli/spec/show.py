@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from kb.base.errors import KbError
-from kb.cli import options, output
+from kb.cli import completing, options, output
 from kb.cli.spec.places import located, spec_or_file
 from kb.cli.spec.request import out_option
 from kb.spec.document import Spec, approved_spec, open_spec
@@ -13,7 +13,7 @@ from kb.store.store import Store
 
 
 @click.command("show")
-@click.argument("name", metavar="SPEC")
+@click.argument("name", metavar="SPEC", shell_complete=completing.specs)
 @click.option("--approved", is_flag=True, help="The reviewed version, even if a newer one waits.")
 @out_option
 @options.json_option
