@@ -27,6 +27,7 @@ def test_what_needs_no_judgement_is_explained_and_then_repaired(approved):
         assert {check: one["fixable"] for check, one in found.items()} == dict.fromkeys(
             ("leftovers", "checkout", "hook"), True
         )
+    assert found["hook"]["hint"] == "`kb doctor --fix` installs it again."
     assert approved.kb("doctor", "--fix").out.count("Repaired: ") == 3
     approved.kb("hook", "status")
     assert "queue" in approved.record_text(QUEUE)
@@ -54,9 +55,9 @@ def test_a_moved_repository_is_linked_again_with_its_edits(approved):
 
 def test_an_emptied_ref_is_not_taken_for_a_branch_that_never_was(approved):
     approved.write({".git/refs/heads/knowledge": ""})
-    assert "logs/refs/heads/knowledge" in findings(approved, "--fix")["branch"]["remedy"]
+    assert "logs/refs/heads/knowledge" in findings(approved, "--fix")["branch"]["hint"]
 
 
 def test_a_hosted_model_without_its_key_is_named(repo):
     repo.kb("config", "model", "some-model")
-    assert "KB_MODEL_KEY" in findings(repo)["model"]["remedy"]
+    assert "KB_MODEL_KEY" in findings(repo)["model"]["hint"]

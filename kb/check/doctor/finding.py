@@ -11,6 +11,10 @@ class Finding:
     remedy: str
     repair: Callable[[], object] | None = None
 
+    @property
+    def hint(self) -> str:
+        return f"`kb doctor --fix` {self.remedy}." if self.repair else self.remedy
+
 
 @dataclass
 class Checked:

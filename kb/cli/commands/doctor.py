@@ -32,7 +32,7 @@ def _as_json(examination: Examination) -> dict[str, object]:
         "healthy": examination.healthy,
         "checks": {name: None if checked.findings else checked.summary for name, checked in checks},
         "findings": [
-            {"check": name, "message": one.message, "remedy": one.remedy, "fixable": one.repair is not None}
+            {"check": name, "message": one.message, "hint": one.hint, "fixable": one.repair is not None}
             for name, checked in checks
             for one in checked.findings
         ],
@@ -49,7 +49,7 @@ def _print(examination: Examination) -> None:
             click.echo(f"{styled(label, dim=True)}{styled(checked.summary)}")
         for finding in checked.findings:
             click.echo(f"{styled(label, fg='red', bold=True)}{styled(finding.message)}")
-            if remedy := f"`kb doctor --fix` {finding.remedy}." if finding.repair else finding.remedy:
-                output.say(f"{'':{_WIDTH}}{remedy}")
+            if finding.hint:
+                output.say(f"{'':{_WIDTH}}{finding.hint}")
     left = sum(len(checked.findings) for checked in examination.checks.values())
     output.say(f"\n{counted(left, 'problem')} left." if left else "\nAll is well.")
