@@ -8,6 +8,8 @@ from kb.base.errors import KbError
 FINDINGS = 1
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
+# As for a program that SIGPIPE ends.
+READER_GONE = 141
 
 _CHECK_THE_DISK = "Check that there is room on the disk, and that you may write there."
 # libgit2, tantivy and SQLite each report it in an error class of their own.

@@ -1,14 +1,16 @@
 """The `kb` command: finds the subcommand, and runs it."""
 
 import importlib
+import os
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from kb.base.errors import KbError
 from kb.cli import completing
-from kb.cli.failures import COULD_NOT_RUN, INTERRUPTED, guarded
+from kb.cli.failures import COULD_NOT_RUN, INTERRUPTED, READER_GONE, guarded
 from kb.cli.sections import COMMANDS, SECTIONS, unknown_command
 
 if TYPE_CHECKING:
@@ -26,6 +28,16 @@ class _Commands(click.Group):
             return None
         command: click.Command = importlib.import_module(f"kb.cli.commands.{cmd_name}").command
         return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """After `kb list | head`, click would exit with 1, which means findings."""
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # What is still buffered must have somewhere to go.
+            for stream in (sys.stdout, sys.stderr):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            return READER_GONE
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

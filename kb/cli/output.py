@@ -63,4 +63,5 @@ def print_json(result: dict[str, Any]) -> None:
 
 
 def has_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty()
+    """A stream that was closed before kb started is None."""
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))

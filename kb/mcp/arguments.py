@@ -16,7 +16,8 @@ def parsed(tool: type[Call], arguments: dict[str, Any]) -> Call:
         call = msgspec.convert(given, tool, strict=False)
     except msgspec.ValidationError as error:
         reason = str(error).replace("`$.", "`").replace("Object ", "The call ")
-        raise KbError(f"{reason}.", f"The arguments are: {', '.join(reversed(tool.__struct_fields__))}.") from error
+        own_first = sorted(tool.__struct_fields__, key=lambda name: name in Call.__struct_fields__)
+        raise KbError(f"{reason}.", f"The arguments are: {', '.join(own_first)}.") from error
     for name, value in asdict(call).items():
         if _holds_nul(value):
             raise KbError(f"`{name}` holds a NUL character.", "Leave it out.")

@@ -97,7 +97,8 @@ class Handlers:
 
         def work(replier: "Replier") -> Reply:
             if params.name not in self._tools:
-                how = "It needs `kb mcp --allow-propose`." if params.name in PROPOSERS else ", ".join(self._tools)
+                offered = f"Its tools are: {', '.join(self._tools)}."
+                how = "It needs `kb mcp --allow-propose`." if params.name in PROPOSERS else offered
                 raise KbError(f"This server has no tool {params.name!r}.", how)
             return replier.reply(self._tools[params.name], arguments)
 

@@ -54,3 +54,8 @@ def test_a_rule_that_its_decision_s_paths_do_not_suit_can_be_given_others(ruled)
     assert "--applies-to" in ruled.kb("rule", "add", "ADR-2", "--forbid-dependency", "pymongo").out
     ruled.forbid("dependency", "pymongo", within="services")
     assert [rule["applies_to"] for rule in ruled.rules("list")["results"]] == [["services"]]
+
+
+def test_a_decision_without_rules_is_not_taken_for_them_all(ruled):
+    ruled.forbid("import", "pymongo")
+    assert ruled.kb("rule", "list", "ADR-1").out.startswith("ADR-1 has no rules.")

@@ -1,12 +1,13 @@
 """The commands, their JSON and their exit statuses."""
 
 import json
+import os
 import subprocess
 
 import pytest
 
 import kb
-from tests.support.repos import KB
+from tests.support.repos import KB, Repo
 from tests.support.samples import CACHE, CACHE_TEXT, MONGO, POSTGRES, QUEUE, SAMPLES, adr
 from tests.support.shop import SHOP
 
@@ -181,3 +182,36 @@ def test_the_python_api_gives_what_the_commands_print(approved):
     assert around["edges"] and around == approved.json("graph", "web", "--pending")
     with pytest.raises(kb.KbError):
         kb.search("orders", approved.path.parent)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [("config", "--unset"), ("config", "--add", "exclude"), ("mcp", "--allow-propose", "install", "claude")],
+)
+def test_an_option_that_would_be_ignored_is_refused(approved, arguments):
+    assert "Usage:" in approved.kb(*arguments, status=2).err
+    assert approved.git("status", "--porcelain") == ""
+
+
+def test_your_own_settings_are_listed_outside_a_repository(home):
+    outside = Repo(home)
+    outside.kb("config", "model", "some-model")
+    assert "model: some-model" in outside.kb("config").out
+    assert "not in a git repository" in outside.kb("config", "exclude", status=2).err
+
+
+@pytest.mark.parametrize(("command", "status"), [("review", 0), ("mcp", 2)])
+def test_a_closed_standard_input_is_no_terminal(scanned, command, status):
+    done = subprocess.run(
+        ["sh", "-c", '"$@" <&-', "sh", *KB, command], cwd=scanned.path, capture_output=True, text=True
+    )
+    assert done.returncode == status
+    assert "bug" not in done.stderr
+
+
+def test_a_reader_that_has_gone_is_no_finding(approved):
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run([*KB, "list"], cwd=approved.path, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (141, b"")

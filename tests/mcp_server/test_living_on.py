@@ -55,7 +55,7 @@ def test_bad_calls_are_errors_that_say_what_to_do(shop, agent):
     assert "`files` holds a NUL" in agent.error("check_change", files=[{"path": "a\0b", "content": ""}])
     assert agent.ids("check_change", files=[{"path": "a.bin", "content": "a\0b"}]) == []
     assert "missing required field `query`" in agent.error("search_knowledge")
-    assert "The arguments are" in agent.error("search_knowledge", query="x", limit=3)
+    assert "The arguments are: query, top_k," in agent.error("search_knowledge", query="x", limit=3)
     assert "top_k" in agent.error("code_search", query="x", top_k=0)
     assert "Ask again" in agent.error("list_services", cursor="nonsense")
     assert "list_services" in agent.error("list_service")

@@ -40,6 +40,8 @@ def command(key: str | None, values: tuple[str, ...], add: bool, unset: bool, as
     spending_warning_percent. And those of `kb export`: linear_url, linear_team, jira_url, jira_email, jira_project,
     jira_issue_type, notion_url and notion_parent.
     """
+    if (unset and key is None) or (add and not values):
+        raise click.UsageError("--unset needs a key, and --add a key and its values.")
     if key is None or not (values or unset):
         _show(key, as_json)
         return
@@ -65,8 +67,9 @@ def command(key: str | None, values: tuple[str, ...], add: bool, unset: bool, as
 
 def _show(key: str | None, as_json: bool) -> None:
     settings: dict[str, Any] = {}
-    if key not in _USER_KEYS:
-        store = Store(options.repository())
+    # Your own settings can be listed outside a repository too.
+    if key not in _USER_KEYS and (repository := options.repository() if key else options.repository_if_any()):
+        store = Store(repository)
         settings |= asdict(store.settings) | {"source_branch": store.source_branch}
     if key not in _TEAM_KEYS:
         settings |= asdict(load_user_settings())

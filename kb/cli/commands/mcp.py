@@ -16,9 +16,13 @@ _PATHS = {"http": "/mcp", "sse": "/sse"}
 def command(context: click.Context, transport: str, host: str | None, port: int | None, allow_propose: bool) -> None:
     """Serve the knowledge to coding agents, over MCP."""
     if context.invoked_subcommand:
+        if allow_propose or transport != "stdio" or host or port is not None:
+            raise click.UsageError("Options before `install` are the server's. Give those of `install` after it.")
         return
     if transport == "stdio" and (host or port is not None):
         raise click.UsageError("--host and --port need --transport http or sse.")
+    if transport == "stdio" and not (sys.stdin and sys.stdout):
+        raise click.UsageError("Standard input or output is closed, so no client could reach the server.")
     from kb.mcp.server import Handlers
 
     handlers = Handlers(context.obj.absolute(), allow_propose=allow_propose)

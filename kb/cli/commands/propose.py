@@ -4,6 +4,7 @@ import click
 
 from kb.base.errors import KbError
 from kb.cli import options, output
+from kb.cli.failures import COULD_NOT_RUN
 from kb.cli.pending import change_as_json
 from kb.cli.quotes import confirm_quotes
 from kb.records import layout
@@ -12,7 +13,6 @@ from kb.review.proposing import Outcome, Proposed, preview, propose
 from kb.store.store import Store
 from kb.store.transaction import Writer
 
-_COULD_NOT_RUN = 2
 _SAID = {
     "opened": "Opened {url}",
     "updated": "Updated {url}",
@@ -50,7 +50,7 @@ def command(topics: tuple[str, ...], dry_run: bool, reopen: bool, as_json: bool)
     for failure in {failure.message: failure for failure in failures}.values():
         output.error(failure)
     if failures:
-        raise click.exceptions.Exit(_COULD_NOT_RUN)
+        raise click.exceptions.Exit(COULD_NOT_RUN)
 
 
 def _as_json(result: Proposed) -> dict[str, Any]:

@@ -108,7 +108,7 @@ def list_rules(name: str | None, pending: bool, at: str | None, as_json: bool) -
             click.echo(f"{styled(rule.decision.title, bold=True)}  {styled(rule.decision.id, dim=True)}")
         click.echo(f"  {styled(_described(rule))}" + (styled(f"  (not in force: {why})", fg="yellow") if why else ""))
     if not rows:
-        output.say("There are no rules. `kb rule add` attaches one to a decision.")
+        output.say(f"{f'{name} has' if name else 'There are'} no rules. `kb rule add` attaches one to a decision.")
 
 
 @command.command("waivers")

@@ -6,6 +6,7 @@ import click
 from kb.base.text import counted
 from kb.base.yaml_writing import write_mapping
 from kb.cli import options, output
+from kb.cli.failures import FINDINGS
 from kb.cli.output import styled
 from kb.cli.pending import change_as_json, print_changes
 from kb.cli.quotes import confirm_quotes
@@ -46,7 +47,7 @@ def command(push: bool, mine: tuple[str, ...], theirs: tuple[str, ...], as_json:
         raise synced.failure
     if not synced.conflicts:
         propose_decisions_of_specs(repository)
-    return 1 if synced.conflicts else 0
+    return FINDINGS if synced.conflicts else 0
 
 
 def _as_json(synced: Synced) -> dict[str, Any]:
