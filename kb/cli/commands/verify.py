@@ -10,7 +10,7 @@ from kb.base.text import counted
 from kb.check.verify.corroboration import Corroboration, Found, corroborate
 from kb.check.verify.verifying import verify
 from kb.cli import options, output
-from kb.cli.failures import FINDINGS
+from kb.cli.failures import COULD_NOT_RUN, FINDINGS
 from kb.cli.findings import print_report
 from kb.cli.pending import change_as_json, next_step
 from kb.cli.progress import with_progress
@@ -60,8 +60,10 @@ def command(pending: bool, dismissed: bool, no_propose: bool, no_model: bool, as
         if links and links.changes:
             output.say(f"On {links.proposal.branch}: links to the graph for {counted(len(links.changes), 'record')}.")
             output.say(next_step(links.proposal.store))
-        print_usage(runtime)
-    return FINDINGS if report.findings else 0
+    print_usage(runtime)
+    if report.findings:
+        return FINDINGS
+    return COULD_NOT_RUN if runtime and runtime.usage.stopped else 0
 
 
 def _propose(repository: Repository, notes: list[str]) -> Corroboration | None:
