@@ -61,3 +61,15 @@ def test_an_emptied_ref_is_not_taken_for_a_branch_that_never_was(approved):
 def test_a_hosted_model_without_its_key_is_named(repo):
     repo.kb("config", "model", "some-model")
     assert "KB_MODEL_KEY" in findings(repo)["model"]["hint"]
+
+
+def test_a_hook_that_a_later_hooks_path_passes_by_is_named(approved):
+    approved.git("config", "core.hooksPath", ".githooks")
+    assert "All is well" in approved.kb("doctor").out
+    approved.git("config", "--unset", "core.hooksPath")
+    approved.kb("hook", "install")
+    approved.git("config", "core.hooksPath", ".githooks")
+    found = findings(approved, "--fix")["hook"]
+    assert (found["fixable"], found["hint"]) == (False, "`kb hook status` says what to add.")
+    approved.kb("hook", "uninstall")
+    assert "All is well" in approved.kb("doctor").out

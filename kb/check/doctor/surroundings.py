@@ -10,7 +10,7 @@ from kb.base.repository import Repository
 from kb.base.user_settings import load_user_settings, settings_path
 from kb.check.doctor.finding import Checked, Finding
 from kb.check.hook import installing, managers
-from kb.check.hook.folder import folder_in_use
+from kb.check.hook.folder import folder_in_use, private_folders
 from kb.check.hook.script import is_kbs
 from kb.check.hook.status import hook_status, why_not_kbs_to_change
 from kb.index.embedders import chosen_embedder
@@ -50,7 +50,9 @@ def hook(repository: Repository) -> Checked:
     status, folder = hook_status(repository), folder_in_use(repository)
     if status.active:
         return Checked(str(status), [Finding(warning, "") for warning in status.warnings])
-    traces = any(map(is_kbs, (folder.hook, folder.legacy))) or folder.earlier.exists() or folder.framework.exists()
+    # A manager that was set up later may have pointed core.hooksPath away from kb's hook.
+    hooks = (file for one in (folder, *private_folders(repository)) for file in (one.hook, one.legacy))
+    traces = any(map(is_kbs, hooks)) or folder.earlier.exists() or folder.framework.exists()
     if repository.top is None or not (traces or managers.entry_for(folder, repository.top).present):
         return Checked(str(status))
     message = f"Commits do not reach kb's hook: {status.reason}."
