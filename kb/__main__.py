@@ -20,8 +20,9 @@ def main() -> None:
     # Registered first, it runs after every library's own clean-up, and spares Python taking each module apart.
     atexit.register(lambda: statuses and os._exit(statuses[0]))
     status = _run(sys.argv[1:])
-    sys.stdout.flush()
-    sys.stderr.flush()
+    # A stream that was closed before kb started is None.
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        stream.flush()
     statuses.append(status)
     sys.exit(status)
 

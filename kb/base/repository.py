@@ -59,9 +59,13 @@ class Repository:
     def remotes(self) -> list[str]:
         return [found[1] for key in self.config if (found := re.fullmatch(r"remote\.(.+)\.url", key))]
 
+    def worktrees(self) -> list[dict[str, str]]:
+        """What git says of each, the main one first."""
+        blocks = self.git.run("worktree", "list", "--porcelain").strip("\n").split("\n\n")
+        return [dict(line.partition(" ")[::2] for line in block.split("\n")) for block in blocks]
+
     def worktree_folders(self) -> list[str]:
-        listing = self.git.run("worktree", "list", "--porcelain").split("\n")
-        return [line.removeprefix("worktree ") for line in listing if line.startswith("worktree ")]
+        return [listed["worktree"] for listed in self.worktrees() if "worktree" in listed]
 
     def refs(self) -> dict[str, str]:
         """Each branch and remote branch with its commit, or with its target if it is symbolic."""

@@ -35,7 +35,7 @@ class Build:
         from kb.store.store import Store
 
         scope = Scope(pending)
-        result: dict[str, Any] = {"records": 0, "embedded": 0, "model": None, "problems": []}
+        result: dict[str, Any] = {"records": 0, "embedded": 0, "embedding_model": None, "problems": []}
         if Store(self.repository).tip:
             if self._rebuilds("lexical"):
                 rebuild_lexical(self.repository, scope, self.progress)
@@ -48,7 +48,7 @@ class Build:
         if result["records"] and self.only != "lexical":
             embedder = self._embedder()
             embedded = fill_vectors(self.repository, scope, embedder, self.progress, rebuild=self.rebuild)
-            result |= {"embedded": embedded, "model": embedder.name}
+            result |= {"embedded": embedded, "embedding_model": embedder.name}
         return result
 
     def code(self) -> dict[str, Any]:
@@ -76,7 +76,7 @@ class Build:
 
         embedder = self._embedder()
         embedded = fill_code_vectors(cache, embedder, self.progress, rebuild=self.rebuild)
-        return {"code_words_embedded": embedded, "model": embedder.name}
+        return {"code_words_embedded": embedded, "embedding_model": embedder.name}
 
     def _embedder(self) -> "Embedder":
         from kb.index.embedders import chosen_embedder

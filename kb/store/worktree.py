@@ -139,7 +139,7 @@ def _add(repository: Repository, folder: Path, ref: str) -> None:
 
 def require_free(repository: Repository, ref: str) -> None:
     """kb would have to change the files of whoever has the branch checked out, and it changes only its own."""
-    for listed in _listing(repository):
+    for listed in repository.worktrees():
         if listed.get("branch") == ref and Path(listed["worktree"]).name != WORKTREE:
             raise InUse(
                 f"The branch `{ref.removeprefix('refs/heads/')}` is checked out in {listed['worktree']}.",
@@ -155,15 +155,10 @@ def require_no_rebase(repository: Repository, ref: str) -> None:
             raise InUse(f"A rebase of `{branch}` is under way.", "Finish or abort it, and try again.")
 
 
-def _listing(repository: Repository) -> list[dict[str, str]]:
-    blocks = repository.git.run("worktree", "list", "--porcelain").strip().split("\n\n")
-    return [dict(line.partition(" ")[::2] for line in block.split("\n")) for block in blocks]
-
-
 def _homes(repository: Repository) -> list[Path]:
     """Where .knowledge/ belongs: in the main checkout, or in this one if the repository itself is bare."""
     tops = [repository.top] if repository.top else []
-    if repository.linked and "bare" not in (main := _listing(repository)[0]):
+    if repository.linked and "bare" not in (main := repository.worktrees()[0]):
         tops.insert(0, Path(main["worktree"]))
     return [top if top.name == WORKTREE else top / WORKTREE for top in tops]
 

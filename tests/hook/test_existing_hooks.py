@@ -18,7 +18,7 @@ def test_each_runs_once_and_either_can_block(ruled, text):
     original = ruled.hook_files()
     ruled.hook("install")
     installed = ruled.hook_files()
-    assert ruled.hook("install")["changes"] == []
+    assert ruled.hook("install")["actions"] == []
     assert ruled.hook_files() == installed
     assert ruled.passes(HARMLESS) == ruled.blocks({"veto": ""}) == "own hook ran\n"
     for files in (VIOLATION, VIOLATION | {"veto": ""}):
@@ -80,7 +80,7 @@ def test_with_no_other_hook_uninstall_leaves_no_file_or_setting(ruled):
     ruled.hook("uninstall")
     ruled.git("config", "--unset", "core.hooksPath")
     assert (ruled.hook_files(), ruled.read(".git/config")) == before
-    assert ruled.hook("uninstall")["changes"] == []
+    assert ruled.hook("uninstall")["actions"] == []
 
 
 def test_install_repairs_a_hook_that_git_would_pass_over(hooked):
@@ -92,7 +92,7 @@ def test_install_repairs_a_hook_that_git_would_pass_over(hooked):
 
 def test_a_hook_that_calls_kb_itself_gets_no_second_call(ruled):
     ruled.script(HOOK, "#!/bin/sh\nexec kb check --staged\n")
-    assert ruled.hook("install")["changes"] == []
+    assert ruled.hook("install")["actions"] == []
     assert ruled.blocks(VIOLATION).count(FORBIDS) == 1
 
 

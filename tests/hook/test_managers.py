@@ -22,7 +22,7 @@ def entry_of(repo):
 
 
 def assert_active(repo):
-    assert repo.hook("install")["changes"] == []
+    assert repo.hook("install")["actions"] == []
     repo.passes(HARMLESS)
     assert repo.blocks(VIOLATION).count(FORBIDS) == 1
     assert "yours to remove" in repo.kb("hook", "uninstall").out

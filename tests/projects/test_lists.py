@@ -157,7 +157,7 @@ def test_adding_a_checkout_that_was_never_scanned_says_so(repo, outside):
 def test_changing_the_teams_list_tells_what_setting_the_branch_up_met(repo, forge, monkeypatch):
     monkeypatch.delenv("CI", raising=False)
     repo.write({".knowledge/mine.txt": "Not kb's.\n"})
-    (warning,) = projects(repo, "add", "--team", "--offline", forge.url("api"))["warnings"]
-    assert "is not kb's" in warning
+    warning = "is not kb's"
+    assert repo.kb("projects", "add", "--team", "--offline", forge.url("api")).err.count(warning) == 1
     assert warning in repo.kb("projects", "remove", "--team", "nothing", status=2).err
     assert warning in repo.kb("projects", "remove", "--team", "api").err

@@ -114,6 +114,8 @@ def tour(shop, home, monkeypatch):
     with monkeypatch.context() as terminal:
         terminal.setattr(output, "has_terminal", lambda: True)
         yield from _run(shop, "edit round-half")
+    shop.write({".knowledge.kb-draft/left.txt": ""})
+    yield from _run(shop, "doctor\ndoctor --fix")
     yield from _with_trackers(shop, monkeypatch)
     yield from _with_a_forge(shop, monkeypatch)
     with ModelServer(lambda agent, text: {"objections": []}) as model:

@@ -17,7 +17,7 @@ from kb.query.briefing.text import as_text
 @click.argument("words", metavar="TASK...", nargs=-1, required=True)
 @click.option("--path", "paths", metavar="PATH", multiple=True, help="A file, folder or symbol that the task touches.")
 @click.option("--max-tokens", type=click.IntRange(1), default=CONTEXT_TOKENS, metavar="N", show_default=True)
-@click.option("--services", type=click.IntRange(0), default=10, metavar="N", help="The most services to name.")
+@click.option("--max-services", type=click.IntRange(0), default=10, metavar="N", help="The most services to name.")
 @click.option("--cursor", default="", help="Go on where an earlier answer was cut.")
 @options.unverified_option
 @options.scope_options
@@ -28,7 +28,7 @@ def command(
     words: tuple[str, ...],
     paths: tuple[str, ...],
     max_tokens: int,
-    services: int,
+    max_services: int,
     cursor: str,
     unverified: bool,
     pending: bool,
@@ -41,6 +41,6 @@ def command(
     and the code to read, best first and within the budget.
     """
     asking = Asking(options.repository(), folder, Scope(pending, at), unverified=unverified, progress=with_progress)
-    reply = page(context(asking, " ".join(words), paths, services), max_tokens, cursor)
+    reply = page(context(asking, " ".join(words), paths, max_services), max_tokens, cursor)
     # Indented JSON would pass the budget.
     output.say(msgspec.json.encode(reply).decode() if as_json else as_text(reply))

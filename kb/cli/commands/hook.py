@@ -28,9 +28,9 @@ def install(as_json: bool) -> int:
     from kb.check.hook.status import hook_status
 
     repository = options.repository()
-    changes = installing.install(repository)
+    actions = installing.install(repository)
     found = hook_status(repository)
-    _report(found, changes, as_json)
+    _report(found, actions, as_json)
     return 0 if found.active else FINDINGS
 
 
@@ -42,13 +42,13 @@ def uninstall(as_json: bool) -> None:
     from kb.check.hook.status import hook_status
 
     repository = options.repository()
-    changes = installing.uninstall(repository)
+    actions = installing.uninstall(repository)
     found = hook_status(repository)
     if as_json:
-        _report(found, changes, as_json)
+        _report(found, actions, as_json)
         return
-    for change in changes or ["kb has installed no hook here."]:
-        output.say(change)
+    for action in actions or ["kb has installed no hook here."]:
+        output.say(action)
     if found.active:
         output.say(f"{found.reason}. That entry is yours to remove.")
 
@@ -74,14 +74,14 @@ def run(context: click.Context) -> int:
     return check_for_a_hook(str(context.obj))
 
 
-def _report(found: "HookStatus", changes: list[str], as_json: bool) -> None:
+def _report(found: "HookStatus", actions: list[str], as_json: bool) -> None:
     output.warn(found.warnings)
     entry = found.entry
     if as_json:
         to_add = entry and {"file": str(entry.file), "text": entry.text}
-        output.print_json(vars(found) | {"hook": str(found.hook), "entry": to_add, "changes": changes})
+        output.print_json(vars(found) | {"hook": str(found.hook), "entry": to_add, "actions": actions})
         return
-    for line in filter(None, [*changes, f"The hook is {found}.", found.hint]):
+    for line in filter(None, [*actions, f"The hook is {found}.", found.hint]):
         output.say(line)
     if entry:
         output.say(f"Add this {entry.where} {entry.file}:\n\n{entry.text}")

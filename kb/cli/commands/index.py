@@ -45,5 +45,9 @@ def _announce_download(model: str) -> None:
 def _records_summary(result: dict[str, Any]) -> str:
     if not result["records"]:
         return "There are no reviewed records to index yet. `kb scan` and `kb review` make some."
-    vectors = f", {result['embedded']:,} of them newly embedded with {result['model']}" if result["embedded"] else ""
+    vectors = (
+        f", {result['embedded']:,} of them newly embedded with {result['embedding_model']}"
+        if result["embedded"]
+        else ""
+    )
     return f"Indexed {counted(result['records'], 'record')}{vectors}."

@@ -9,6 +9,7 @@ from functools import cache
 import msgspec
 from msgspec.structs import replace
 
+from kb.base.audience import worded
 from kb.base.errors import KbError
 from kb.base.text import clipped, counted, printable
 from kb.query.briefing.items import Item, Reply, Sheet
@@ -33,7 +34,7 @@ def page(sheet: Sheet, max_tokens: int, cursor: str = "") -> Reply:
         return reply
     if pager.fits(empty := pager.nothing()):
         return empty
-    raise KbError(f"Raise max_tokens to at least {pager.least_budget()}.")
+    raise KbError(f"Raise {worded('--max-tokens', for_agent='max_tokens')} to at least {pager.least_budget()}.")
 
 
 def size_of(reply: Reply) -> int:

@@ -30,20 +30,20 @@
     return h("details.skill", { open: state.skill === key, ontoggle },
       h("summary", { style: { "--share": `${(100 * skill.weight) / heaviest}%` } },
         skill.name, h("span.quiet", {}, kb.counted(skill.project_count, "project"))),
-      h("ul", {}, skill.evidence.map((one) => h("li", {}, h("span.quiet", {}, one.project), " ", one.title, one.through && h("span.quiet", {}, ` through ${one.through}`)))));
+      h("ul", {}, skill.evidence.map((one) => h("li", {}, h("span.quiet", {}, one.repo), " ", one.title, one.through && h("span.quiet", {}, ` through ${one.through}`)))));
   };
 
   kb.view("bridge", async (page, { params }) => {
     const { links, skills, problems } = await kb.load("bridge/all");
     const state = { ...params };
     const body = h("div");
-    const projects = new Set([...links.flatMap((link) => link.between.map(projectOf)), ...skills.flatMap((skill) => skill.evidence.map((one) => one.project))]);
+    const projects = new Set([...links.flatMap((link) => link.between.map(projectOf)), ...skills.flatMap((skill) => skill.evidence.map((one) => one.repo))]);
 
     const update = () => {
       const wanted = (project) => !state.project || project === state.project;
       const some = links.filter((link) => link.between.map(projectOf).some(wanted) && (!state.kind || link.kind === state.kind));
       const columns = Object.entries(SKILLS).map(([kind, title]) => {
-        const own = skills.filter((skill) => skill.kind === kind && skill.evidence.some((one) => wanted(one.project)));
+        const own = skills.filter((skill) => skill.kind === kind && skill.evidence.some((one) => wanted(one.repo)));
         return own.length > 0 && h("section", {}, h("h3.label", {}, title), own.map((skill) => skillRow(skill, skills[0].weight, state)));
       });
       kb.put(body,
