@@ -34,13 +34,13 @@ demo: setup
 # Hundreds of tests start kb, and each would compile it again where Python is told to write no bytecode.
 test: lint
 	@$(BIN)/python -m compileall -q kb
-	$(BIN)/pytest --numprocesses auto
+	$(BIN)/pytest --numprocesses auto --dist worksteal
 	@$(FIND_BROWSER) || echo "Chromium is not on PATH, so the browser tests were skipped. 'make browser' installs it."
 
 lint: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy
+	$(BIN)/mypy --num-workers auto
 	$(BIN)/lint-imports
 
 # Rewrites schemas/ and docs/commands.md, and adds to the released surface. The tests fail while one is out of date.

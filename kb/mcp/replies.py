@@ -31,12 +31,12 @@ class Replier:
         with answering_an_agent() as answering:
             asking = asking_for(repository, self._folder, call)
             sheet = answer(asking, call)
-        sheet.notes += warnings
-        if answering.lacked_vectors:
-            self._filler = self._filler or VectorFiller(asking.repository)
-            self._filler.nudge()
-            sheet.notes += filter(None, [self._filler.failure])
-        return page(sheet, call.max_tokens, call.cursor)
+            sheet.notes += warnings
+            if answering.lacked_vectors:
+                self._filler = self._filler or VectorFiller(asking.repository)
+                self._filler.nudge()
+                sheet.notes += filter(None, [self._filler.failure])
+            return page(sheet, call.max_tokens, call.cursor)
 
     def close(self) -> None:
         if self._filler:

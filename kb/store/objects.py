@@ -14,6 +14,8 @@ Files = dict[str, str]
 Changes = dict[str, str | None]
 
 _FETCH_SECONDS = 600
+_ENTRIES_WALKED = 300
+_PLAIN = (FileMode.BLOB, FileMode.BLOB_EXECUTABLE)
 
 
 class NotDownloaded(Unreadable):
@@ -74,7 +76,26 @@ class Objects:
         return next((name for name in self._repository.remotes if config.get(f"remote.{name}.promisor")), None)
 
     def files(self, commit: str) -> Files:
-        return self._repository.files_in(commit)
+        """Starting git would take longer than walking a small tree. Only git can fetch one that a clone left out."""
+        return self._repository.files_in(commit) if (files := self._walked(commit)) is None else files
+
+    def _walked(self, commit: str) -> Files | None:
+        files = Files()
+        try:
+            waiting = [(b"", iter(self.commit(commit).tree))]
+            for _ in range(_ENTRIES_WALKED):
+                if not waiting:
+                    return files
+                folder, entries = waiting[-1]
+                if (entry := next(entries, None)) is None:
+                    waiting.pop()
+                elif isinstance(entry, pygit2.Tree):
+                    waiting.append((b"%s%s/" % (folder, entry.raw_name), iter(entry)))
+                elif entry.filemode in _PLAIN:
+                    files[(folder + (entry.raw_name or b"")).decode("utf-8", "surrogateescape")] = str(entry.id)
+        except (KeyError, pygit2.GitError):
+            return None
+        return None
 
     def opaque_paths(self, commit: str) -> list[str]:
         """The links and submodules."""
@@ -86,7 +107,7 @@ class Objects:
             found = self.commit(commit).tree[path]
         except KeyError:
             return None
-        return str(found.id) if found.filemode in (FileMode.BLOB, FileMode.BLOB_EXECUTABLE) else None
+        return str(found.id) if found.filemode in _PLAIN else None
 
     def commit(self, commit: str) -> pygit2.Commit:
         return self._git[commit].peel(pygit2.Commit)

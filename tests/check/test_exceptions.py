@@ -16,7 +16,11 @@ def successor(status):
 
 
 @pytest.fixture(autouse=True)
-def stated(ruled):
+def stated(ruled, steps):
+    steps.take(ruled, state_the_rule)
+
+
+def state_the_rule(ruled):
     ruled.commit({POSTGRES: RULED})
     ruled.settle()
 

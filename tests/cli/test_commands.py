@@ -215,3 +215,8 @@ def test_a_reader_that_has_gone_is_no_finding(approved):
     done = subprocess.run([*KB, "list"], cwd=approved.path, stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_a_closed_output_is_no_fault(approved):
+    done = subprocess.run(["sh", "-c", '"$@" >&-', "sh", *KB, "list"], cwd=approved.path, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (0, b"")

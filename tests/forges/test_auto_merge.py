@@ -9,13 +9,16 @@ from tests.support.shop import SHOP
 
 
 @pytest.fixture
-def trusting(repo, remote):
+def trusting(repo, remote, steps):
     """A team that has opted its decisions in."""
+    return steps.take(repo, opt_in)
+
+
+def opt_in(repo):
     repo.kb("init")
     repo.kb("config", "auto_merge", "decisions")
     repo.kb("config", "review", "pull-request")
     repo.kb("scan")
-    return repo
 
 
 def test_only_the_named_topic_is_opted_in(trusting, forge):

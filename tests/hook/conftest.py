@@ -15,11 +15,13 @@ def this_kb_on_path(monkeypatch):
 
 
 @pytest.fixture
-def uncompiled(approved):
+def uncompiled(approved, steps):
     """A decision forbids importing pymongo, and no hook is installed."""
-    repo = Hooked(approved.path)
+    return steps.take(Hooked(approved.path), _forbid_pymongo)
+
+
+def _forbid_pymongo(repo):
     repo.forbid("import", "pymongo")
-    return repo
 
 
 @pytest.fixture

@@ -22,6 +22,8 @@ email = test@example.org
 auto = 0
 [maintenance]
 auto = false
+[core]
+fsync = none
 [advice]
 detachedHead = false
 """
