@@ -79,7 +79,7 @@ def test_each_commit_is_scanned_and_nothing_is_pushed_until_the_user_asks(approv
     assert watcher.stop() == (0, "")
     assert len(approved.json("review")["changes"]) == 21
     assert remote.refs() == before
-    assert "ls-tree" in trace.read_text()
+    assert "commit-tree" in trace.read_text()
     assert not {"push", "fetch", "ls-remote"} & set(trace.read_text().split())
     approved.kb("propose")
     branches = set(remote.git("branch", "--format=%(refname:short)").split())

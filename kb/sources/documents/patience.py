@@ -11,6 +11,7 @@ from kb.base.errors import Unreadable
 
 # Of processor time, which a busy machine does not use up.
 MAX_SECONDS = 5.0
+_SECONDS_TO_REPEAT = 0.05
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -46,9 +47,11 @@ def _with_timer(work: Callable[[], T]) -> T:
 
     def stop_if_due(*_: object) -> None:
         # The timer counts the work of other threads too.
-        if (left := end - time.thread_time()) <= 0:
+        left = end - time.thread_time()
+        # Python drops what is raised inside a finalizer, so the signal comes again until the work has stopped.
+        signal.setitimer(signal.ITIMER_PROF, max(left, _SECONDS_TO_REPEAT))
+        if left <= 0:
             raise _OutOfTime
-        signal.setitimer(signal.ITIMER_PROF, left)
 
     signal.signal(signal.SIGPROF, stop_if_due)
     signal.setitimer(signal.ITIMER_PROF, MAX_SECONDS)
