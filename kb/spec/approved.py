@@ -2,21 +2,19 @@
 
 from collections.abc import Sequence
 
-from kb.base.repository import Repository
 from kb.records.types import Problem
 from kb.store.changes import Change
 from kb.store.store import Store
 from kb.store.transaction import Writer
 
 
-def propose_decisions_of_specs(repository: Repository) -> tuple[Sequence[Change], Sequence[Problem]]:
+def propose_decisions_of_specs(store: Store) -> tuple[Sequence[Change], Sequence[Problem]]:
     """Gives the changes that it added to the proposal, and the specs that it could not read."""
-    store = Store(repository)
     reviewed = store.snapshot(store.reviewed)
     has_specs = any(path.startswith("specs/") for path in reviewed.files)
     if not (has_specs or any(one.producer == "specs" for one in reviewed.entries.values()) or "specs" in store.topics):
         return (), ()
     from kb.spec.decisions import propose_decisions
 
-    proposed = Writer(repository).run(propose_decisions)
+    proposed = Writer(store.repository).run(propose_decisions)
     return proposed.changes, proposed.problems

@@ -7,6 +7,7 @@ from kb.cli.spec.approved import propose_decisions_of_specs
 from kb.store.approval import approve
 from kb.store.changes import tally
 from kb.store.selection import Selection
+from kb.store.store import Store
 from kb.store.transaction import Writer
 
 
@@ -24,10 +25,11 @@ def command(
     selection = Selection(names, kind, source)
     if (selection.is_everything and not everything) or (everything and names):
         raise click.UsageError("Say what to approve: some IDs, --kind, --source, or --all.")
-    outcome = Writer(options.repository()).run(lambda store: approve(store, selection))
+    repository = options.repository()
+    outcome = Writer(repository).run(lambda store: approve(store, selection))
     output.warn(f"{problem}. It stays pending." for problem in outcome.problems)
     if any(change.kind == "spec" for change in outcome.changes):
-        propose_decisions_of_specs(options.repository())
+        propose_decisions_of_specs(Store(repository))
     output.warn(
         f"only a model stated {change.id}, so answers leave it out. "
         f"To vouch for it, set `grounding: stated` with `kb edit {change.id}`."

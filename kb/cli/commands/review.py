@@ -128,7 +128,7 @@ class _Session:
         if choice == "approve":
             Writer(self._repository).run(lambda store: approve(store, selection))
             if change.kind == "spec":
-                propose_decisions_of_specs(self._repository)
+                propose_decisions_of_specs(Store(self._repository))
         elif choice == "dismiss":
             reason = click.prompt("Why", default=NO_REASON, show_default=False)
             Writer(self._repository).run(lambda store: dismiss(store, selection, reason))

@@ -39,7 +39,7 @@ def command(revision: str | None, verbose: bool, force: bool, offline: bool, as_
         result = preview(Store(repository, dry=True), revision, with_progress)
     else:
         result = Writer(repository, Start(offline)).run(lambda store: scan(store, with_progress, force=force))
-        propose_decisions_of_specs(repository)
+        propose_decisions_of_specs(result.store)
     if verbose:
         output.warn([*result.problems, *result.warnings])
     else:

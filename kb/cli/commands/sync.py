@@ -46,7 +46,7 @@ def command(push: bool, mine: tuple[str, ...], theirs: tuple[str, ...], as_json:
     if synced.failure:
         raise synced.failure
     if not synced.conflicts:
-        propose_decisions_of_specs(repository)
+        propose_decisions_of_specs(synced.store)
     return FINDINGS if synced.conflicts else 0
 
 

@@ -23,7 +23,7 @@ from kb.store.transaction import Writer
 _PATHS_NAMED = 3
 
 # Proposes the decisions of approved specs, and gives the new changes. Specs are a layer above this one.
-SpecProposer = Callable[[Repository], tuple[Sequence[Change], Sequence[Problem]]]
+SpecProposer = Callable[[Store], tuple[Sequence[Change], Sequence[Problem]]]
 
 
 class Chores:
@@ -90,10 +90,10 @@ class Chores:
 
     def propose_from_specs(self, repository: Repository, proposer: SpecProposer) -> None:
         """A spec is approved by a change of the knowledge, with no commit of code."""
-        reviewed = Store(repository).reviewed
+        reviewed = (store := Store(repository)).reviewed
         if reviewed in (None, self._specs_read):
             return
-        changes, problems = proposer(repository)
+        changes, problems = proposer(store)
         self._specs_read = reviewed
         self._log.warn("specs", problems)
         if changes:

@@ -1,7 +1,9 @@
 """The programming languages that kb reads. Each grammar is an installed package, so nothing is ever downloaded."""
 
-import importlib
+import importlib.util
 from functools import cache
+from importlib.machinery import PathFinder
+from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
 from kb.base.errors import Unreadable
@@ -51,7 +53,7 @@ def load_language(name: str) -> "tree_sitter.Language":
 
     grammar = GRAMMARS[name]
     try:
-        package = importlib.import_module(grammar.package)
+        package = _compiled_part(grammar.package) or importlib.import_module(grammar.package)
     except ImportError as error:
         raise MissingParser(f"the parser for {name} is not installed ({grammar.package})") from error
     return tree_sitter.Language(getattr(package, grammar.function)())
@@ -60,3 +62,13 @@ def load_language(name: str) -> "tree_sitter.Language":
 def parse(name: str, source: bytes) -> "tree_sitter.Tree":
     """`source` must be UTF-8. Raises `Unreadable`."""
     return parse_in_time(load_language(name), source)
+
+
+def _compiled_part(package: str) -> ModuleType | None:
+    """The package itself also imports `importlib.resources`, which would be a tenth of the hook's time."""
+    outer = importlib.util.find_spec(package)
+    spec = outer and PathFinder.find_spec(f"{package}._binding", outer.submodule_search_locations or [])
+    if not (spec and spec.loader):
+        return None
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    return module

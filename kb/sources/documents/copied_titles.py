@@ -26,7 +26,7 @@ def copies_among(entries: Mapping[Place, Entry]) -> Iterator[tuple[Place, Place]
     namesakes = defaultdict(list)
     for place in sorted(place for place in entries if not place.anchor):
         namesakes[shelf(place.path), fold(entries[place].title)].append(place)
-    for places in namesakes.values():
+    for places in (places for places in namesakes.values() if len(places) > 1):
         original = next((place for place in places if not entries[place].title_by_name), places[0])
         for place in places:
             if entries[place].title_by_name and _subject(place) != _subject(original):
