@@ -12,10 +12,14 @@ _DRAFT = re.compile(r"\.kb-(\d{1,9})-[0-9a-f]{8}\.tmp")
 _swept: set[tuple[int, Path]] = set()
 
 
-def replace_file(path: Path, content: bytes) -> None:
+def replace_file(path: Path, content: bytes, *, durable: bool = True) -> None:
+    """A `durable` file is on the disk before it takes the old one's place, so that a power cut cannot empty it."""
     with drafting(path) as draft:
         with draft.open("xb") as file:
             file.write(content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         draft.replace(path)
 
 
@@ -43,7 +47,7 @@ def replace_cache(path: Path, content: bytes) -> None:
     """Among the caches, a folder that stands in a file's place is only damage."""
     if path.is_dir():
         remove(path)
-    replace_file(path, content)
+    replace_file(path, content, durable=False)
 
 
 def create_file(path: Path, content: bytes) -> None:
