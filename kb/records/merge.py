@@ -68,7 +68,7 @@ def merge_entries(base: LedgerEntry | None, later: LedgerEntry, earlier: LedgerE
     return LedgerEntry(**merged)
 
 
-def changed_by_person(name: str, base: Version, side: Version) -> bool:
+def _changed_by_person(name: str, base: Version, side: Version) -> bool:
     if base.page.fields.get(name) == side.page.fields.get(name):
         return False
     # kb never changes an edited field, so whoever gave it the source's value back was a person too.
@@ -76,10 +76,10 @@ def changed_by_person(name: str, base: Version, side: Version) -> bool:
     return taken_back or is_edited(side.page, name, side.extracted)
 
 
-def _was_judged(name: str, base: Version, side: Version) -> bool:
+def was_judged(name: str, base: Version, side: Version) -> bool:
     """Declining an update changes no value, only the hash, and is a person's act all the same."""
     declined = is_edited(side.page, name, side.extracted) and not is_edited(base.page, name, base.extracted)
-    return declined or changed_by_person(name, base, side)
+    return declined or _changed_by_person(name, base, side)
 
 
 def _was_extracted_anew(name: str, base: Version, side: Version) -> bool:
@@ -104,7 +104,7 @@ def _winner(name: str, base: Version, ours: Version, theirs: Version, later: Ver
     if ours.page.fields.get(name) == theirs.page.fields.get(name):
         return ours
     changed = [side for side in (ours, theirs) if side.page.fields.get(name) != base.page.fields.get(name)]
-    by_person = [side for side in (ours, theirs) if _was_judged(name, base, side)]
+    by_person = [side for side in (ours, theirs) if was_judged(name, base, side)]
     if by_person:
         return by_person[0] if len(by_person) == 1 else None
     return changed[0] if len(changed) == 1 else later

@@ -2,7 +2,7 @@
 
 from kb.base.errors import Unreadable
 from kb.records.fields import differing_fields, edited_fields
-from kb.records.merge import NOTHING, Version, changed_by_person
+from kb.records.merge import NOTHING, Version, was_judged
 from kb.store.snapshot import Shelf, Unit
 
 
@@ -28,4 +28,6 @@ def shows_judgement(shelf: Shelf, base: Unit, unit: Unit) -> bool:
     before, after = version_of(shelf, base), version_of(shelf, unit)
     if before.page.comment_count != after.page.comment_count:
         return True
-    return any(changed_by_person(name, before, after) for name in differing_fields(before.page, after.page))
+    # Whoever takes a pending edge out again leaves the page as it was, and only the ledger shows it.
+    names = {*differing_fields(before.page, after.page), *edited_fields(after.page, after.extracted)}
+    return any(was_judged(name, before, after) for name in names)

@@ -77,6 +77,18 @@ def test_a_deleted_edge_stays_deleted_while_the_others_follow_the_code(shop):
     assert shop.edges() == {ORDERS_TO_DB, WEB_TO_CACHE}
 
 
+def test_an_edge_that_is_deleted_while_it_is_pending_stays_deleted(shop):
+    shop.commit({"compose.yaml": WITH_CACHE})
+    shop.kb("scan")
+    shop.knowledge.git("switch", "--quiet", "knowledge-proposal/graph")
+    less_the_cache = re.sub(r"(?m)^  - kind: uses\n    to: cache\n(?:    .*\n)+", "", shop.knowledge.read(WEB_FILE))
+    shop.knowledge.commit({WEB_FILE: less_the_cache})
+    shop.knowledge.git("switch", "--quiet", "knowledge")
+    shop.settle()
+    assert shop.edges() == EDGES
+    assert changes(shop) == {}
+
+
 def test_an_added_edge_stays_with_its_comment(shop):
     shop.knowledge.replace(WEB_FILE, "edges:\n", BY_HAND)
     shop.commit({"compose.yaml": WITH_CACHE})

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from kb.base.processes import gits_started_by, wait_for
 from kb.store.turns import marks_in
 from tests.recovery import killing
 from tests.recovery.bench import Bench
@@ -19,6 +20,7 @@ from tests.recovery.scenarios import EDITOR, SCENARIOS
 from tests.support.repos import isolate
 
 _MOST_MISSES = 50
+_ORPHAN_SECONDS = 30
 
 
 class Trials:
@@ -27,6 +29,7 @@ class Trials:
     def __init__(self, bench, name):
         self.bench, self.name, self._scenario = bench, name, SCENARIOS[name]
         self._arguments = bench.prepare(name, self._scenario)
+        self._killed = 0
         bench.reset(name)
         self._work, (self._before, self._tip) = bench.users_work(), bench.reviewed()
         untouched = bench.state()
@@ -47,6 +50,7 @@ class Trials:
         for _ in range(_MOST_MISSES):
             self.bench.reset(self.name)
             if (outcome := self.run(killing.choose_kill(self._once.steps, moments))).killed:
+                self._killed = outcome.pid
                 return outcome
         raise AssertionError("no kill landed")
 
@@ -73,7 +77,10 @@ class Trials:
 
     def _require_nothing_lost(self, *, again=False):
         bench = self.bench
-        assert not (faults := bench.fsck()), faults
+        if bench.fsck():
+            # fsck takes what a git writes meanwhile for damage, and one may have outlived kb.
+            wait_for(lambda: gits_started_by(self._killed), _ORPHAN_SECONDS)
+            assert not (faults := bench.fsck()), faults
         assert not (lost := _differences(self._work, bench.users_work())), lost
         assert bench.descends_from(self._tip), "the knowledge was rewound"
         files = bench.reviewed()[0]
