@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from tests.support.repos import Repo
+
 TOKEN = "token-for-the-stand-in"
 OWN_USER = 7
 # Far fewer than kb asks for, so that a short list has several pages.
@@ -98,9 +100,18 @@ class StandIn(ThreadingHTTPServer):
         if delete_branch:
             self.remote.git("branch", "-D", pull.branch)
 
+    def _merged_tree(self, pull):
+        """In a checkout, since `git merge-tree --write-tree` needs git 2.38."""
+        checkout = Repo(self.remote.path.with_name("merging"))
+        self.remote.git("worktree", "add", "--quiet", "--detach", str(checkout.path), pull.base)
+        checkout.git("merge", "--squash", pull.branch)
+        tree = checkout.git("write-tree")
+        self.remote.git("worktree", "remove", "--force", str(checkout.path))
+        return tree
+
     def squash(self, pull):
         """Merges as the forge would, with stock git."""
-        tree = self.remote.git("merge-tree", "--write-tree", pull.base, pull.branch)
+        tree = self._merged_tree(pull)
         commit = self.remote.git("commit-tree", "-p", pull.base, "-m", pull.title, tree)
         self.remote.git("update-ref", f"refs/heads/{pull.base}", commit)
         self.close(pull, delete_branch=True)
