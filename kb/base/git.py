@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 from collections.abc import Mapping
 from pathlib import Path
 from subprocess import PIPE
@@ -44,9 +45,24 @@ class Children:
 
     running: ClassVar[set["subprocess.Popen[bytes]"]] = set()
     most_seconds = LOCAL_SECONDS
+    # One token for each that a thread is starting. It may exist already, and is not yet among the running.
+    _starting: ClassVar[set[object]] = set()
+
+    @classmethod
+    def start(cls, command: list[str], folder: Path, environment: Mapping[str, str]) -> "subprocess.Popen[bytes]":
+        cls._starting.add(token := object())
+        try:
+            child = subprocess.Popen(command, cwd=folder, env=environment, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+            cls.running.add(child)
+            return child
+        finally:
+            cls._starting.discard(token)
 
     @classmethod
     def end(cls) -> None:
+        deadline = time.monotonic() + _SECONDS_TO_TIDY_UP
+        while cls._starting and time.monotonic() < deadline:
+            time.sleep(0.001)
         # Unlike a kill, this lets git take its lock files away.
         for child in list(cls.running):
             child.terminate()
@@ -113,8 +129,7 @@ class Git:
 def _run(
     command: list[str], folder: Path, environment: Mapping[str, str], stdin: bytes, seconds: float
 ) -> "subprocess.CompletedProcess[bytes]":
-    with subprocess.Popen(command, cwd=folder, env=environment, stdin=PIPE, stdout=PIPE, stderr=PIPE) as child:
-        Children.running.add(child)
+    with Children.start(command, folder, environment) as child:
         try:
             output, errors = child.communicate(stdin, seconds)
         except BaseException:

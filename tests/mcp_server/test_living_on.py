@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import shutil
 import subprocess
 from pathlib import Path
@@ -162,6 +163,7 @@ def test_closing_the_input_ends_the_server_and_its_children(with_git, tmp_path):
     server = with_git(f"exec sleep 600 >{alive}")
     with alive.open() as held_by_the_child:
         server.communicate(timeout=60)
+        assert select.select([held_by_the_child], [], [], 30)[0], "the child lives on"
         assert (server.returncode, held_by_the_child.read()) == (0, "")
 
 
