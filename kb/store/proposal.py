@@ -132,7 +132,7 @@ class Proposal:
             unpushed = Change(record_id, self.topic, self.with_remote, self.proposed)
             if unpushed.before.absent and unpushed.source and unpushed.source.is_chat:
                 return True
-            if set(unpushed.new_quotes) - set(replace(unpushed, proposed=after).new_quotes):
+            if (quotes := set(unpushed.new_quotes)) and quotes - set(replace(unpushed, proposed=after).new_quotes):
                 return True
         return False
 

@@ -8,7 +8,7 @@ from kb.base.errors import KbError
 from kb.base.repository import Repository
 from kb.store.commits import require_identity, retrying
 from kb.store.desk import tidy
-from kb.store.setup import Prepared, Start, prepare
+from kb.store.setup import Start, prepare
 from kb.store.store import Store
 from kb.store.turns import turn_at
 
@@ -16,19 +16,20 @@ T = TypeVar("T")
 
 
 class Writer:
-    """With `start`, the branch is set up if need be. `prepared` tells what that took."""
+    """With `start`, the branch is set up if need be. `started` tells whether it was new."""
 
     def __init__(self, repository: Repository, start: Start | None = None) -> None:
         self.repository = repository
-        self.prepared = Prepared()
+        self.started = False
         self._start = start
 
     def run(self, action: Callable[[Store], T]) -> T:
         with turn_at(self.repository) as recovered:
             store = _store_to_write(self.repository)
-            self.prepared = prepare(store, self._start)
+            prepared = prepare(store, self._start)
+            self.started = prepared.started
             # That may have merged the remote's branch. What it overruled is told even if the action then fails.
-            self.repository.warn(self.prepared.warnings)
+            self.repository.warn(prepared.warnings)
             if recovered:
                 # The command that was killed may not have got to this, and given again it may find nothing to do.
                 with suppress(KbError):

@@ -33,9 +33,9 @@ def command(offline: bool, as_json: bool, **given: object) -> None:
     checkout, branch = worktree.find(store.repository), store.names.branch
     folder = str(checkout.folder) if checkout else None
     if as_json:
-        started = writer.prepared.started
+        started = writer.started
         output.print_json({"branch": branch, "started": started, "worktree": folder, "settings": store.settings})
         return
-    state = f"Started the branch `{branch}`" if writer.prepared.started else f"The branch `{branch}` is set up"
+    state = f"Started the branch `{branch}`" if writer.started else f"The branch `{branch}` is set up"
     output.say(f"{state}{f', checked out at {folder}' if folder else ''}.")
     output.say("Next: `kb scan`.")
